@@ -2,8 +2,10 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# Container images often set it. Each pytest that a test starts would then compile the package again.
+unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow lint controls check prove prove-docker bench corpus-page test-minimums
+.PHONY: demo test test-slow test-docker lint controls check prove prove-docker bench corpus-page test-minimums
 
 demo: $(VENV)/.installed
 	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0
@@ -14,6 +16,10 @@ test: lint
 # Installations, real coding agents, a browser, whole runs and pipelines, and failures of the host.
 test-slow: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist=worksteal -ra -m slow
+
+# What the others skip for want of an engine. It needs root, and here a skip is a failure.
+test-docker: $(VENV)/.installed-dev
+	.ci/with-docker $(BIN)/pytest -p tests.support.no_skips -n 2 --dist=worksteal tests/backends -k docker
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
