@@ -11,8 +11,8 @@ from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.llm.prompts import render
 
 _FLAGS = ("--json", "--strict-config", "--skip-git-repo-check", "--ignore-rules", "--ephemeral")
-_HOST_FAILED = re.compile(r"(failed [a-z ]+|timed out [a-z ]+|spawned )?code-mode host")
-_HOST_NEVER_STARTED = re.compile(r"spawn|handshake|hello|negotiating")
+_HOST_FAILED = re.compile(r"(failed [a-z ]+|timed out [a-z ]+|spawned )?code-mode host|gRPC code-mode ")
+_HOST_NEVER_STARTED = re.compile(r"spawn|handshake|hello|negotiating|session opening")
 
 
 def _prepare(setting: Setting) -> Launch:
