@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from benchmarks.speed import episodes, memory, phases, scaling
+from benchmarks.speed import episodes, masking, memory, phases, scaling
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache import Cache
 from pytest_diagbench.episode.bench import Bench
@@ -14,6 +14,7 @@ PARTS = {
     "collection": scaling.collection,
     "tables": memory.tables,
     "memory": memory.episodes,
+    "masking": masking.measure,
 }
 
 

@@ -1,5 +1,4 @@
 import re
-import time
 from pathlib import Path
 
 import pytest
@@ -112,13 +111,3 @@ def test_a_common_word_is_masked_only_where_it_is_private():
         mask(text)
         == "host=<HOST_1> password=<SECRET_1> ticket <TICKET_1>: postgres has no primary key, error 1205"
     )
-
-
-@pytest.mark.parametrize("unit", ["a", "a.", "a-", "1.", "a@", " ", "*", "password ", "token'", "a:", "://"])
-def test_a_long_run_takes_no_quadratic_time(unit):
-    def seconds(length):
-        started = time.process_time()
-        mask(unit * (length // len(unit)))
-        return time.process_time() - started
-
-    assert seconds(24_000) < 24 * seconds(3_000) + 0.2
