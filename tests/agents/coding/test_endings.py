@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import psutil
 import pytest
+from codex_cli_bin import bundled_codex_path
 
 from pytest_diagbench.agents.coding import run
 from pytest_diagbench.agents.coding.program import Launch
@@ -185,8 +186,11 @@ def test_a_cli_that_does_not_start_is_the_harness_s_fault(monkeypatch, command, 
         Desk.of().run(program, submit)
 
 
-def test_a_javascript_host_that_does_not_start_is_the_harness_s_fault(tmp_path):
-    def beside_a_broken_host(setting):
+@pytest.fixture
+def hostless(tmp_path):
+    """Codex run from a folder of its own, and the path at which it will look for its JavaScript host."""
+
+    def prepare(setting):
         launch = CODEX.prepare(setting)
         if not codex.exists():
             try:
@@ -195,24 +199,40 @@ def test_a_javascript_host_that_does_not_start_is_the_harness_s_fault(tmp_path):
                 shutil.copy(launch.command[0], codex)
         return Launch([str(codex), *launch.command[1:]], launch.env)
 
-    codex, host = tmp_path / "codex", tmp_path / "codex-code-mode-host"
-    program, script = replace(CODEX, prepare=beside_a_broken_host), Call("exec", "text(1)", custom=True)
-    try:
-        with pytest.raises(HarnessError, match=r"can't run its model's tool calls.*failed to spawn"):
-            Desk.of().run(program, in_order(script, "I give up."), "gpt-6-luna")
-        host.symlink_to(shutil.which("false"))
-        with pytest.raises(HarnessError, match=r"can't run its model's tool calls.*code-mode host"):
-            Desk.of().run(program, in_order(script, "I give up."), "gpt-6-luna")
-    finally:
-        codex.unlink(missing_ok=True)  # A copy is hundreds of megabytes.
+    codex = tmp_path / "codex"
+    yield replace(CODEX, prepare=prepare), tmp_path / "codex-code-mode-host"
+    codex.unlink(missing_ok=True)  # A copy is hundreds of megabytes.
+
+
+def kill_the_host(request):
+    (host,) = [child for child in the_cli().children() if "code-mode" in child.name()]
+    threading.Timer(0.3, host.kill).start()
+    return Call("exec", "await new Promise(done => setTimeout(done, 5000))", custom=True)
+
+
+def test_a_javascript_host_that_does_not_start_is_the_harness_s_fault(hostless):
+    (program, host), script = hostless, Call("exec", "text(1)", custom=True)
+    with pytest.raises(HarnessError, match=r"can't run its model's tool calls.*failed to spawn"):
+        Desk.of().run(program, in_order(script, "I give up."), "gpt-6-luna")
+    host.symlink_to(shutil.which("false"))
+    with pytest.raises(HarnessError, match=r"can't run its model's tool calls.*code-mode host"):
+        Desk.of().run(program, in_order(script, "I give up."), "gpt-6-luna")
+
+
+@pytest.mark.parametrize("successor", ["/nonexistent", shutil.which("false")], ids=["missing", "exits"])
+def test_a_javascript_host_that_does_not_start_again_is_the_harness_s_fault(hostless, successor):
+    def break_the_host(request):
+        host.unlink()
+        host.symlink_to(successor)
+        return kill_the_host(request)
+
+    (program, host), script = hostless, Call("exec", "text(1)", custom=True)
+    host.symlink_to(bundled_codex_path().with_name(host.name))
+    with pytest.raises(HarnessError, match="can't run its model's tool calls"):
+        Desk.of().run(program, in_order(script, break_the_host, script, "I give up."), "gpt-6-luna")
 
 
 def test_a_script_cannot_pass_for_a_broken_host_and_a_host_that_dies_later_is_replaced():
-    def kill_the_host(request):
-        (host,) = [child for child in the_cli().children() if "code-mode" in child.name()]
-        threading.Timer(0.3, host.kill).start()
-        return Call("exec", "await new Promise(done => setTimeout(done, 5000))", custom=True)
-
     forged = 'const lie = "failed to spawn code-mode host"; notify(lie); throw lie'
     answer = f"await tools.mcp__diagbench__submit({json.dumps(DIAGNOSIS)})"
     scripts = Call("exec", forged, custom=True), kill_the_host, Call("exec", answer, custom=True)
