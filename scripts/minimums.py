@@ -3,10 +3,12 @@
 import re
 import sys
 import tomllib
+from itertools import chain
 from pathlib import Path
 
 project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
-for requirement in project["dependencies"]:
+extras = [extra for name, extra in project["optional-dependencies"].items() if name not in ("test", "dev")]
+for requirement in chain(project["dependencies"], *extras):
     bound = re.match(r"([\w.-]+)(?:\[.*\])?>=([\w.]+)", requirement)
     if bound is None:
         sys.exit(f"pyproject.toml: give {requirement} a lower bound, as in name>=1.2")
