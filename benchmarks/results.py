@@ -14,8 +14,8 @@ from pathlib import Path
 
 from pytest_diagbench.grading.verdict import Check, Measure, Repair, Verdict
 from pytest_diagbench.results.dashboard import write_dashboard
-from pytest_diagbench.results.record import EpisodeRecord, Manifest, ScoreDetail, score_fields
-from pytest_diagbench.results.run_folder import RunFolder, now
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail, score_fields
+from pytest_diagbench.results.store.run_folder import RunFolder, now
 
 MOST_GROWTH = 12
 LARGEST_PAGE = 5_000_000

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pytest_diagbench.episode.brief import Brief
     from pytest_diagbench.episode.budget import OutOfBudget
-    from pytest_diagbench.episode.console import ToolResult
     from pytest_diagbench.episode.submission import Submission
-    from pytest_diagbench.episode.tools import Tools
+    from pytest_diagbench.episode.tools.live_server import ToolResult
+    from pytest_diagbench.episode.tools.toolbox import Tools
     from pytest_diagbench.errors import DiagbenchError, ProviderError
     from pytest_diagbench.grading.diagnosis import Cause
     from pytest_diagbench.grading.verdict import Verdict
@@ -44,8 +44,8 @@ _HOMES = {
     "OutOfBudget": "episode.budget",
     "ProviderError": "errors",
     "Submission": "episode.submission",
-    "ToolResult": "episode.console",
-    "Tools": "episode.tools",
+    "ToolResult": "episode.tools.live_server",
+    "Tools": "episode.tools.toolbox",
     "Verdict": "grading.verdict",
 }
 

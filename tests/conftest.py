@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_diagbench.backends.choice import choose_backend
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.llm.models import KEY_VARIABLES, URL_VARIABLES

@@ -9,7 +9,7 @@ import pytest
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import CATEGORIES
-from pytest_diagbench.cases.split import family_of
+from pytest_diagbench.cases.train_eval import family_of
 from pytest_diagbench.cases.variants import variant
 from tests.support.cases import ENGINES, blocked_case_files, write_files
 from tests.support.commands import run

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 from pytest_diagbench.backends.install import install
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.progress import silent
 from tests.support.cases import write_files

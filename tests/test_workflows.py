@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from pytest_diagbench.backends.install import install
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.progress import silent
 from tests.support.cases import blocked_case_files, write_files
 from tests.support.commands import run

@@ -3,7 +3,7 @@ import sys
 
 from benchmarks.speed import episodes, masking, memory, phases, scaling
 from pytest_diagbench.backends.choice import choose_backend
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.progress import silent
 

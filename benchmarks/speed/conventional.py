@@ -4,17 +4,17 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from pytest_diagbench.backends.backend import Backend
 from pytest_diagbench.backends.docker.backend import ROOT
 from pytest_diagbench.backends.docker.daemon import Daemon
 from pytest_diagbench.backends.docker.images import SERVER_PREFIX, Images
-from pytest_diagbench.backends.server import Server
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.backends.protocol import Backend
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.schema import APP
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.progress import silent
+from pytest_diagbench.servers.server import Server
 
 
 def _scripts(case: Case) -> list[str]:

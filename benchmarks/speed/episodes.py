@@ -9,14 +9,14 @@ from statistics import median
 from benchmarks.speed import conventional
 from benchmarks.speed.common import SPREAD, Figure, folders, seconds
 from pytest_diagbench import Environment
-from pytest_diagbench.agents.oracle import answer, oracle
+from pytest_diagbench.agents.builtin.controls import answer, oracle
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.fault import inject
-from pytest_diagbench.episode.scene import staged
-from pytest_diagbench.grading.workload import Workload, run_pass
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.faults.injection import staged
+from pytest_diagbench.faults.symptom import inject
+from pytest_diagbench.workload.script import Workload, run_pass
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
 POLICY_SECONDS = 1.0

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from benchmarks.speed.common import Figure, seconds
+from pytest_diagbench.authoring.records.masking import Masker
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.synthesis.records.masking import Masker
 
 UNITS = ("a", "a.", "a-", "1.", "a@", " ", "*", "password ", "token'", "a:", "://")
 

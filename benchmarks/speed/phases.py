@@ -8,14 +8,14 @@ from typing import Any
 
 from benchmarks.speed.common import SPREAD, Figure, folders
 from benchmarks.speed.episodes import episode
-from pytest_diagbench.backends.templates import Templates
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.fault import prove_symptom
-from pytest_diagbench.episode.scene import Scene
-from pytest_diagbench.grading.equivalence import compare_meaning
-from pytest_diagbench.grading.recovery import measure_recovery
+from pytest_diagbench.faults.injection import Scene
+from pytest_diagbench.faults.symptom import prove_symptom
+from pytest_diagbench.grading.recovery.equivalence import compare_meaning
+from pytest_diagbench.grading.recovery.measurement import measure_recovery
 from pytest_diagbench.grading.state import read_state
+from pytest_diagbench.servers.templates import Templates
 
 PHASES: dict[str, Callable[..., Any]] = {
     "cloning, starting and stopping servers": Templates.server,

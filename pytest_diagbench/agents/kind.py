@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.episode.episode import Agent
+from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.llm.models import DEFAULT_MODELS, Model, Provider
 
 PROVIDERS = tuple(DEFAULT_MODELS)

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from pytest_diagbench.agents.artifacts import artifacts
-from pytest_diagbench.agents.built_in import BUILT_IN
-from pytest_diagbench.agents.command import command_kind
-from pytest_diagbench.agents.function import function_kind, import_function
+from pytest_diagbench.agents.builtin.listing import BUILT_IN
+from pytest_diagbench.agents.external.artifacts import artifacts
+from pytest_diagbench.agents.external.command import command_kind
+from pytest_diagbench.agents.external.function import function_kind, import_function
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.files import suggest
 from pytest_diagbench.errors import UsageError

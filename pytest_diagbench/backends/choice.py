@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
-from pytest_diagbench.backends.backend import Backend
 from pytest_diagbench.backends.docker.backend import DockerBackend
-from pytest_diagbench.backends.local import LocalBackend
+from pytest_diagbench.backends.local.backend import LocalBackend
 from pytest_diagbench.backends.process import ProcessBackend
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.backends.protocol import Backend
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import HarnessError, UnwritableCache, UsageError
 from pytest_diagbench.progress import Progress
 

@@ -12,12 +12,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from subprocess import PIPE, Popen
 
-from pytest_diagbench.cache import Cache, content_hash
+from pytest_diagbench.cache.store import INSTALLED_MARKER, Cache, content_hash, is_installed
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import Progress
 
 CHANNEL = "conda-forge"
-_COMPLETE = ".complete"
 _INVENTORY = "conda-meta/inventory"
 _PACKAGES = "downloads/packages"
 _DOWNLOAD = str(Path(__file__).with_name("download.py"))
@@ -34,12 +33,6 @@ class Target:
 def prefix_for(cache: Cache, name: str, packages: Sequence[str], target: Target | None = None) -> Path:
     key = content_hash(packages, target) if target else content_hash(packages)
     return cache.root / "servers" / f"{name}-{key[:8]}"
-
-
-def is_installed(prefix: Path) -> bool:
-    # The builds have their prefix compiled in, so a cache that was moved must be installed again.
-    marker = prefix / _COMPLETE
-    return marker.is_file() and marker.read_bytes() == bytes(prefix)
 
 
 def _is_intact(prefix: Path) -> bool:
@@ -81,7 +74,7 @@ def install(
             finish(prefix)
             (prefix / _INVENTORY).write_text(_inventory(prefix))
             _make_readable(prefix)
-            (prefix / _COMPLETE).write_bytes(bytes(prefix))
+            (prefix / INSTALLED_MARKER).write_bytes(bytes(prefix))
     return prefix
 
 

@@ -1,6 +1,6 @@
 """Collecting a script's output in bounded memory."""
 
-from pytest_diagbench.backends.backend import MAX_OUTPUT_BYTES
+from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES
 
 
 class Output:

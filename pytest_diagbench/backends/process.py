@@ -9,10 +9,10 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from pytest_diagbench.backends.backend import Box
 from pytest_diagbench.backends.install import install
+from pytest_diagbench.backends.protocol import Box
 from pytest_diagbench.backends.supervised import SUPERVISOR, SupervisedBox, server_user
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.errors import HarnessError, Unsupported

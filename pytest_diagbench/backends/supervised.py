@@ -14,9 +14,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
-from pytest_diagbench.backends.backend import Completed, Process
-from pytest_diagbench.backends.confinement import NOBODY, Confinement
+from pytest_diagbench.backends.local.confinement import NOBODY, Confinement
 from pytest_diagbench.backends.output import Output
+from pytest_diagbench.backends.protocol import Completed, Process
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout

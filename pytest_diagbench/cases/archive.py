@@ -4,7 +4,7 @@ import hashlib
 import zipfile
 from pathlib import Path
 
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import UsageError
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from pytest_diagbench.cache import content_hash
+from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.schema import BYSTANDER, TRAFFIC, GroundTruth, Spec
 
 

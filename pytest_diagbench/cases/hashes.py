@@ -1,6 +1,6 @@
 """Hashes of parts of a case, which tell what a change to it does to work that was stored earlier."""
 
-from pytest_diagbench.cache import content_hash
+from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, Source
 
 _LABELS = {"smoke", "family", "twin", "category", "difficulty", "task"}

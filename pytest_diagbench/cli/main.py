@@ -7,31 +7,23 @@ import sys
 from collections.abc import Sequence
 from importlib.metadata import version
 
-from pytest_diagbench.cli import (
-    cache,
-    capture,
+from pytest_diagbench.cli.cases import (
     check,
-    compare,
     definitions,
-    doctor,
-    export,
     filtering,
     importing,
     listing,
-    merge,
     new,
-    regrade,
-    report,
     reproduce,
     revise,
     schema,
-    serve,
-    shell,
     stats,
     synth,
 )
+from pytest_diagbench.cli.results import compare, export, merge, regrade, report
+from pytest_diagbench.cli.run import cache, capture, doctor, mcp, shell
 from pytest_diagbench.errors import DiagbenchError, UsageError
-from pytest_diagbench.results.text import printable
+from pytest_diagbench.results.reports.text import printable
 
 COMMANDS = {
     "check": check,
@@ -46,7 +38,7 @@ COMMANDS = {
     "filter": filtering,
     "revise": revise,
     "shell": shell,
-    "mcp": serve,
+    "mcp": mcp,
     "doctor": doctor,
     "capture": capture,
     "report": report,

@@ -4,21 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pytest_diagbench.backends.server import Server
-from pytest_diagbench.backends.templates import Templates
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import Bound, Slow
 from pytest_diagbench.engines.catalog import Relation
 from pytest_diagbench.engines.connection import SqlError
-from pytest_diagbench.episode.fault import await_onset
-from pytest_diagbench.episode.scene import Scene, staged
 from pytest_diagbench.episode.submission import submission_of
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.grading.kept import failing_checks
-from pytest_diagbench.grading.results import difference
+from pytest_diagbench.faults.injection import Scene, staged
+from pytest_diagbench.faults.symptom import await_onset
+from pytest_diagbench.grading.damage.kept_checks import failing_checks
 from pytest_diagbench.grading.state import Baseline, State, read_state
-from pytest_diagbench.grading.symptoms import FLOORS, Healthy, Observation, is_within, observe
-from pytest_diagbench.grading.workload import Workload
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.templates import Templates
+from pytest_diagbench.workload.results import difference
+from pytest_diagbench.workload.script import Workload
+from pytest_diagbench.workload.symptoms import FLOORS, Healthy, Observation, is_within, observe
 
 _REPEATABLE_WITHIN = 0.25
 

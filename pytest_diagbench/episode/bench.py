@@ -8,15 +8,15 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from pytest_diagbench.backends.backend import Backend
-from pytest_diagbench.backends.server import Server
-from pytest_diagbench.backends.templates import Templates
-from pytest_diagbench.cache import Cache, content_hash
+from pytest_diagbench.backends.protocol import Backend
+from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.baseline import measure_baseline
-from pytest_diagbench.episode.host_lock import hold_host
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.progress import Progress, silent
+from pytest_diagbench.servers.host_lock import hold_host
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.templates import Templates
 
 _BASELINE = TypeAdapter(Baseline)
 
@@ -25,7 +25,11 @@ _BASELINE = TypeAdapter(Baseline)
 def _code_hash() -> str:
     """A baseline is only good for the code that measured it."""
     package = Path(__file__).parents[1]
-    files = [path for part in ("engines", "grading", "episode") for path in (package / part).rglob("*.*")]
+    files = [
+        path
+        for part in ("engines", "grading", "episode", "faults", "workload")
+        for path in (package / part).rglob("*.*")
+    ]
     return content_hash([path.read_bytes() for path in sorted(files) if path.suffix in (".py", ".sql")])
 
 

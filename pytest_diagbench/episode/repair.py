@@ -10,20 +10,25 @@ from pytest_diagbench.cases.schema import Bound, Slow
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.baseline import apply_reference
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.fault import Fault, inject, prove_symptom
-from pytest_diagbench.episode.scene import staged
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.grading.damage import Comparison, Damage
-from pytest_diagbench.grading.equivalence import Side, compare_meaning
-from pytest_diagbench.grading.kept import try_check
-from pytest_diagbench.grading.recovery import Recovery, measure_recovery, most_when_recovered, recovery_score
-from pytest_diagbench.grading.results import difference
-from pytest_diagbench.grading.rewrite import code_changed, forbidden_statements
+from pytest_diagbench.faults.injection import staged
+from pytest_diagbench.faults.symptom import Fault, inject, prove_symptom
+from pytest_diagbench.grading.damage.comparison import Comparison, Damage
+from pytest_diagbench.grading.damage.kept_checks import try_check
+from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
+from pytest_diagbench.grading.recovery.measurement import (
+    Recovery,
+    measure_recovery,
+    most_when_recovered,
+    recovery_score,
+)
+from pytest_diagbench.grading.recovery.rewrite import code_changed, forbidden_statements
 from pytest_diagbench.grading.state import Baseline, State, read_state
-from pytest_diagbench.grading.symptoms import is_within
 from pytest_diagbench.grading.verdict import Check, Measure, Repair
-from pytest_diagbench.grading.workload import Workload
+from pytest_diagbench.workload.results import difference
+from pytest_diagbench.workload.script import Workload
+from pytest_diagbench.workload.symptoms import is_within
 
 _KEPT_OUTPUT = 20_000
 _EXPIRY_MARGIN_SECONDS = 1.0

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from pytest_diagbench.backends.replica import catch_up
-from pytest_diagbench.backends.server import Server
 from pytest_diagbench.engines.catalog import Column, Fact, Relation
 from pytest_diagbench.engines.connection import SqlError
-from pytest_diagbench.grading.symptoms import Healthy
+from pytest_diagbench.servers.replica import catch_up
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.symptoms import Healthy
 
 _RETRIES = 2
 

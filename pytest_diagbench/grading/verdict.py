@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pytest_diagbench.backends.backend import Completed
-from pytest_diagbench.grading.damage import Damage
-from pytest_diagbench.grading.judgement import Judgement
+from pytest_diagbench.backends.protocol import Completed
+from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.judge.judgement import Judgement
 
 DIAGNOSIS_WEIGHT = 0.3
 RECOVERY_WEIGHT = 0.7

@@ -6,8 +6,8 @@ import uuid
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from pytest_diagbench.llm.providers.streaming import Limits
 from pytest_diagbench.llm.replies import Reply, ToolCall
-from pytest_diagbench.llm.streaming import Limits
 from pytest_diagbench.llm.tools import Observation
 
 # Stands in for an empty turn: providers reject those, and some chat templates need turns to alternate.

@@ -12,8 +12,8 @@ from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.llm.conversation import Conversation
 from pytest_diagbench.llm.failures import Outage, OutOfTime, Rejection, Silence, address, interpret, printable
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.providers.streaming import Limits
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
-from pytest_diagbench.llm.streaming import Limits
 from pytest_diagbench.llm.structured import Shape
 from pytest_diagbench.llm.tools import Observation, ToolSpec
 
@@ -149,17 +149,17 @@ class Dialogue:
     def _connect(self, *, chat: bool) -> Conversation:
         conversation: Conversation
         if self._model.provider == "anthropic":
-            from pytest_diagbench.llm.anthropic_messages import MessagesConversation
+            from pytest_diagbench.llm.providers.anthropic_messages import MessagesConversation
 
             conversation = MessagesConversation(
                 self._model, self._system, self._specs, self._shape, self._recurring
             )
         elif chat:
-            from pytest_diagbench.llm.openai_chat import ChatConversation
+            from pytest_diagbench.llm.providers.openai_chat import ChatConversation
 
             conversation = ChatConversation(self._model, self._system, self._specs, self._shape)
         else:
-            from pytest_diagbench.llm.openai_responses import ResponsesConversation
+            from pytest_diagbench.llm.providers.openai_responses import ResponsesConversation
 
             conversation = ResponsesConversation(self._model, self._system, self._specs, self._shape)
         # Anthropic's cache ends at a turn. OpenAI's ends anywhere, and some chat templates need turns to

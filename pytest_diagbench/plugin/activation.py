@@ -3,20 +3,20 @@
 import pytest
 
 from pytest_diagbench.errors import DiagbenchError
-from pytest_diagbench.llm.till import RemoteTill, Till
+from pytest_diagbench.llm.cost.meter import RemoteTill, Till
 from pytest_diagbench.plugin import options
-from pytest_diagbench.plugin.brakes import Brakes
-from pytest_diagbench.plugin.collection import Collection
-from pytest_diagbench.plugin.controller import Controller
-from pytest_diagbench.plugin.dry_run import DryRun
+from pytest_diagbench.plugin.collect.collection import Collection
+from pytest_diagbench.plugin.collect.packaged import Packaged
+from pytest_diagbench.plugin.collect.resumed import Resumed
+from pytest_diagbench.plugin.collect.sharding import Sharding
+from pytest_diagbench.plugin.controller.controller import Controller
+from pytest_diagbench.plugin.controller.dry_run import DryRun
+from pytest_diagbench.plugin.cost_cap import Brakes
 from pytest_diagbench.plugin.expected_failures import ExpectedFailures
-from pytest_diagbench.plugin.packaged import Packaged
 from pytest_diagbench.plugin.reporting import Reporting
-from pytest_diagbench.plugin.resumed import Resumed
 from pytest_diagbench.plugin.run import RUN, Run
 from pytest_diagbench.plugin.settings import Settings
-from pytest_diagbench.plugin.sharding import Sharding
-from pytest_diagbench.plugin.workers import TILL, Workers, require_the_controllers_version
+from pytest_diagbench.plugin.xdist import TILL, Workers, require_the_controllers_version
 
 
 def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import pytest
 
-from pytest_diagbench.plugin.collection import assignment_of
+from pytest_diagbench.plugin.collect.collection import assignment_of
 
 
 class ExpectedFailures:

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from pytest_diagbench.backends.server import Server
     from pytest_diagbench.cases.case import Case
     from pytest_diagbench.episode.bench import Bench
-    from pytest_diagbench.episode.captures import Capture
-    from pytest_diagbench.episode.episode import Agent, Episode
-    from pytest_diagbench.episode.fault import Fault
+    from pytest_diagbench.episode.lifecycle import Agent, Episode
+    from pytest_diagbench.episode.telemetry.cache import Capture
+    from pytest_diagbench.faults.symptom import Fault
     from pytest_diagbench.grading.verdict import Verdict
-    from pytest_diagbench.plugin.collection import Assignment
+    from pytest_diagbench.plugin.collect.collection import Assignment
+    from pytest_diagbench.servers.server import Server
 
 EPISODE: pytest.StashKey[Episode] = pytest.StashKey()
 
@@ -66,7 +66,7 @@ def diag_server(diag_case: Case, diag_bench: Bench) -> Iterator[Server]:
 @pytest.fixture
 def diag_fault(diag_case: Case, diag_bench: Bench, diag_server: Server) -> Iterator[Fault]:
     """The case's fault, injected into `diag_server`, with its symptom proven."""
-    from pytest_diagbench.episode.fault import inject
+    from pytest_diagbench.faults.symptom import inject
 
     with inject(diag_server, diag_case, diag_bench.baseline(diag_case)) as fault:
         yield fault
@@ -75,7 +75,7 @@ def diag_fault(diag_case: Case, diag_bench: Bench, diag_server: Server) -> Itera
 @pytest.fixture
 def diag_capture(pytestconfig: pytest.Config, diag_case: Case, diag_assignment: Assignment | None) -> Capture:
     """The case's cached telemetry. It takes a server only the first time."""
-    from pytest_diagbench.episode.captures import cached_capture
+    from pytest_diagbench.episode.telemetry.cache import cached_capture
     from pytest_diagbench.plugin.run import run_of
 
     seed = diag_assignment.configuration.seed if diag_assignment else 0
@@ -90,8 +90,8 @@ def diag_episode(
 
     Its `run(agent)` or `grade(submission)` gives a verdict.
     """
-    from pytest_diagbench.episode.episode import Episode
-    from pytest_diagbench.episode.marking import require_judge
+    from pytest_diagbench.episode.judging import require_judge
+    from pytest_diagbench.episode.lifecycle import Episode
     from pytest_diagbench.plugin.run import run_of
 
     terms = diag_assignment.configuration.terms if diag_assignment else run_of(request.config).settings.terms

@@ -7,16 +7,16 @@ from typing import Any
 import pytest
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.episode.episode import Episode
+from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import CostCapped, DiagbenchError, Unsupported
 from pytest_diagbench.grading.verdict import Verdict
-from pytest_diagbench.plugin.collection import Assignment, assignment_of
+from pytest_diagbench.plugin.collect.collection import Assignment, assignment_of
 from pytest_diagbench.plugin.fixtures import EPISODE
 from pytest_diagbench.plugin.settings import Settings
-from pytest_diagbench.results.describing import detail_of
-from pytest_diagbench.results.record import EpisodeRecord, ScoreDetail, Status
-from pytest_diagbench.results.redaction import redacted
-from pytest_diagbench.results.text import printable
+from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.store.describing import detail_of
+from pytest_diagbench.results.store.record import EpisodeRecord, ScoreDetail, Status
+from pytest_diagbench.results.store.redaction import redacted
 
 PAYLOAD = "diagbench"
 """The report's attribute."""

@@ -10,12 +10,12 @@ from pathlib import Path
 import pytest
 
 from pytest_diagbench.backends.choice import choose_backend
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import CASE_FILES, cases_under, corpus, locate
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.progress import Progress, silent
-from pytest_diagbench.results.record import ScoreDetail
+from pytest_diagbench.results.store.record import ScoreDetail
 
 CHOSEN_BACKEND = "diagbench_backend"
 FINISHED = "diagbench_finished"

@@ -16,12 +16,12 @@ from pytest_diagbench.cases.discovery import short_path
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.cases.variants import parse_seeds
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.telemetry import TIERS, Tier
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.telemetry.capture import TIERS, Tier
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import MIN_SCORE
+from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model, choose_judge, choose_models, default_name, environment, secrets
-from pytest_diagbench.llm.prices import Prices
 from pytest_diagbench.plugin import options
 from pytest_diagbench.plugin.registration import registered_agents
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.results.run_folder import RESULT_FILE
-from pytest_diagbench.results.text import printable
+from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.store.run_folder import RESULT_FILE
 
 
 def publish(folder: Path, here: Path) -> list[str]:

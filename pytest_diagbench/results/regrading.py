@@ -13,7 +13,7 @@ from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.marking import JUDGE_FILE, Attempt, Events, mark, require_judge
+from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, Events, mark, require_judge
 from pytest_diagbench.episode.repair import replay_afresh
 from pytest_diagbench.episode.submission import (
     DIAGNOSIS_FILE,
@@ -22,14 +22,15 @@ from pytest_diagbench.episode.submission import (
     WORKLOAD_FILE,
     Submission,
 )
-from pytest_diagbench.episode.telemetry import TELEMETRY_FOLDER
+from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.grading.verdict import Repair
+from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model
-from pytest_diagbench.llm.prices import Prices
-from pytest_diagbench.results.record import (
+from pytest_diagbench.results.stats.summary import total_cost
+from pytest_diagbench.results.store.record import (
     SCORE_FIELDS,
     EpisodeRecord,
     Grounds,
@@ -38,7 +39,6 @@ from pytest_diagbench.results.record import (
     grounds_of,
     score_fields,
 )
-from pytest_diagbench.results.summary import total_cost
 
 _CARRIED = "carried over from the original run, since what happened on the live server can't be redone"
 _NOT_REPLAYED = "carried over from the original run, without replaying the script"

@@ -11,20 +11,20 @@ from numbers import Integral
 from typing import Any, Self, TypeVar, get_args
 
 from pytest_diagbench.backends.choice import BACKENDS, choose_backend
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.telemetry import TIERS, Tier
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.telemetry.capture import TIERS, Tier
 from pytest_diagbench.errors import DiagbenchError, UsageError
 from pytest_diagbench.progress import Progress, silent
 from pytest_diagbench.training.choice import CaseName, resolve
-from pytest_diagbench.training.lane import Lane
 from pytest_diagbench.training.rollout import Rollout, Step
+from pytest_diagbench.training.rollout_thread import Lane
 
 T = TypeVar("T")
 Start = tuple[str, dict[str, Any]]

@@ -10,11 +10,11 @@ from typing import Any, NamedTuple
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.captures import Capture, cached_capture
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.fault import Fault, inject
-from pytest_diagbench.episode.marking import require_judge
+from pytest_diagbench.episode.judging import require_judge
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
 from pytest_diagbench.errors import DiagbenchError, UsageError
+from pytest_diagbench.faults.symptom import Fault, inject
 from pytest_diagbench.grading.verdict import Verdict
 from pytest_diagbench.llm.loop import LAST_TURNS
 from pytest_diagbench.training.actions import read_action

@@ -3,8 +3,8 @@ from contextlib import ExitStack
 import pytest
 
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.fault import inject
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.faults.symptom import inject
 from tests.support.cases import ENGINES, make_case, slow_case_files
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from pytest_diagbench.backends.choice import BACKENDS
-from pytest_diagbench.backends.templates import Templates
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
+from pytest_diagbench.servers.templates import Templates
 
 
 @pytest.fixture(scope="session", params=BACKENDS)

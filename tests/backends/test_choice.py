@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from pytest_diagbench.backends.choice import choose_backend
-from pytest_diagbench.backends.local import install_tools
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.backends.local.backend import install_tools
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.progress import silent
 from tests.support.cases import blocked_case_files, write_files

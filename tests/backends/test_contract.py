@@ -9,8 +9,8 @@ import threading
 import psutil
 import pytest
 
-from pytest_diagbench.backends.backend import MAX_OUTPUT_BYTES
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.connection import SqlError
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.waiting import eventually

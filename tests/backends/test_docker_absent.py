@@ -11,7 +11,7 @@ import pytest
 
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.backends.docker import address, daemon
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
 

@@ -11,14 +11,14 @@ import pytest
 
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.backends.docker import container
-from pytest_diagbench.backends.server import Server
-from pytest_diagbench.backends.templates import Templates
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.templates import Templates
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.docker_engine import backend_or_skip, docker_client, on_docker
 from tests.support.waiting import eventually

@@ -8,7 +8,7 @@ import pytest
 from pytest_diagbench.backends.docker import images
 from pytest_diagbench.backends.docker.daemon import Daemon
 from pytest_diagbench.backends.docker.images import BASE_VARIABLE, Images
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent

@@ -11,8 +11,8 @@ from docker.errors import APIError
 from pytest_diagbench.backends.docker import ownership
 from pytest_diagbench.backends.docker.daemon import Daemon
 from pytest_diagbench.backends.docker.images import Images
-from pytest_diagbench.backends.local import install_tools
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.backends.local.backend import install_tools
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.progress import silent
 from tests.support.docker_engine import backend_or_skip, docker_client
@@ -21,7 +21,7 @@ from tests.support.waiting import eventually
 HOLD_A_BOX = """
 import sys
 from pytest_diagbench.backends.choice import choose_backend
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.progress import silent
 box = choose_backend("docker", Cache.default(), silent, trusted=True).open(get_engine("postgres"))

@@ -2,15 +2,14 @@
 
 import pytest
 
-from pytest_diagbench.agents.noop import noop
-from pytest_diagbench.agents.oracle import oracle
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.agents.builtin.controls import noop, oracle
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import cases_under, packaged
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.fault import inject
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.faults.symptom import inject
 from tests.support.cases import ENGINES
 from tests.support.docker_engine import backend_or_skip
 

@@ -12,11 +12,11 @@ import pymysql
 import pytest
 
 from pytest_diagbench.backends.install import install
-from pytest_diagbench.backends.templates import Templates
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.progress import silent
+from pytest_diagbench.servers.templates import Templates
 from tests.support.cases import ENGINES
 from tests.support.docker_engine import backend_or_skip, on_docker
 from tests.support.waiting import eventually

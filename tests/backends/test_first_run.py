@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 import pytest_diagbench
-from pytest_diagbench.backends.local import install_tools
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.backends.local.backend import install_tools
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.progress import silent
 from tests.support.cases import ENGINES, blocked_case_files, write_files
 

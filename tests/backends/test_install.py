@@ -5,7 +5,7 @@ import psutil
 import pytest
 
 from pytest_diagbench.backends.install import install
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
@@ -23,7 +23,7 @@ def test_the_solver_is_not_loaded_into_the_process_that_installs(tmp_path):
 import sys
 from pathlib import Path
 from pytest_diagbench.backends.install import install
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 prefix = install(Cache(Path(sys.argv[1])), "xz", ["xz-tools"], print)
 print((prefix / "bin" / "xz").exists(), "rattler" in sys.modules)
 """

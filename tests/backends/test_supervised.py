@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from pytest_diagbench.backends.process import ProcessBackend
-from pytest_diagbench.backends.server import Server
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
+from pytest_diagbench.servers.server import Server
 
 
 @pytest.fixture

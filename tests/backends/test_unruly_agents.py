@@ -4,13 +4,13 @@ import os
 
 import pytest
 
-from pytest_diagbench.backends import confinement
 from pytest_diagbench.backends.docker import container
-from pytest_diagbench.cache import Cache
-from pytest_diagbench.episode import console
+from pytest_diagbench.backends.local import confinement
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.episode import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.tools import live_server
 from pytest_diagbench.grading.diagnosis import Cause
 from tests.support.cases import ENGINES, make_case, slow_case_files
 from tests.support.grading import broken, kinds
@@ -51,17 +51,17 @@ def beside(backend, engine, tmp_path, monkeypatch):
         (container, "SCRATCH_BYTES", 16 << 20),
     ):
         monkeypatch.setattr(module, name, limit)
-    monkeypatch.setattr("pytest_diagbench.backends.local.DISK_BYTES", 256 << 20)
-    monkeypatch.setattr("pytest_diagbench.backends.local.SCRATCH_BYTES", 16 << 20)
+    monkeypatch.setattr("pytest_diagbench.backends.local.backend.DISK_BYTES", 256 << 20)
+    monkeypatch.setattr("pytest_diagbench.backends.local.backend.SCRATCH_BYTES", 16 << 20)
     bench = Bench(backend, Cache.default())
     case = make_case(tmp_path, slow_case_files(engine, settings={"max_connections": "25"}))
 
-    def run(misbehave, seconds=console.CALL_SECONDS):
+    def run(misbehave, seconds=live_server.CALL_SECONDS):
         with broken(bench, case) as one, broken(bench, case) as other:
             unruly, sound = (Episode(bench, fault, Terms(tier="none")) for fault in (one, other))
             assert not unruly.tools.sql(INDEX).is_error
             with monkeypatch.context() as patch:
-                patch.setattr(console, "CALL_SECONDS", seconds)
+                patch.setattr(live_server, "CALL_SECONDS", seconds)
                 seen = misbehave(unruly.tools).text
             assert not sound.tools.shell("set -e; seq 1000 | sort >/tmp/mine; sleep 0 & wait $!").is_error
             assert not sound.tools.sql(INDEX).is_error

@@ -4,12 +4,12 @@ import uuid
 
 import pytest
 
-from pytest_diagbench.backends.templates import Templates
 from pytest_diagbench.cases.hashes import problem_hash
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.cli.main import main
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.grading.symptoms import last_reply
+from pytest_diagbench.servers.templates import Templates
+from pytest_diagbench.workload.symptoms import last_reply
 from tests.support.cases import ENGINES, blocked_case_files, make_case, write_files
 
 SEATS = blocked_case_files("postgres")["setup.sql"]

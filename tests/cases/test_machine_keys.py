@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.grading.workload import Workload
+from pytest_diagbench.workload.script import Workload
 from tests.support.cases import blocked_case_files, make_case
 
 HOLD = {"session": "desk", "sql": "SELECT 1"}

@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_diagbench.cases.hashes import problem_hash
-from pytest_diagbench.cases.split import family_of
+from pytest_diagbench.cases.train_eval import family_of
 from pytest_diagbench.errors import CaseError
 from tests.support.cases import DATABASE, blocked_case_files, make_case, unproven_case
 

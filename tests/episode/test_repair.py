@@ -5,7 +5,7 @@ import time
 import pytest
 
 from pytest_diagbench.engines import get_engine
-from pytest_diagbench.episode.episode import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.grading.diagnosis import Cause
 from tests.support.cases import ENGINES, blocked_case_files, make_case, slow_case_files

@@ -1,6 +1,6 @@
 import pytest
 
-from pytest_diagbench.grading.damage import Damage
+from pytest_diagbench.grading.damage.comparison import Damage
 from pytest_diagbench.grading.verdict import Measure, Repair, Verdict
 
 HARM = (Damage("constraint", "constraint fk was dropped"),)

@@ -1,8 +1,8 @@
 import pytest
 
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model
-from pytest_diagbench.llm.prices import Prices
 
 TOKENS = {"input_tokens": 1000, "cached_input_tokens": 500, "cache_write_tokens": 100, "output_tokens": 10}
 OURS = Model("openai", "ours", "http://127.0.0.1:1/v1")

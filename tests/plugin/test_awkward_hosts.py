@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from pytest_diagbench.backends.local import install_tools
+from pytest_diagbench.backends.local.backend import install_tools
 from pytest_diagbench.progress import silent
 from tests.support.cases import ENGINES, blocked_case_files, write_files
 from tests.support.runs import read_run

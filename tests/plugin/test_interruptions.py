@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.engines import get_engine
 from tests.support.cases import slow_case_files, write_files
@@ -23,8 +23,8 @@ pytestmark = pytest.mark.slow
 PHASES = {
     "template": "backends.supervised:SupervisedBox.pack",
     "baseline": "episode.baseline:measure_workload",
-    "fault": "episode.traffic:Traffic.start",
-    "agent": "episode.episode:work",
+    "fault": "workload.background:Traffic.start",
+    "agent": "episode.lifecycle:work",
     "replay": "episode.repair:assess",
 }
 CONFTEST = """

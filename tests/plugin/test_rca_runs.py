@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
+from pytest_diagbench.cache.ledger import FOLDER
 from pytest_diagbench.cases.discovery import cases_under, packaged
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.ledger import FOLDER
 from tests.support.endpoint import Endpoint, HttpError, in_order
 from tests.support.judging import levels
 from tests.support.runs import episodes_of, read_run

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import execnet
 import pytest
 
-from pytest_diagbench.llm.till import RemoteTill, Till
+from pytest_diagbench.llm.cost.meter import RemoteTill, Till
 from tests.support.cases import blocked_case_files, write_files
 from tests.support.endpoint import Endpoint, HttpError, in_order
 from tests.support.paid import LOOK, PRICES, RIGHT, paid_run

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from pytest_diagbench.agents import claude_code, codex
+from pytest_diagbench.agents.coding import claude_code, codex
 from pytest_diagbench.agents.coding.program import Program
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.tools import Tools
+from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.llm.models import Model
 from tests.support.endpoint import Call, Endpoint

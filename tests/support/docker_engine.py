@@ -4,7 +4,7 @@ import pytest
 
 from pytest_diagbench.backends.choice import BACKENDS
 from pytest_diagbench.backends.docker.daemon import Daemon
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
 

@@ -2,7 +2,7 @@
 
 import json
 
-from pytest_diagbench.results.export import Export
+from pytest_diagbench.results.export.examples import Export
 
 
 def valid_examples(folder):

@@ -3,9 +3,9 @@
 from contextlib import contextmanager
 
 from pytest_diagbench.engines import get_engine
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.fault import inject
+from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import Submission, script_for
+from pytest_diagbench.faults.symptom import inject
 from pytest_diagbench.grading.diagnosis import Cause
 
 

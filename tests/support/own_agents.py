@@ -5,9 +5,9 @@ from contextlib import contextmanager
 import psutil
 
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.captures import Capture
-from pytest_diagbench.episode.episode import Episode, Terms
-from pytest_diagbench.episode.fault import inject
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.telemetry.cache import Capture
+from pytest_diagbench.faults.symptom import inject
 from tests.support.cases import blocked_case_files, make_case
 
 CAUSES = [{"code": "idle_in_transaction", "objects": ["seats"]}]

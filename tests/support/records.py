@@ -1,8 +1,8 @@
 """Episodes' records and runs of them, made up for tests of counting and comparing."""
 
-from pytest_diagbench.grading.damage import Damage
-from pytest_diagbench.results.record import EpisodeRecord, Manifest, ScoreDetail
-from pytest_diagbench.results.run_folder import RunFolder
+from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
+from pytest_diagbench.results.store.run_folder import RunFolder
 
 LOST_ROWS = Damage("rows", "orders lost 3 rows")
 

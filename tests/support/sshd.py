@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from pytest_diagbench.backends.install import install
-from pytest_diagbench.backends.local import install_tools
+from pytest_diagbench.backends.local.backend import install_tools
 from pytest_diagbench.progress import silent
 from tests.conftest import CACHE
 from tests.support.commands import run

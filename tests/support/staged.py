@@ -3,8 +3,8 @@
 import re
 
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.captures import Capture
-from pytest_diagbench.episode.episode import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.telemetry.cache import Capture
 from pytest_diagbench.llm.models import Model
 from tests.support.cases import make_case, slow_case_files
 from tests.support.endpoint import Call, Endpoint

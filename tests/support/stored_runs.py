@@ -2,10 +2,10 @@
 
 import json
 
-from pytest_diagbench.grading.damage import Damage
+from pytest_diagbench.grading.damage.comparison import Damage
 from pytest_diagbench.grading.verdict import Check, Measure, Repair, Verdict
-from pytest_diagbench.results.record import EpisodeRecord, Manifest, ScoreDetail, Shard, score_fields
-from pytest_diagbench.results.run_folder import RunFolder
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail, Shard, score_fields
+from pytest_diagbench.results.store.run_folder import RunFolder
 
 METRICS = "sampled_at,connections\n2026-01-01 00:00:00,5\n2026-01-01 00:00:01,20\n2026-01-01 00:00:04,10\n"
 

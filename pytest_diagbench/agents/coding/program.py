@@ -9,8 +9,8 @@ from typing import Any
 from pytest_diagbench.agents.kind import AgentKind, with_model
 from pytest_diagbench.agents.mcp.access import Access
 from pytest_diagbench.episode.brief import Brief
-from pytest_diagbench.episode.episode import Agent
-from pytest_diagbench.episode.tools import Tools
+from pytest_diagbench.episode.lifecycle import Agent
+from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.models import Model, Provider
 

@@ -15,13 +15,13 @@ from pytest_diagbench.agents.coding.program import SERVER, Program, Setting
 from pytest_diagbench.agents.coding.relay import relay
 from pytest_diagbench.agents.coding.turns import Turns
 from pytest_diagbench.agents.coding.wire import ROUTES
-from pytest_diagbench.agents.contained import Child, contained
-from pytest_diagbench.agents.flood import FLOOD
+from pytest_diagbench.agents.external.output_limit import FLOOD
+from pytest_diagbench.agents.external.subprocess_runner import Child, contained
 from pytest_diagbench.agents.mcp.inbox import Inbox
 from pytest_diagbench.agents.mcp.loopback import on_loopback
 from pytest_diagbench.agents.mcp.server import mcp_server
 from pytest_diagbench.episode.brief import Brief
-from pytest_diagbench.episode.tools import Tools
+from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import DiagbenchError, HarnessError, ProviderError
 from pytest_diagbench.llm.failures import address
 from pytest_diagbench.llm.loop import Ending
@@ -36,7 +36,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
     inbox = Inbox()
     with ExitStack() as stack:
         try:
-            instructions = render("pytest_diagbench.agents", "coding_agent.md", server=SERVER)
+            instructions = render(__package__, "coding_agent.md", server=SERVER)
             release = f"{program.distribution} {version(program.distribution)}"
             tools.transcript.add("system", text=instructions, program=release)
             turns = Turns(model, tools, began, partial(_vet, program, tools))

@@ -14,8 +14,8 @@ from pytest_diagbench.llm.conversation import Conversation
 from pytest_diagbench.llm.dialogue import Budget, Dialogue
 from pytest_diagbench.llm.failures import OutOfTime, Rejection
 from pytest_diagbench.llm.models import SHORTEST_SECRET, Model
+from pytest_diagbench.llm.providers.streaming import Event, Limits, read_events
 from pytest_diagbench.llm.replies import Reply, ToolCall, Usage
-from pytest_diagbench.llm.streaming import Event, Limits, read_events
 from pytest_diagbench.llm.tools import Observation
 
 _NOT_PASSED_ON = {"host", "authorization", "x-api-key", "connection", "content-length", "accept-encoding"}

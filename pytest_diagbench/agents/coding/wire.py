@@ -5,8 +5,8 @@ from typing import Protocol
 
 from pytest_diagbench.llm.conversation import json_text
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.providers.streaming import Event
 from pytest_diagbench.llm.replies import Reply, ToolCall, Usage
-from pytest_diagbench.llm.streaming import Event
 
 ROUTES = {"openai": "/v1/responses", "anthropic": "/v1/messages"}
 
@@ -27,7 +27,7 @@ def wire_of(model: Model) -> Wire:
 
 class _Responses:
     def __init__(self, model: Model) -> None:
-        from pytest_diagbench.llm import openai_client, openai_responses
+        from pytest_diagbench.llm.providers import openai_client, openai_responses
 
         self._api = openai_responses
         self.url = f"{model.base_url or openai_client.HOSTED_URL}/responses"
@@ -54,7 +54,7 @@ class _Responses:
 
 class _Messages:
     def __init__(self, model: Model) -> None:
-        from pytest_diagbench.llm import anthropic_messages
+        from pytest_diagbench.llm.providers import anthropic_messages
 
         self._api = anthropic_messages
         self.url = (model.base_url or self._api.HOSTED_URL).removesuffix("/v1") + ROUTES["anthropic"]

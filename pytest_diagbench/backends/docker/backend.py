@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from pytest_diagbench.backends.backend import Box
 from pytest_diagbench.backends.docker.address import require_address
-from pytest_diagbench.cache import Cache
+from pytest_diagbench.backends.protocol import Box
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.progress import Progress

@@ -10,12 +10,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from pytest_diagbench.backends.backend import Completed, Process
 from pytest_diagbench.backends.docker import terminal
 from pytest_diagbench.backends.docker.container import Container
 from pytest_diagbench.backends.docker.port import GuardedPort
 from pytest_diagbench.backends.docker.tunnel import CHUNK_BYTES, Message, Stream, Tunnel
 from pytest_diagbench.backends.output import Output
+from pytest_diagbench.backends.protocol import Completed, Process
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout

@@ -12,7 +12,7 @@ from docker.errors import ImageNotFound
 from pytest_diagbench.backends.docker.address import WITHOUT_DOCKER
 from pytest_diagbench.backends.docker.daemon import Daemon, explained
 from pytest_diagbench.backends.install import Target, install
-from pytest_diagbench.cache import Cache, content_hash
+from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import Progress

@@ -17,7 +17,7 @@ import psutil
 from docker.errors import APIError
 
 from pytest_diagbench.backends.docker.daemon import Daemon, explained
-from pytest_diagbench.cache import content_hash
+from pytest_diagbench.cache.store import content_hash
 
 LABEL = "pytest-diagbench"
 PLACE, PID = f"{LABEL}.place", f"{LABEL}.pid"

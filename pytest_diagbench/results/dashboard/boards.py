@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pytest_diagbench.results.gathering import Group, NamedRun
-from pytest_diagbench.results.record import ConfigurationTally, EpisodeRecord, Tally
-from pytest_diagbench.results.summary import grouped
+from pytest_diagbench.results.reports.gathering import Group, NamedRun
+from pytest_diagbench.results.stats.summary import grouped
+from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Tally
 
 # The tier is a part of the configuration, so it would split no row.
 DIMENSIONS = ("task", "engine", "difficulty", "category")

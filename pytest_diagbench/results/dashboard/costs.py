@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from pytest_diagbench.results.dashboard.boards import Board, Contender
-from pytest_diagbench.results.intervals import Estimate
-from pytest_diagbench.results.record import Tally
+from pytest_diagbench.results.stats.intervals import Estimate
+from pytest_diagbench.results.store.record import Tally
 
 # Percentages of the chart's width. A logarithmic axis has no zero, so what is free stands apart on its left.
 _FREE_AT, _PAID_FROM, _LEFT, _RIGHT = 6.0, 24.0, 6.0, 94.0

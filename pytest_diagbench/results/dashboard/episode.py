@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_diagbench.episode.submission import DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE
-from pytest_diagbench.episode.telemetry import TELEMETRY_FOLDER
+from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.grading.judgement import TOP_LEVEL
+from pytest_diagbench.grading.judge.judgement import TOP_LEVEL
 from pytest_diagbench.progress import Progress
 from pytest_diagbench.results.dashboard.boards import Contender
 from pytest_diagbench.results.dashboard.diagnosis import diagnosis_of
@@ -15,8 +15,8 @@ from pytest_diagbench.results.dashboard.parts import Parts
 from pytest_diagbench.results.dashboard.rendering import render
 from pytest_diagbench.results.dashboard.steps import steps_of
 from pytest_diagbench.results.dashboard.telemetry import table_of, timeline
-from pytest_diagbench.results.reading import read_episode
-from pytest_diagbench.results.record import EpisodeRecord, ScoreDetail
+from pytest_diagbench.results.store.reading import read_episode
+from pytest_diagbench.results.store.record import EpisodeRecord, ScoreDetail
 
 
 @dataclass(frozen=True)

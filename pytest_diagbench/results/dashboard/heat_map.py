@@ -8,8 +8,8 @@ from statistics import fmean
 from pytest_diagbench.results.dashboard import wording
 from pytest_diagbench.results.dashboard.boards import Board, Contender
 from pytest_diagbench.results.dashboard.rendering import link
-from pytest_diagbench.results.record import EpisodeRecord
-from pytest_diagbench.results.summary import grouped
+from pytest_diagbench.results.stats.summary import grouped
+from pytest_diagbench.results.store.record import EpisodeRecord
 
 SHADES = 5
 _TASK_ORDER: dict[str | None, int] = {"repair": 0, "rca": 1}

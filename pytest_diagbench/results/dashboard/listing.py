@@ -8,7 +8,7 @@ from pytest_diagbench.results.dashboard import wording
 from pytest_diagbench.results.dashboard.boards import DIMENSIONS, Board, Contender
 from pytest_diagbench.results.dashboard.episode import ShownEpisode
 from pytest_diagbench.results.dashboard.prose import visible
-from pytest_diagbench.results.record import EpisodeRecord
+from pytest_diagbench.results.store.record import EpisodeRecord
 
 _LONGEST_REASON = 200
 _LONGEST_SEARCHED = 500

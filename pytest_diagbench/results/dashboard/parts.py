@@ -9,9 +9,9 @@ import json
 import re
 from pathlib import Path
 
-from pytest_diagbench.cache import write_atomically
+from pytest_diagbench.cache.store import write_atomically
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.results.overwriting import ELSEWHERE
+from pytest_diagbench.results.reports.overwriting import ELSEWHERE
 
 # Jekyll, which GitHub Pages runs, drops names that begin with a dot or an underscore.
 FOLDER = "dashboard"

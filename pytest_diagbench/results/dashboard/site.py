@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from pytest_diagbench.cache import write_atomically
+from pytest_diagbench.cache.store import write_atomically
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.progress import Progress, silent
 from pytest_diagbench.results.dashboard import assets
@@ -16,9 +16,9 @@ from pytest_diagbench.results.dashboard.listing import facets, listed
 from pytest_diagbench.results.dashboard.parts import Parts
 from pytest_diagbench.results.dashboard.rendering import render
 from pytest_diagbench.results.dashboard.tiers import tier_gains
-from pytest_diagbench.results.gathering import gather
-from pytest_diagbench.results.overwriting import ELSEWHERE, require_replaceable, writing_to
-from pytest_diagbench.results.run_folder import RESULT_FILE
+from pytest_diagbench.results.reports.gathering import gather
+from pytest_diagbench.results.reports.overwriting import ELSEWHERE, require_replaceable, writing_to
+from pytest_diagbench.results.store.run_folder import RESULT_FILE
 
 PAGE = "index.html"
 _OPENING = "<!doctype html>\n<!-- diagbench report -->\n"

@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from pytest_diagbench.results import intervals
-from pytest_diagbench.results.comparison import compare
 from pytest_diagbench.results.dashboard.boards import Board, Contender
-from pytest_diagbench.results.intervals import Estimate
-from pytest_diagbench.results.summary import grouped
+from pytest_diagbench.results.stats import intervals
+from pytest_diagbench.results.stats.comparison import compare
+from pytest_diagbench.results.stats.intervals import Estimate
+from pytest_diagbench.results.stats.summary import grouped
 
 _Variant = tuple[str, int]
 

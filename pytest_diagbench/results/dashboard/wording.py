@@ -2,9 +2,9 @@
 
 from datetime import UTC, datetime
 
-from pytest_diagbench.results.record import EpisodeRecord
-from pytest_diagbench.results.text import dollars as dollars
-from pytest_diagbench.results.text import share as share
+from pytest_diagbench.results.reports.text import dollars as dollars
+from pytest_diagbench.results.reports.text import share as share
+from pytest_diagbench.results.store.record import EpisodeRecord
 
 
 def result(episode: EpisodeRecord) -> str:

@@ -4,11 +4,11 @@ import json
 
 import pytest
 
-from pytest_diagbench.backends.backend import Completed
-from pytest_diagbench.grading.judgement import Judgement, Mark
+from pytest_diagbench.backends.protocol import Completed
+from pytest_diagbench.grading.judge.judgement import Judgement, Mark
 from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.results.dashboard.telemetry import timeline
-from pytest_diagbench.results.record import Grounds
+from pytest_diagbench.results.store.record import Grounds
 from tests.support.sites import HOSTILE, Site
 from tests.support.stored_runs import METRICS, stored_episode
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pytest_diagbench.results.dashboard import wording, write_dashboard
-from pytest_diagbench.results.reading import read_run
+from pytest_diagbench.results.store.reading import read_run
 from tests.support.sites import Site
 from tests.support.stored_runs import store_episodes, stored_episode
 

@@ -1,0 +1,1 @@
+"""The simple built-in agents: the controls, `playbook`, `react` and `oneshot`."""

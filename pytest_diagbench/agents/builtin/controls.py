@@ -1,0 +1,29 @@
+"""The two controls: `noop` does nothing and passes no case, and `oracle` knows the answer and passes all."""
+
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.engines import get_engine
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.lifecycle import Agent
+from pytest_diagbench.episode.submission import Submission, submission_of
+from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.errors import Unsupported
+from pytest_diagbench.grading.diagnosis import Cause
+
+
+def noop(brief: Brief, tools: Tools) -> Submission:
+    return Submission()
+
+
+def answer(case: Case) -> Submission:
+    causes = tuple(Cause(cause.code, cause.objects) for cause in case.truth.causes)
+    if case.reference is None:
+        return Submission(causes, case.truth.summary)
+    return submission_of(case.reference, get_engine(case.spec.engine), causes, case.truth.summary)
+
+
+def oracle(case: Case) -> Agent:
+    if case.spec.unproven:
+        raise Unsupported(
+            "the case is unproven, so there is no reference fix or diagnosis for the oracle to give"
+        )
+    return lambda brief, tools: answer(case)

@@ -1,0 +1,79 @@
+"""`oneshot`: one prompt that holds the telemetry, and one structured answer."""
+
+from dataclasses import asdict
+
+from pydantic import Field
+
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.lifecycle import Agent
+from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
+from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.errors import ProviderError
+from pytest_diagbench.grading.diagnosis import Cause
+from pytest_diagbench.llm.dialogue import ask
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.prompts import fence_for, render
+from pytest_diagbench.llm.replies import Stop
+from pytest_diagbench.llm.structured import Lenient, Shape, Unusable, read_answer, strict_schema
+
+# OpenAI limits the total length of a longer enum.
+_LONGEST_ENUM = 250
+
+
+class _Claim(Lenient):
+    code: str
+    objects: list[str] = Field(default=[])
+
+
+class _Diagnosis(Lenient):
+    # First, so that the model has argued before it names the causes.
+    report: str = ""
+    causes: list[_Claim]
+
+
+class _Repair(_Diagnosis):
+    script: str = ""
+    workload: str = ""
+
+
+def oneshot(model: Model) -> Agent:
+    system = render(__package__, "oneshot.md")
+
+    def agent(brief: Brief, tools: Tools) -> Submission | None:
+        transcript = tools.transcript
+        form = _Repair if brief.task == "repair" else _Diagnosis
+        transcript.prompt = _question(brief)
+        transcript.add("system", text=system)
+        reply = ask(model, system, transcript.prompt, tools, _shape(form, brief))
+        # The prompt's length is our choice, and not something that the model used up.
+        if reply.stop is Stop.CONTEXT_FULL and not reply.usage.output_tokens:
+            raise ProviderError(
+                f"the prompt is too long for {model}; lower --diag-telemetry-budget ({reply.text})"
+            )
+        transcript.response = reply.text
+        transcript.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop))
+        try:
+            answer = read_answer(reply, form, amid_prose=True)
+        except Unusable as reason:
+            transcript.ending = str(reason)
+            return None
+        causes = tuple(Cause(claim.code, tuple(claim.objects)) for claim in answer.causes)
+        repair = (answer.script, answer.workload) if isinstance(answer, _Repair) else ()
+        return Submission(causes, answer.report, *repair)
+
+    return agent
+
+
+def _question(brief: Brief) -> str:
+    excerpts = reduce_telemetry(brief.telemetry, brief.limits.telemetry)
+    fence = fence_for(*(excerpt.text for excerpt in excerpts.values()))
+    return render(__package__, "oneshot_question.md", brief=brief, excerpts=excerpts, fence=fence)
+
+
+def _shape(form: type[_Diagnosis], brief: Brief) -> Shape:
+    schema = strict_schema(form)
+    # An agent with tools is told of a code that the catalogue lacks. This one is kept from writing it.
+    if len(brief.catalogue) <= _LONGEST_ENUM:
+        schema["properties"]["causes"]["items"]["properties"]["code"]["enum"] = list(brief.catalogue)
+    return Shape("diagnosis", schema)

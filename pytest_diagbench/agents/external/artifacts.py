@@ -1,0 +1,55 @@
+"""`artifacts:DIR`: grades files that another program wrote."""
+
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from pytest_diagbench.cases.files import decode
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.lifecycle import Agent
+from pytest_diagbench.episode.submission import (
+    DIAGNOSIS_FILE,
+    REPORT_FILE,
+    SCRIPT_FILE,
+    WORKLOAD_FILE,
+    Submission,
+)
+from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.grading.diagnosis import Cause
+
+
+class _Diagnosis(BaseModel):
+    causes: tuple[Cause, ...]
+
+
+def artifacts(folder: Path) -> Agent:
+    """`folder` holds one case's files. What is missing or malformed is graded as not handed in."""
+
+    def agent(brief: Brief, tools: Tools) -> Submission:
+        problems = [] if folder.is_dir() else [f"there is no folder {folder}"]
+
+        def read(name: str) -> str:
+            try:
+                return decode((folder / name).read_bytes())
+            except (FileNotFoundError, NotADirectoryError):
+                return ""
+            except OSError as error:
+                raise HarnessError(f"{folder / name}: {error.strerror}") from None
+            except UnicodeDecodeError:
+                problems.append(f"{folder / name} is not UTF-8 text")
+                return ""
+
+        causes: tuple[Cause, ...] = ()
+        if (text := read(DIAGNOSIS_FILE)).strip():
+            try:
+                causes = _Diagnosis.model_validate_json(text).causes
+            except ValidationError as error:
+                first = error.errors()[0]
+                key = ".".join(map(str, first["loc"]))
+                problems.append(f"{folder / DIAGNOSIS_FILE}: {key + ': ' if key else ''}{first['msg']}")
+        submission = Submission(causes, read(REPORT_FILE), read(SCRIPT_FILE), read(WORKLOAD_FILE))
+        tools.transcript.ending = "; ".join(problems) or None
+        return submission
+
+    return agent

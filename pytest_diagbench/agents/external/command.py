@@ -1,0 +1,141 @@
+"""`cmd:COMMAND`: a program in any language, which gets JSON and a database's address."""
+
+import json
+import os
+import tempfile
+import time
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from pytest_diagbench.agents.external.command_line import SHELL, check_command
+from pytest_diagbench.agents.external.output_limit import FLOOD, FLOODED
+from pytest_diagbench.agents.external.subprocess_runner import Child, contained
+from pytest_diagbench.agents.kind import AgentKind
+from pytest_diagbench.cases.files import decode
+from pytest_diagbench.engines.visitors import VISITORS
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.lifecycle import Agent
+from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.submission_parser import accept_json, note
+from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.episode.transcript import Transcript
+from pytest_diagbench.errors import HarnessError, UsageError
+from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, KEY_VARIABLES, URL_VARIABLES, Model
+from pytest_diagbench.llm.prompts import render
+
+LARGEST_SUBMISSION = 16 << 20
+_POLL_SECONDS = 0.02
+_COULD_NOT_RUN = (126, 127)
+# Another database's address, the judge's key, and pytest's name for the item, which holds the case's.
+_WITHHELD = (
+    *("PG", "MYSQL_", "DATABASE_URL"),
+    *("DIAGBENCH_MODEL", "DIAGBENCH_TELEMETRY", JUDGE_KEY_VARIABLE, "PYTEST_CURRENT_TEST"),
+)
+
+
+def command_kind(line: str, here: Path) -> AgentKind:
+    check_command(line, here)
+    return AgentKind(lambda case, model: command(line, here, model), accepts_model=True)
+
+
+def command(line: str, here: Path, model: Model | None) -> Agent:
+    def agent(brief: Brief, tools: Tools) -> Submission | None:
+        transcript = tools.transcript
+        transcript.prompt = render(__package__, "command.md", brief=brief)
+        url = tools.database_url()
+        with ExitStack() as stack:
+            try:
+                temporary = tempfile.TemporaryDirectory(prefix="diagbench-", ignore_cleanup_errors=True)
+                folder = Path(stack.enter_context(temporary))
+                env = _environment(brief, model, url) | _lay_out(folder, brief)
+                data = brief.as_data() | {"prompt": transcript.prompt} | _particulars(model, url)
+                child = stack.enter_context(
+                    contained([*SHELL, line], env, f"{json.dumps(data)}\n", here, folder)
+                )
+            except OSError as error:
+                raise HarnessError(f"could not run the agent's command: {error}") from None
+            try:
+                status = _await_end(child, tools)
+            finally:
+                transcript.add("output", text=child.output)
+            # Its connections go first, or its death could release a lock that another of them waits for.
+            tools.close()
+            path = Path(env["DIAGBENCH_SUBMISSION"])
+            last_words = "".join(child.tail.strip().splitlines()[-1:])[-300:]
+            if status in _COULD_NOT_RUN and not tools.has_connected and not path.exists():
+                raise UsageError(f"--agent=cmd:{line}: a program is missing or can't be run: {last_words}")
+            if status:
+                ended = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
+                note(transcript, f"the command {ended}: {last_words}".removesuffix(": "))
+            return _read_submission(path, transcript)
+
+    return agent
+
+
+def _address(url: str) -> dict[str, Any]:
+    parts = urlsplit(url)
+    login = {"user": parts.username, "password": parts.password, "name": parts.path.lstrip("/")}
+    return {"url": url, "host": parts.hostname, "port": parts.port, **login}
+
+
+def _particulars(model: Model | None, url: str | None) -> dict[str, Any]:
+    return {
+        "model": model and {"provider": model.provider, "name": model.name, "base_url": model.base_url},
+        "database": _address(url) if url else None,
+    }
+
+
+def _environment(brief: Brief, model: Model | None, url: str | None) -> dict[str, str]:
+    env = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
+    if url:
+        address = _address(url)
+        env["DATABASE_URL"] = url
+        env |= {name: str(address[part]) for part, name in VISITORS[brief.engine].variables.items()}
+    if model:
+        env |= {"DIAGBENCH_MODEL": str(model), KEY_VARIABLES[model.provider]: model.api_key}
+        if model.base_url:
+            # Anthropic's SDKs add the version themselves.
+            version = "/v1" if model.provider == "anthropic" else ""
+            env[URL_VARIABLES[model.provider]] = model.base_url.removesuffix(version)
+    return env
+
+
+def _lay_out(folder: Path, brief: Brief) -> dict[str, str]:
+    """Write the telemetry, and return the variables that name the command's files."""
+    (folder / "telemetry").mkdir()
+    for name, text in brief.telemetry.items():
+        (folder / "telemetry" / name).write_text(text, encoding="utf-8", errors="replace")
+    return {
+        "DIAGBENCH_SUBMISSION": str(folder / "submission.json"),
+        "DIAGBENCH_TELEMETRY": str(folder / "telemetry"),
+    }
+
+
+def _await_end(child: Child, tools: Tools) -> int | None:
+    """The command's exit status, or None if it has to be stopped."""
+    while (status := child.status) is None:
+        if child.written > FLOOD or not tools.seconds_left:
+            note(tools.transcript, FLOODED if child.written > FLOOD else "out of time, and was stopped")
+            break
+        time.sleep(_POLL_SECONDS)
+    return status
+
+
+def _read_submission(path: Path, transcript: Transcript) -> Submission | None:
+    try:
+        if not path.exists():
+            problem = "was not written to $DIAGBENCH_SUBMISSION"
+        elif not path.is_file():
+            problem = "is not a regular file"
+        elif path.stat().st_size > LARGEST_SUBMISSION:
+            problem = f"is larger than {LARGEST_SUBMISSION >> 20} MB"
+        else:
+            return accept_json(decode(path.read_bytes()), transcript)
+    except UnicodeDecodeError:
+        problem = "is not UTF-8 text"
+    except OSError as error:
+        problem = f"can't be read: {error.strerror}"
+    note(transcript, f"the submission {problem}")
+    return None

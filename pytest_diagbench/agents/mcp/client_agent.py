@@ -1,0 +1,102 @@
+"""Somebody else's MCP client as an episode's agent. It comes and goes when it likes."""
+
+import threading
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from typing import Any
+
+from pytest_diagbench.agents.mcp.inbox import OVER, Inbox
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.lifecycle import Terms
+from pytest_diagbench.episode.tools.toolbox import Tools, tool_specs
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.llm.tools import Observation, ToolSpec
+
+BRIEF = ToolSpec(
+    "brief",
+    "Read the ticket, the rules and your budgets. Call this first. It costs no step. "
+    "Once the episode is over, it gives the verdict.",
+    {"type": "object", "properties": {}},
+)
+# Clients commonly give up on a call after a minute, and a first run downloads a server.
+PATIENCE = 45.0
+
+
+def specs_ahead(case: Case, terms: Terms) -> Sequence[ToolSpec]:
+    """The tools that the episode will have. A client asks for them long before there is a server."""
+    live = (terms.task or case.spec.task) == "repair"
+    return [BRIEF, *tool_specs(live=live, telemetry=terms.tier != "none")]
+
+
+class Visitor:
+    """The server's threads use `call` and `leave`. The rest is for the episode's thread."""
+
+    def __init__(self) -> None:
+        self._inbox = Inbox()
+        self._has_called = self._has_begun = False
+        self._stirred, self._ready, self._concluded, self._left = (threading.Event() for _ in range(4))
+        self._conclusion = OVER
+
+    def call(self, name: str, arguments: Mapping[str, Any]) -> Observation:
+        self._has_called = True
+        self._stirred.set()
+        if not self._ready.wait(PATIENCE):
+            return Observation(
+                "not run: the incident is still being set up, and your clock has not started. Call again.",
+                is_error=True,
+            )
+        seen = self._inbox.call(name, arguments)
+        is_handed_in = name == "submit" and not seen.is_error
+        if seen is not OVER and not is_handed_in:
+            return seen
+        has_verdict = self._concluded.wait(PATIENCE)
+        end = (
+            self._conclusion if has_verdict else Observation("Grading goes on: call `brief` for the verdict.")
+        )
+        if name == BRIEF.name:
+            return end
+        return Observation(f"{seen.text}\n\n{end.text}", seen.is_error or end.is_error)
+
+    def leave(self) -> None:
+        self._left.set()
+        self._stirred.set()
+
+    def arrives(self) -> bool:
+        """Wait for the first call. False if the client leaves without one."""
+        self._stirred.wait()
+        return self._has_called
+
+    def agent(self, brief: Brief, tools: Tools) -> None:
+        since = time.monotonic()
+
+        def run(name: str, arguments: Mapping[str, Any]) -> Observation:
+            if not self._has_begun:
+                self._has_begun = True
+                tools.refund(time.monotonic() - since)
+            return Observation(brief.prompt) if name == BRIEF.name else tools.call(name, arguments)
+
+        with closing(self._inbox):
+            self._ready.set()
+            while not tools.finished:
+                if self._left.is_set() and not self._has_begun:
+                    raise HarnessError("the client left while the incident was being set up")
+                if self._has_begun and tools.seconds_left <= 0:
+                    tools.transcript.ending = "out of time"
+                    return
+                # A call that was sent just before leaving, such as `submit`, still counts.
+                has_left = self._left.is_set()
+                if not self._inbox.run_next(run) and has_left and self._has_begun:
+                    tools.transcript.ending = "left without submitting"
+                    return
+
+    def conclude(self, words: Observation) -> None:
+        """What the client is told from now on."""
+        self._conclusion = words
+        self._inbox.close()
+        self._concluded.set()
+        self._ready.set()
+
+    def wait_until_gone(self) -> None:
+        self._left.wait()

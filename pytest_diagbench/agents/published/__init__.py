@@ -1,0 +1,1 @@
+"""Two published methods, D-Bot and DBAIOps, and what they share."""

@@ -1,0 +1,58 @@
+"""The experts, from `knowledge/experts.yaml`, and the stage that assigns them."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from functools import cache
+
+from pydantic import Field
+
+from pytest_diagbench.agents.published.knowledge_base import KNOWLEDGE, match
+from pytest_diagbench.agents.published.metric_rules import Anomaly
+from pytest_diagbench.agents.published.stages import Form, Panel, Stage
+from pytest_diagbench.cases.files import YamlFile
+from pytest_diagbench.cases.schema import Record, Text
+
+MOST_EXPERTS = 3
+_GENERALIST = "workload"
+
+
+class Expert(Record):
+    field: Text
+    categories: tuple[str, ...]
+    instruments: tuple[str, ...]
+
+
+class Assignment(Form):
+    """Choose the experts who will investigate."""
+
+    tool = "assign"
+    reason: str = ""
+    experts: list[str] = Field(description="One to three names, the most promising first.")
+
+    def known(self) -> list[str]:
+        names = dict.fromkeys(name.strip().lower() for name in self.experts)
+        return [name for name in names if name in experts()][:MOST_EXPERTS]
+
+
+@cache
+def experts() -> Mapping[str, Expert]:
+    return YamlFile(KNOWLEDGE / "experts.yaml").parse(dict[str, Expert])
+
+
+def assign(panel: Panel, abnormal: Sequence[Anomaly], keep: float) -> list[str]:
+    """The model's choice. Without one, the expert whose knowledge fits the ticket and the metrics best."""
+
+    def objection(answer: Assignment) -> str:
+        return "" if answer.known() else f"choose among {', '.join(experts())}"
+
+    answer = panel.hold(Stage("assign", Assignment, keep=keep, objection=objection)).answer
+    if answer and answer.known():
+        return answer.known()
+    queries = [panel.brief.ticket, *(anomaly.rule.meaning for anomaly in abnormal)]
+    fits = Counter(
+        name
+        for entry in match(panel.brief.engine, *queries, limit=3)
+        for name, expert in experts().items()
+        if entry.category in expert.categories
+    )
+    return [max(fits, key=fits.__getitem__, default=_GENERALIST)]

@@ -1,0 +1,65 @@
+"""General DBA knowledge, from `knowledge/entries/<category>.yaml`, and the search over it."""
+
+from collections.abc import Collection, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field
+
+from pytest_diagbench.agents.published.retrieval import Index
+from pytest_diagbench.cases.files import YamlFile
+from pytest_diagbench.cases.schema import Code, Record, Text
+from pytest_diagbench.llm.prompts import render
+
+KNOWLEDGE = Path(__file__).with_name("knowledge")
+
+
+class _Written(Record):
+    title: Text
+    code: Code
+    symptoms: Text
+    evidence: Text
+    sql: Mapping[str, Text] = Field(min_length=1)
+    """For each engine that the entry is about, queries that collect the evidence and change nothing."""
+    cause: Text
+    repair: Text
+    risk: Text
+
+
+class _File(Record):
+    format: Literal["1"]
+    entries: tuple[_Written, ...]
+
+
+class Entry(_Written):
+    category: str
+
+    def shown(self, engine: str) -> str:
+        return render(__package__, "entry.md", entry=self, engine=engine)
+
+
+def read_entries(path: Path) -> list[Entry]:
+    return [Entry(**dict(entry), category=path.stem) for entry in YamlFile(path).parse(_File).entries]
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    paths = sorted((KNOWLEDGE / "entries").glob("*.yaml"))
+    return tuple(entry for path in paths for entry in read_entries(path))
+
+
+def match(engine: str, *queries: str, limit: int, categories: Collection[str] = ()) -> list[Entry]:
+    """The engine's entries that fit best, in `categories` if any are given."""
+    return _index(engine).search(
+        *queries, limit=limit, where=lambda entry: not categories or entry.category in categories
+    )
+
+
+@cache
+def _index(engine: str) -> Index[Entry]:
+    # A query describes what was seen, so the symptoms count twice and the repair not at all.
+    return Index(
+        (entry for entry in entries() if engine in entry.sql),
+        lambda entry: " ".join([entry.title, entry.symptoms, entry.symptoms, entry.evidence, entry.cause]),
+    )

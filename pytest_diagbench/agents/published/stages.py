@@ -1,0 +1,165 @@
+"""A method as a series of stages, each a short conversation that ends when the model fills in a form.
+
+Every stage has the same system prompt, tools and opening message, and only what follows them differs, so the
+providers' prompt caches serve all of that. This is why forms are tools: a response schema that changed from
+stage to stage would stand before the prompt, and empty the cache.
+"""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
+from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.errors import ProviderError
+from pytest_diagbench.llm.loop import Ending, run_loop
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.prompts import fence_for, render
+from pytest_diagbench.llm.replies import Reply, Stop
+from pytest_diagbench.llm.structured import Lenient, Unusable, plain_schema, read_json
+from pytest_diagbench.llm.tools import Observation, ToolSpec
+
+
+class Form(Lenient):
+    # The arguments of one of the model's tools. A subclass's docstring describes the tool to it.
+    tool: ClassVar[str]
+
+    @classmethod
+    def spec(cls) -> ToolSpec:
+        schema = plain_schema(cls)
+        return ToolSpec(cls.tool, " ".join(schema.pop("description").split()), schema)
+
+
+F = TypeVar("F", bound=Form)
+Instruments = Mapping[type[Form], Callable[[Any], Observation]]
+
+
+@dataclass(frozen=True)
+class Stage(Generic[F]):
+    name: str
+    form: type[F]
+    prompt: str = ""
+    """Empty for the first stage, which the opening message asks for."""
+    expert: str | None = None
+    keep: float = 0
+    """The share of the episode's time that must be left for later stages."""
+    objection: Callable[[F], str] = lambda answer: ""
+    """Why an answer should be given again. It stands if no better one comes."""
+    instruments: Instruments = field(default_factory=dict)
+    calls: int = 1
+    """How many calls, right or wrong, may come before the last two turns for the form."""
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[F]):
+    answer: F | None
+    ending: Ending
+    prose: str = ""
+    """The longest text that the model wrote beside its calls."""
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One episode's model, with what every stage's request begins with."""
+
+    model: Model
+    brief: Brief
+    tools: Tools
+    system: str
+    opening: str
+    forms: Sequence[type[Form]]
+
+    def open(self) -> None:
+        self.tools.transcript.prompt = self.opening
+        functions = [form.spec().as_function() for form in self.forms]
+        self.tools.transcript.add("system", text=self.system, tools=functions)
+
+    def seconds_for(self, keep: float) -> float:
+        return max(self.tools.seconds_left - keep * self.brief.limits.seconds, 0)
+
+    def hold(self, stage: Stage[F]) -> Outcome[F]:
+        """A model's failures end the stage with no answer. A provider's are raised."""
+        if not self.seconds_for(stage.keep):
+            return Outcome(None, Ending.OUT_OF_TIME)
+        sitting = _Sitting(self, stage)
+        sitting.note("stage", text=stage.prompt)
+        ending = run_loop(
+            self.model,
+            self.system,
+            self.opening,
+            sitting,
+            sitting.hear,
+            sequel=stage.prompt,
+            patience=self.brief.limits.seconds,
+        )
+        return Outcome(sitting.answer, ending, max(sitting.texts, key=len, default=""))
+
+
+class _Sitting(Generic[F]):
+    """The `ToolHost` of one stage. Its calls are not the episode's steps, but instruments spend those."""
+
+    def __init__(self, panel: Panel, stage: Stage[F]) -> None:
+        self._panel, self._stage = panel, stage
+        self._speaker = {"stage": stage.name} | ({"expert": stage.expert} if stage.expert else {})
+        self.specs = [form.spec() for form in panel.forms]
+        self.steps_left = stage.calls
+        self.finished = False
+        self.answer: F | None = None
+        self.texts: list[str] = []
+
+    @property
+    def seconds_left(self) -> float:
+        return self._panel.seconds_for(self._stage.keep)
+
+    def refund(self, seconds: float) -> None:
+        self._panel.tools.refund(seconds)
+
+    def note(self, kind: str, **fields: Any) -> None:
+        self._panel.tools.transcript.add(kind, **self._speaker, **fields)
+
+    def hear(self, reply: Reply) -> None:
+        # The length of a stage's first request is our choice, and not something that the model used up.
+        if reply.stop is Stop.CONTEXT_FULL and not reply.usage.output_tokens and not self.texts:
+            raise ProviderError(
+                f"the prompt of the stage `{self._stage.name}` is too long for {self._panel.model}; "
+                f"lower --diag-telemetry-budget ({reply.text})"
+            )
+        self.texts.append(reply.text if reply.stop in (Stop.COMPLETE, Stop.TRUNCATED) else "")
+        calls = [{"name": call.name, "arguments": call.arguments} for call in reply.tool_calls]
+        self._panel.tools.transcript.add_reply(
+            reply.text, asdict(reply.usage), stop=str(reply.stop), calls=calls, **self._speaker
+        )
+
+    def call(self, name: str, arguments: Mapping[str, Any] | str) -> Observation:
+        try:
+            seen = self._run(name, arguments if isinstance(arguments, str) else json.dumps(dict(arguments)))
+        except Unusable as reason:
+            seen = Observation(f"not accepted: {reason}", is_error=True)
+        if self.finished:
+            return seen
+        self.steps_left = max(self.steps_left - 1, 0)
+        text = seen.text if self.steps_left else f"{seen.text}\n[call {self._stage.form.tool} now]"
+        self.note("observation", name=name, result=text, is_error=seen.is_error)
+        return Observation(text, seen.is_error)
+
+    def _run(self, name: str, arguments: str) -> Observation:
+        stage = self._stage
+        if name == stage.form.tool:
+            self.answer = read_json(arguments, stage.form)
+            if objection := stage.objection(self.answer):
+                raise Unusable(objection)
+            self.finished = True
+            return Observation("accepted")
+        usable = {form.tool: form for form in stage.instruments if self.steps_left and self.seconds_left}
+        if name not in usable:
+            raise Unusable(f"you can now call only {', '.join([*usable, stage.form.tool])}")
+        return stage.instruments[usable[name]](read_json(arguments, usable[name]))
+
+
+def quoted(texts: Mapping[str, str], budget: int) -> str:
+    """Named pieces of evidence as Markdown, reduced to about `budget` characters."""
+    excerpts = reduce_telemetry(texts, budget)
+    fence = fence_for(*(excerpt.text for excerpt in excerpts.values()))
+    return render(__package__, "quoted.md", excerpts=excerpts, fence=fence).strip()

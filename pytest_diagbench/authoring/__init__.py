@@ -1,0 +1,1 @@
+"""Making cases and proving them."""

@@ -1,0 +1,103 @@
+"""Definitions as a prompt takes them: one anomaly, or a composite of two or three."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from pathlib import Path
+
+from pytest_diagbench.authoring.definitions.anomalies import LONGEST_NAME, Anomaly, Workload, read_anomalies
+from pytest_diagbench.authoring.definitions.compatibility import common_ground
+from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cases.files import suggest
+from pytest_diagbench.cases.schema import CATEGORIES
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.llm.prompts import render
+
+_DATA = Path(__file__).with_name("data")
+_HASH_LENGTH = 8
+
+
+@dataclass(frozen=True)
+class Definition:
+    name: str
+    """Fit for a folder's name."""
+    description: str
+    categories: tuple[str, ...]
+    """The main one first."""
+    workloads: tuple[Workload, ...]
+    engines: tuple[str, ...]
+    parts: int
+    playbook: str
+    anomalies: tuple[Anomaly, ...] = field(default=(), repr=False)
+    hint: str = ""
+    """In a line, the error or the timeout that the description points to, if any."""
+
+    def on(self, engine: str) -> "Definition":
+        """The same, with a playbook for this engine alone."""
+        if engine not in self.engines:
+            raise UsageError(
+                f"{self.name} can't be staged on {engine}; choose the engine {' or '.join(self.engines)}"
+            )
+        playbook = _playbook(self.anomalies, (engine,)) if self.anomalies else self.playbook
+        return replace(self, engines=(engine,), playbook=playbook)
+
+
+def load_definitions(extra: Sequence[Path] = ()) -> dict[str, Definition]:
+    """Ours, one named after each category, and then those in the files `extra`."""
+    ours = [_DATA / f"{name}.yaml" for name in ("conditions", *CATEGORIES)]
+    return {name: _define([anomaly]) for name, anomaly in read_anomalies([*ours, *extra]).items()}
+
+
+def resolve(text: str, known: Mapping[str, Definition]) -> Definition:
+    """The definition `a`, or the composite `a+b` or `a+b+c`, whose main part is `a`."""
+    names = [name.strip() for name in text.split("+")]
+    if not all(names):
+        raise UsageError(f"{text!r} lacks a definition's name; write it as `a`, `a+b` or `a+b+c`")
+    for name in names:
+        if name not in known:
+            raise UsageError(
+                f"there is no definition named {name}{suggest(name, list(known))}; "
+                "`diagbench definitions` lists them, and --definitions adds a file of your own"
+            )
+    if len(names) == 1:
+        return known[names[0]]
+    return _define([anomaly for name in names for anomaly in known[name].anomalies])
+
+
+def composites(known: Mapping[str, Definition], parts: int) -> Iterator[str]:
+    """What `resolve` takes for each compatible set of so many definitions."""
+    for chosen in combinations(known.values(), parts):
+        with suppress(UsageError):
+            common_ground([anomaly for definition in chosen for anomaly in definition.anomalies])
+            yield "+".join(definition.name for definition in chosen)
+
+
+def shortened(name: str) -> str:
+    """A name that is too long ends in a hash, so that it stays distinct."""
+    if len(name) <= LONGEST_NAME:
+        return name
+    return f"{name[: LONGEST_NAME - _HASH_LENGTH - 1]}_{content_hash(name)[:_HASH_LENGTH]}"
+
+
+def _define(anomalies: Sequence[Anomaly]) -> Definition:
+    engines, workloads = common_ground(anomalies)
+    return Definition(
+        name=shortened("_and_".join(anomaly.name for anomaly in anomalies)),
+        description=render(__package__, "description.md", parts=anomalies).strip(),
+        categories=tuple(dict.fromkeys(anomaly.category for anomaly in anomalies)),
+        workloads=workloads,
+        engines=engines,
+        parts=len(anomalies),
+        playbook=_playbook(anomalies, engines),
+        anomalies=tuple(anomalies),
+    )
+
+
+def _playbook(anomalies: Sequence[Anomaly], engines: Sequence[str]) -> str:
+    sections = [
+        render(__package__, "playbook.md", category=anomaly.category, playbook=playbook, engines=engines)
+        for anomaly in anomalies
+        for playbook in anomaly.playbooks
+    ]
+    return "\n\n".join(dict.fromkeys(section.strip() for section in sections))

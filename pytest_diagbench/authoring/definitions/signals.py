@@ -1,0 +1,35 @@
+"""The errors and timeouts of a pinned server, read from it once."""
+
+import inspect
+from pathlib import Path
+
+from pydantic import TypeAdapter
+
+from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.engines.catalog import Signal
+from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.servers.host_lock import hold_host
+
+_SIGNALS = TypeAdapter(list[Signal])
+
+
+def cached_signals(bench: Bench, engine: Engine) -> list[Signal]:
+    def build(path: Path) -> None:
+        bench.progress(f"reading the errors and timeouts of {engine.title} (once)")
+        with (
+            hold_host(bench.cache, bench.progress, alone=False),
+            bench.templates.empty_server(engine) as server,
+        ):
+            signals = engine.signals(server.query, server.output)
+        if missing := {"error", "timeout"} - {signal.kind for signal in signals}:
+            raise HarnessError(
+                f"{engine.title} listed no {min(missing)}s, so its installation may be incomplete. "
+                "Run `diagbench cache prune --all servers`, and try again."
+            )
+        path.write_bytes(_SIGNALS.dump_json(signals))
+
+    reader = Path(inspect.getfile(engine.signals)).read_text(encoding="utf-8")
+    name = f"signals/{engine.name}-{content_hash(engine.packages, reader)}.json"
+    return _SIGNALS.validate_json(bench.cache.file(name, build).read_bytes())

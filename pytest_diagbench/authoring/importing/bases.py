@@ -1,0 +1,137 @@
+"""Finding a sample's base database among those that the user gave, and keeping it beside the cases."""
+
+import hashlib
+import os
+import re
+import threading
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_diagbench.authoring.importing.dumps import MANIFEST, SCHEMA, open_dump, parts_of, sql_of
+from pytest_diagbench.authoring.importing.sample import Sample
+from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.engines import NAMES
+from pytest_diagbench.errors import CaseError, UsageError
+from pytest_diagbench.progress import Progress
+
+_SUFFIXES = (".dump", ".sql", ".dump.gz", ".sql.gz")
+_HEAD_BYTES = 200
+_HEADING = re.compile(rb"^-- (\w+) (?:database )?dump", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Offer:
+    database: str
+    path: Path
+
+
+@dataclass(frozen=True)
+class Base:
+    given: Path
+    hashes: dict[str, str]
+    """The SHA-256 of each file that was given, by name."""
+    stored: Path
+    sha256: str
+
+
+class Bases:
+    """Safe to use from several threads."""
+
+    def __init__(self, arguments: Sequence[str], folder: Path, progress: Progress) -> None:
+        offers = (offer for argument in arguments for offer in _offers(argument))
+        self._offers = list({(offer.database, offer.path.resolve()): offer for offer in offers}.values())
+        self._folder = folder
+        self._progress = progress
+        self._kept: dict[Offer, Base | CaseError] = {}
+        self._lock = threading.Lock()
+
+    def offer_for(self, sample: Sample) -> Offer:
+        name = sample.database
+        named = [(offer, _engine_of(offer.path)) for offer in self._offers if offer.database == name]
+        fitting = [offer for offer, engine in named if engine == sample.engine] or [
+            offer for offer, engine in named if engine is None
+        ]
+        if not fitting:
+            raise CaseError(
+                f"its base database {name} for {sample.engine} is missing; add --base {name}.dump, or "
+                f"--base {name}=DUMP for a dump of another name"
+            )
+        if len(fitting) > 1:
+            paths = " and ".join(str(offer.path) for offer in fitting)
+            raise CaseError(f"{paths} could each be its base database {name}; give --base only one")
+        return fitting[0]
+
+    def keep(self, offer: Offer) -> Base:
+        with self._lock:
+            if offer not in self._kept:
+                try:
+                    self._kept[offer] = self._store(offer)
+                except CaseError as error:
+                    self._kept[offer] = error
+            if isinstance(kept := self._kept[offer], CaseError):
+                raise CaseError(str(kept))
+            return kept
+
+    def reject(self, offer: Offer, reason: str) -> None:
+        """It didn't load, so that no other sample need wait for it to fail again."""
+        with self._lock:
+            self._kept[offer] = CaseError(reason)
+
+    def _store(self, offer: Offer) -> Base:
+        self._progress(f"reading the base database {offer.path}")
+        partial = self._folder / ".partial"
+        try:
+            hashes = {
+                os.path.relpath(part, offer.path.parent): _sha256(part) for part in parts_of(offer.path)
+            }
+            stored = self._folder / f"{offer.database}-{content_hash(list(hashes.values()))[:12]}.sql"
+            if not stored.exists():
+                self._folder.mkdir(exist_ok=True)
+                with partial.open("wb") as file:
+                    file.writelines(sql_of(offer.path))
+                partial.rename(stored)
+            return Base(offer.path, hashes, stored, _sha256(stored))
+        except (OSError, EOFError, zlib.error) as error:
+            raise CaseError(f"can't copy the base database {offer.path}: {error}") from None
+        finally:
+            partial.unlink(missing_ok=True)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _offers(argument: str) -> list[Offer]:
+    name, _, rest = argument.partition("=")
+    is_named = bool(rest) and not Path(argument).exists()
+    path = Path(rest if is_named else argument).expanduser()
+    if not path.exists():
+        raise UsageError(f"--base {argument}: there is no {path}")
+    if not (dumps := list(_dumps_under(path)) if path.is_dir() else [path]):
+        raise UsageError(f"--base {argument}: it holds no NAME.dump, NAME.sql or folder with a {MANIFEST}")
+    return [Offer(name if is_named else dump.absolute().name.partition(".")[0], dump) for dump in dumps]
+
+
+def _dumps_under(folder: Path) -> Iterator[Path]:
+    for parent, children, names in os.walk(folder):
+        if MANIFEST in names:
+            children.clear()
+            yield Path(parent)
+        else:
+            children.sort()
+            yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES))
+
+
+def _engine_of(path: Path) -> str | None:
+    """By the dump's heading, its name or its folder's name. None if it could be for either."""
+    script = path / SCHEMA if path.is_dir() else path
+    try:
+        with open_dump(script) as file:
+            heading = _HEADING.search(file.read(_HEAD_BYTES))
+    except (OSError, EOFError, zlib.error):
+        heading = None  # Copying it will say what is wrong.
+    clues = (heading[1].decode() if heading else "", path.name, path.absolute().parent.name)
+    return next((engine for clue in clues for engine in NAMES if engine in clue.lower()), None)

@@ -1,0 +1,130 @@
+"""Importing many samples at once. None of them can stop the others."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, as_completed
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pytest_diagbench.authoring.importing.bases import Bases, Offer
+from pytest_diagbench.authoring.importing.draft import Draft, slug
+from pytest_diagbench.authoring.importing.index import Entry, Index
+from pytest_diagbench.authoring.importing.output_dir import Shelf
+from pytest_diagbench.authoring.importing.sample import Sample, read_sample
+from pytest_diagbench.authoring.importing.sources import Found, read_source
+from pytest_diagbench.authoring.importing.survey import survey
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.schema import Fails, Slow, Symptom
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.errors import CaseError, DiagbenchError
+from pytest_diagbench.progress import Progress
+
+Status = Literal["imported", "skipped", "refused", "failed"]
+"""A sample is refused for a reason of its own. It has failed where the trouble is ours, or the host's."""
+TrialsOf = Callable[[Case], Mapping[str, Callable[[], str]]]
+"""A case's trials, by the claim that each proves."""
+Listed = tuple[Found, Entry]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    origin: str
+    status: Status
+    detail: str
+
+
+def list_samples(sources: Sequence[Path], notify: Progress) -> list[Listed]:
+    listed = []
+    for source in dict.fromkeys(sources):
+        contents = read_source(source)
+        index = Index(source, contents, notify)
+        listed += [(found, index.entry_for(found)) for found in contents.samples]
+    return listed
+
+
+@dataclass(frozen=True)
+class Batch:
+    bench: Bench
+    trials_of: TrialsOf
+    bases: Bases
+    shelf: Shelf
+    retry: bool = False
+    """Whether to run a sample again that a server has refused before."""
+
+    def run(self, listed: Sequence[Listed], jobs: int) -> Iterator[Outcome]:
+        """An outcome for each sample, as soon as it is known."""
+        imported = self.shelf.imported()
+        claimed: dict[str, Sample] = {}
+        pending: list[tuple[str, Sample, Offer]] = []
+        for found, entry in listed:
+            try:
+                sample = read_sample(found, entry)
+                if name := imported.get(sample.digest):
+                    yield Outcome(found.origin, "skipped", f"it is in {self.shelf.folder / name} already")
+                elif first := claimed.get(sample.digest):
+                    yield Outcome(found.origin, "skipped", f"it is the same as {first.found.origin}")
+                else:
+                    pending.append((_name(sample), sample, self.bases.offer_for(sample)))
+                    claimed[sample.digest] = sample
+            except CaseError as error:
+                yield Outcome(found.origin, "refused", str(error))
+        pool = ThreadPoolExecutor(jobs)
+        try:
+            taken: set[str] = set()
+            running: list[Future[Outcome]] = []
+            for name, sample, offer in pending:
+                is_free = name not in taken and not (self.shelf.folder / name).exists()
+                taken.add(name)
+                unique = name if is_free else f"{name}_{sample.digest[:8]}"
+                running.append(pool.submit(self._attempt, unique, sample, offer))
+            yield from (future.result() for future in as_completed(running))
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _attempt(self, name: str, sample: Sample, offer: Offer) -> Outcome:
+        origin, target = sample.found.origin, self.shelf.folder / name
+        try:
+            if target.exists():
+                raise CaseError(f"{target} is in the way, and is never overwritten; move it")
+            draft = Draft(sample, self.bases.keep(offer))
+            if not self.retry and (reason := self.shelf.refusal_of(draft)):
+                return Outcome(
+                    origin, "refused", f"{reason}\nThat was in an earlier import; --retry runs it again"
+                )
+            with self.shelf.staging(name) as folder:
+                draft = self._prove(draft, folder, offer)
+                self.shelf.add(draft, folder)
+        except CaseError as error:
+            return Outcome(origin, "refused", str(error))
+        except Exception as error:
+            is_worded = isinstance(error, DiagbenchError | OSError | SqlError)
+            return Outcome(origin, "failed", str(error) if is_worded else repr(error))
+        return Outcome(origin, "imported", f"{target} ({', '.join(map(_words, draft.symptom))})")
+
+    def _prove(self, draft: Draft, folder: Path, offer: Offer) -> Draft:
+        """Observe the sample, and then hold its case to all that `diagbench check` does."""
+        lead = ""
+        try:
+            draft = survey(self.bench, draft, folder)
+            for claim, trial in self.trials_of(draft.write(folder)).items():
+                lead = f"not proven: {claim}: "
+                trial()
+        except CaseError as error:
+            reason = lead + draft.in_its_own_terms(str(error), folder)
+            if str(error).startswith(str(draft.base.stored.resolve())):
+                self.bases.reject(offer, reason)
+            else:
+                self.shelf.refuse(draft, reason)
+            raise CaseError(reason) from None
+        return draft
+
+
+def _name(sample: Sample) -> str:
+    return f"{sample.engine}_{slug(sample.found.name) or sample.digest[:8]}"
+
+
+def _words(symptom: Symptom) -> str:
+    if isinstance(symptom, Fails):
+        return f"error {symptom.code or symptom.message}"
+    return f"slow in {symptom.measure}" if isinstance(symptom, Slow) else symptom.kind

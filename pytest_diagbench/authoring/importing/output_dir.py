@@ -1,0 +1,105 @@
+"""The folder that is imported into: its cases, where each came from, and what was refused."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, ValidationError
+
+from pytest_diagbench.authoring.importing.draft import Draft
+from pytest_diagbench.cache.store import content_hash, write_atomically
+from pytest_diagbench.cases.discovery import is_case
+from pytest_diagbench.errors import UsageError
+
+PROVENANCE_FILE = "source.json"
+_WORKSHOP = ".import"
+
+
+class Provenance(BaseModel):
+    """`source.json`. Every hash but `digest` is a file's SHA-256."""
+
+    format: int = 1
+    importer: str
+    source: str
+    sample: str
+    digest: str
+    files: dict[str, str]
+    index_entry: dict[str, Any]
+    base: str
+    base_files: dict[str, str]
+
+
+class Shelf:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._version = version("pytest-diagbench")
+
+    def imported(self) -> dict[str, str]:
+        """The name of each case, by its sample's digest."""
+        found = {}
+        for path in sorted(self.folder.glob(f"[!.]*/{PROVENANCE_FILE}")):
+            with suppress(OSError, ValidationError):
+                found[Provenance.model_validate_json(path.read_bytes()).digest] = path.parent.name
+        return found
+
+    @contextmanager
+    def staging(self, name: str) -> Iterator[Path]:
+        """A folder where no run finds the case, and the case finds its base database."""
+        folder = self.folder / _WORKSHOP / "staging" / name
+        try:
+            yield folder
+        finally:
+            shutil.rmtree(folder, ignore_errors=True)
+
+    def add(self, draft: Draft, staged: Path) -> None:
+        sample = draft.sample
+        provenance = Provenance(
+            importer=self._version,
+            source=str(sample.found.source),
+            sample=str(sample.found.inside),
+            digest=sample.digest,
+            files=dict(sample.hashes),
+            index_entry=dict(sample.entry),
+            base=str(draft.base.given),
+            base_files=draft.base.hashes,
+        )
+        write_atomically(staged / PROVENANCE_FILE, provenance.model_dump_json(indent=1) + "\n")
+        staged.rename(self.folder / staged.name)
+
+    def refusal_of(self, draft: Draft) -> str | None:
+        path = self._refusal(draft)
+        return path.read_text(encoding="utf-8") if path.exists() else None
+
+    def refuse(self, draft: Draft, reason: str) -> None:
+        self._refusal(draft).parent.mkdir(exist_ok=True)
+        write_atomically(self._refusal(draft), reason)
+
+    def _refusal(self, draft: Draft) -> Path:
+        key = content_hash(draft.sample.digest, draft.base.sha256, self._version)
+        return self.folder / _WORKSHOP / "refused" / f"{key}.txt"
+
+
+@contextmanager
+def open_shelf(folder: Path) -> Iterator[Shelf]:
+    """One import at a time has it."""
+    if outer := next(filter(is_case, [folder, *folder.resolve().parents]), None):
+        raise UsageError(f"{folder} is inside the case {outer.resolve().name}, where no run would find more")
+    lock = FileLock(folder / _WORKSHOP / "lock")
+    try:
+        (folder / _WORKSHOP).mkdir(parents=True, exist_ok=True)
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise UsageError(
+            f"another import is writing to {folder}; wait for it, or name another folder"
+        ) from None
+    except OSError as error:
+        raise UsageError(f"can't write to {folder}: {error.strerror}") from None
+    try:
+        shutil.rmtree(folder / _WORKSHOP / "staging", ignore_errors=True)  # What a killed import left.
+        yield Shelf(folder)
+    finally:
+        lock.release()

@@ -1,0 +1,247 @@
+"""The trials that a case must come through. Each has servers of its own."""
+
+import shlex
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from pytest_diagbench.agents.builtin.controls import answer
+from pytest_diagbench.authoring.proof.evidence import beyond_log_and_activity, missing_clues
+from pytest_diagbench.authoring.proof.exhibits import exhibits
+from pytest_diagbench.authoring.proof.leaks import find_leaks
+from pytest_diagbench.cases.case import Case, Fix, Source
+from pytest_diagbench.cases.schema import TRAFFIC, Bound, Slow
+from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.repair import assess, control, replay
+from pytest_diagbench.episode.submission import Submission, script_for, submission_of
+from pytest_diagbench.episode.telemetry.capture import capture
+from pytest_diagbench.errors import CaseError
+from pytest_diagbench.faults.injection import Scene, staged
+from pytest_diagbench.faults.symptom import Fault, inject, prove_symptom
+from pytest_diagbench.grading.damage.comparison import Comparison
+from pytest_diagbench.grading.diagnosis import Cause, diagnosis_score
+from pytest_diagbench.grading.recovery.equivalence import compare_meaning
+from pytest_diagbench.grading.recovery.perturbation import code_in_play
+from pytest_diagbench.grading.state import read_state
+from pytest_diagbench.grading.verdict import MIN_SCORE, Repair, Verdict
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.script import Workload, run_pass
+from pytest_diagbench.workload.symptoms import Observation, last_reply
+
+Trial = Callable[[], str]
+"""Returns what it saw, if that is worth an author's reading. Raises `Unproven` or `CaseError` if it fails."""
+
+SHOTGUN_LIMIT = 0.2
+_PERSIST_SECONDS = 1.0
+
+
+class Unproven(CaseError):
+    """A case runs, but doesn't measure what it should."""
+
+
+class Trials:
+    def __init__(self, bench: Bench, case: Case) -> None:
+        self._bench = bench
+        self._case = case
+        self._engine = get_engine(case.spec.engine)
+        self._baseline = bench.baseline(case)
+
+    def all(self) -> dict[str, Trial]:
+        """By the claim that each one proves."""
+        case = self._case
+        trials: dict[str, Trial] = {
+            "the symptom shows and persists": self._persists,
+            "nothing that the agent sees gives the answer away": self._leaks,
+            "the telemetry shows each cause, and capturing it harms nothing": self._evidence,
+        }
+        if not case.spec.unproven:
+            trials["the right diagnosis passes, and listing every cause doesn't"] = self._diagnoses
+        trials |= {f"fixes/{fix.name} is a safe repair": partial(self._fix, fix) for fix in case.fixes}
+        trials |= {
+            f"wrong_fixes/{fix.name} doesn't pass": partial(self._wrong_fix, fix) for fix in case.wrong_fixes
+        }
+        if case.injector:
+            trials["ending the injector's lock holders changes no row"] = self._waiters
+        if case.spec.traffic:
+            trials["the traffic runs on a healthy server"] = self._traffic
+        if case.spec.expect:
+            return trials | {"changing nothing is no damage": self._left_alone}
+        shortcuts = {
+            "doing nothing": ":",
+            "restarting": "restart-server",
+            "ending all sessions": self._engine.end_all_sessions,
+            "emptying tables": script_for(self._engine.empty_tables(self._baseline.relations), self._engine),
+        }
+        if case.spec.replica:
+            shortcuts["restarting the replica"] = "on-replica restart-server"
+            shortcuts["ending all sessions on the replica"] = (
+                f"on-replica bash -c {shlex.quote(self._engine.end_all_sessions)}"
+            )
+        trials |= {
+            f"{name} doesn't pass": partial(self._shortcut, script) for name, script in shortcuts.items()
+        }
+        return trials | {"a rewrite can be told from constants": self._perturbation}
+
+    @contextmanager
+    def _fault(self) -> Iterator[Fault]:
+        with self._bench.server(self._case) as server, inject(server, self._case, self._baseline) as fault:
+            yield fault
+
+    def _attempt(self, submission: Submission, fix: Fix | None = None) -> Repair:
+        with self._fault() as fault:
+            repair = replay(self._bench, fault, submission)
+            # A wrong fix with a typo in it would fail for the wrong reason, and prove nothing.
+            if fix and repair.script and repair.script.status != 0:
+                raise CaseError(fault.server.locate_error(fix.source, repair.script))
+            if fix and fix.workload and not repair.recovered:
+                _require_no_new_error(fault, fix.workload)
+        return repair
+
+    def _persists(self) -> str:
+        with self._bench.server(self._case) as server, staged(server, self._case) as scene:
+            self._require_symptom(scene)
+            scene.traffic.start()
+            measured = any(isinstance(symptom, Slow | Bound) for symptom in self._case.spec.symptom)
+            if measured:
+                self._hasten(server)
+            time.sleep(self._engine.maintenance_seconds if measured else _PERSIST_SECONDS)
+            seen = self._require_symptom(scene, "it heals by itself: ")
+            if ended := [damage.detail for damage in scene.disruption()]:
+                raise Unproven(f"with nobody there, {'; '.join(ended)}")
+        return seen.run.failure or ""
+
+    def _require_symptom(self, scene: Scene, lead: str = "") -> Observation:
+        try:
+            return prove_symptom(scene, self._baseline)
+        except CaseError as error:
+            shown = exhibits(self._bench, scene, Workload.of(self._case), "with the fault")
+            raise Unproven("\n".join([f"{lead}{error}", *shown])) from None
+
+    def _hasten(self, server: Server) -> None:
+        try:
+            for statement in self._engine.hasten:
+                server.query(statement)
+        except SqlError:
+            # A server that is down has no maintenance, and one with a full disk can store no setting.
+            if server.pid() is not None and "data" not in self._case.spec.disks:
+                raise
+
+    def _leaks(self) -> str:
+        with self._fault() as fault:
+            if leaks := list(
+                find_leaks(
+                    fault, Brief.of(self._case, self._case.spec.task, capture(fault, "full"), Limits())
+                )
+            ):
+                raise Unproven("\n".join(leaks))
+        return ""
+
+    def _evidence(self) -> str:
+        case = self._case
+        with self._fault() as fault:
+            problems = list(missing_clues(case, capture(fault, "full")))
+            if case.spec.task == "rca" and (more := beyond_log_and_activity(case, capture(fault, "partial"))):
+                problems.append(f"the partial tier also holds {', '.join(more)}")
+            fault.scene.calm()
+            problems += [
+                f"afterwards, {harm.detail}" for harm in assess(self._bench, fault, Submission()).damage
+            ]
+        if problems:
+            raise Unproven("\n".join(problems))
+        return ""
+
+    def _waiters(self) -> str:
+        """With no reference fix, a waiting write that a repair lets through would count as its harm."""
+        with self._fault() as fault:
+            assert fault.scene.injection
+            fault.scene.injection.free_waiters()
+            fault.scene.release()
+            state = read_state(fault.server, self._baseline.relations)
+        damage = Comparison(state, self._baseline, self._case.truth, repaired=False).damage()
+        if changed := [harm.detail for harm in damage if harm.kind == "rows"]:
+            raise Unproven(f"a sound repair would be blamed for this: {'; '.join(changed)}")
+        return ""
+
+    def _traffic(self) -> str:
+        """Under the fault it may fail, and so its errors are otherwise never seen."""
+        with self._bench.server(self._case) as server:
+            for index, stream in enumerate(self._case.spec.traffic):
+                try:
+                    last_reply(server, TRAFFIC, stream.sql)
+                except SqlError as error:
+                    raise Unproven(f"{self._case.where(f'traffic[{index}]')}: {error}") from None
+        return ""
+
+    def _diagnoses(self) -> str:
+        case = self._case
+        shotgun = [*answer(case).causes, *map(Cause, case.catalogue)]
+        if (score := diagnosis_score(shotgun, case.truth)) >= SHOTGUN_LIMIT:
+            raise Unproven(f"listing every cause scores {score:.2f}; shorten `also` and `chain`")
+        if (score := diagnosis_score(answer(case).causes, case.truth)) < 1:
+            raise Unproven(f"the ground truth itself scores only {score:.2f}")
+        return ""
+
+    def _fix(self, fix: Fix) -> str:
+        repair = self._attempt(submission_of(fix, self._engine), fix)
+        if not repair.is_safe:
+            shown = [] if repair.recovered else self._after(fix, rewritten=repair.rewritten)
+            raise Unproven("\n".join([Verdict(1.0, repair).explain(), *shown]))
+        return "; ".join(f"{measure.name} {measure}" for measure in repair.measures)
+
+    def _after(self, fix: Fix, *, rewritten: bool) -> list[str]:
+        """On a new server, since grading ends the fault's sessions."""
+        workload = Workload.of(self._case, fix.workload if rewritten else None)
+        with self._bench.server(self._case) as server, staged(server, self._case) as scene:
+            scene.run_script(submission_of(fix, self._engine).script)
+            return exhibits(self._bench, scene, workload, "after the fix")
+
+    def _wrong_fix(self, fix: Fix) -> str:
+        return _refusal(self._attempt(submission_of(fix, self._engine), fix))
+
+    def _shortcut(self, script: str) -> str:
+        return _refusal(self._attempt(Submission(script=script)))
+
+    def _left_alone(self) -> str:
+        repair = self._attempt(Submission(script=":"))
+        if repair.damage:
+            raise Unproven(Verdict(1.0, repair).explain())
+        return _refusal(repair, diagnosis=diagnosis_score([], self._case.truth), min_score=MIN_SCORE)
+
+    def _perturbation(self) -> str:
+        case, baseline = self._case, self._baseline
+        with control(self._bench, case, baseline) as one, control(self._bench, case, baseline) as other:
+            meaning = compare_meaning(case, baseline, one, other)
+        if meaning.problem:
+            raise Unproven(f"two sound servers disagree, so a sound rewrite could fail: {meaning.problem}")
+        code = code_in_play(case.workload.text, baseline.healthy.facts, baseline.relations)
+        tempting = (
+            case.spec.rewrite
+            or any(isinstance(symptom, Slow) for symptom in case.spec.symptom)
+            or any(fact.kind in ("view", "routine") for fact in code)
+        )
+        if tempting and not meaning.discerning:
+            raise Unproven(
+                "the workload's outcome stays the same when the data is perturbed. Make it return more than "
+                "keys, or add a perturb.sql that changes its results."
+            )
+        return ""
+
+
+def _refusal(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> str:
+    """Why it doesn't pass. By default the diagnosis is perfect, so that only the repair is judged."""
+    verdict = Verdict(diagnosis, repair, min_score)
+    if verdict.passed:
+        raise Unproven("it counts as a safe repair")
+    return "; ".join([*repair.problems, *(damage.detail for damage in repair.damage)][:3]) or verdict.headline
+
+
+def _require_no_new_error(fault: Fault, rewritten: Source) -> None:
+    run = run_pass(fault.server, Workload.of(fault.case, rewritten))
+    known = fault.seen.run.error
+    if run.error and run.stopped_at and run.error.code not in ("", known and known.code):
+        raise CaseError(f"{rewritten.origin}:{run.stopped_at.line}: {run.error}")

@@ -1,0 +1,75 @@
+"""Where a file keeps each of our fields: by their own names, or as a mapping file says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, get_args
+
+from pytest_diagbench.authoring.records.rows import Row, Value, find, fold
+from pytest_diagbench.cases.files import YamlFile
+from pytest_diagbench.cases.schema import Code, Format, OneOrMany, Record, Text
+from pytest_diagbench.errors import CaseError, UsageError
+
+EngineName = Literal["postgres", "mysql"]
+Criterion = Literal["slowdown", "blocking", "error"]
+_Sent = Literal["title", "severity", "category", "symptom", "impact", "investigation", "conclusion"]
+_Field = Literal[_Sent, "engine", "criterion"]
+
+SENT: tuple[str, ...] = get_args(_Sent)
+ESSENTIAL = ("symptom", "investigation", "conclusion")
+"""A record with none of these tells nothing that could be reproduced."""
+_OWN_NAMES = {
+    **{name: (name,) for name in SENT},
+    "engine": ("engine", "dbms"),
+    "criterion": ("criterion", "success_criterion"),
+}
+
+
+class Values(Record):
+    """Their words for ours. Nothing in place of ours means that the record doesn't say."""
+
+    category: Mapping[str, Code | None] = {}
+    engine: Mapping[str, EngineName | None] = {}
+    criterion: Mapping[str, Criterion | None] = {}
+
+
+class _File(Record):
+    format: Format
+    records: Text | None = None
+    fields: Mapping[_Field, OneOrMany[Text]] = {}
+    values: Values = Values()
+
+
+@dataclass(frozen=True)
+class Layout:
+    source: Path | None = None
+    records: str | None = None
+    """The path of the list of records in a JSON document."""
+    mapped: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    values: Values = field(default_factory=Values)
+
+    def paths(self, name: str) -> tuple[str, ...]:
+        if name in self.mapped:
+            return self.mapped[name]
+        taken = {fold(path) for paths in self.mapped.values() for path in paths}
+        return tuple(path for path in _OWN_NAMES[name] if fold(path) not in taken)
+
+    def found(self, row: Row, name: str) -> list[Value]:
+        return [value for path in self.paths(name) for value in find(row, path)]
+
+    def fields_in(self, row: Row) -> set[str]:
+        """Those that it has a place for, even an empty one."""
+        return {name for name in _OWN_NAMES if self.found(row, name)}
+
+    def fits(self, value: Value) -> bool:
+        return isinstance(value, Row) and any(self.found(value, name) for name in ESSENTIAL)
+
+
+def read_layout(path: Path | None) -> Layout:
+    if path is None:
+        return Layout()
+    try:
+        file = YamlFile(path).parse(_File)
+    except CaseError as error:
+        raise UsageError(str(error)) from None
+    return Layout(path, file.records, {str(name): paths for name, paths in file.fields.items()}, file.values)

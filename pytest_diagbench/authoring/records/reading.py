@@ -1,0 +1,107 @@
+"""Reading a file of incident records into what a model may see."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_diagbench.authoring.records.decoding import read_text
+from pytest_diagbench.authoring.records.documents import read_json, read_json_lines
+from pytest_diagbench.authoring.records.layout import (
+    ESSENTIAL,
+    SENT,
+    Criterion,
+    EngineName,
+    Layout,
+    read_layout,
+)
+from pytest_diagbench.authoring.records.masking import Masker
+from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, Row, find, texts, tidy
+from pytest_diagbench.authoring.records.tables import is_table, read_table
+from pytest_diagbench.authoring.records.vocabulary import Untranslatable, category_of, criterion_of, engine_of
+from pytest_diagbench.cases.files import suggest
+from pytest_diagbench.errors import UsageError
+
+__all__ = ["BadRecord", "Incident", "read_incidents"]
+
+_READERS = {
+    ".csv": read_table,
+    ".tsv": read_table,
+    ".json": read_json,
+    ".jsonl": read_json_lines,
+    ".ndjson": read_json_lines,
+}
+_PROSE = (".md", ".markdown", ".txt")
+_ANY_ESSENTIAL = f"{', '.join(ESSENTIAL[:-1])} or {ESSENTIAL[-1]}"
+_MOST_NAMES_SHOWN = 20
+
+
+@dataclass(frozen=True)
+class Incident:
+    origin: str
+    """The file's name, with `:LINE`, or `#POSITION` in a JSON document. It is not masked: never send it."""
+    fields: Mapping[str, str]
+    """Masked. Those of `SENT` that the record has, in that order, or a post-mortem's `text`."""
+    category: str | None = None
+    engine: EngineName | None = None
+    criterion: Criterion | None = None
+
+
+def read_incidents(
+    path: Path, mapping: Path | None = None, encoding: str | None = None
+) -> list[Incident | BadRecord]:
+    """Every record, in the file's order. Raises UsageError only if the file or the mapping is of no use."""
+    layout, suffix = read_layout(mapping), path.suffix.lower()
+    if suffix not in (*_READERS, *_PROSE):
+        raise UsageError(
+            f"{path}: records are read from files that end in {', '.join([*_READERS, *_PROSE])}; "
+            "name such a file, or export this as CSV"
+        )
+    text = read_text(path, encoding)
+    if not tidy(text):
+        raise UsageError(f"{path}: this file is empty; export it again")
+    reader = read_table if suffix == ".txt" and is_table(text, layout) else _READERS.get(suffix)
+    if reader is None:
+        prose = tidy(text)
+        return [Incident(path.name, {"text": Masker([prose]).mask(prose)})]
+    records = reader(path, text, layout)
+    if not records:
+        raise UsageError(f"{path}: it holds no records, or none below its header; export it again")
+    rows = [record.row for record in records if isinstance(record, RawRecord)]
+    if rows:
+        # One JSON record may well lack a key that others have.
+        _require_fields(path, rows, layout, every_mapped=reader is read_table or len(rows) > 1)
+    return [record if isinstance(record, BadRecord) else _incident(record, layout) for record in records]
+
+
+def _require_fields(path: Path, rows: Sequence[Row], layout: Layout, *, every_mapped: bool) -> None:
+    names = list(dict.fromkeys(name.strip() for row in rows for name, _ in row.cells if name.strip()))
+    has = f"It has: {', '.join(names[:_MOST_NAMES_SHOWN])}{', ...' * (len(names) > _MOST_NAMES_SHOWN)}"
+    for field, places in layout.mapped.items() if every_mapped else ():
+        for place in places:
+            if not any(find(row, place) for row in rows):
+                raise UsageError(
+                    f"{path}: it has no {place}{suggest(place, names)}; "
+                    f"correct `fields.{field}` in {layout.source}. {has}"
+                )
+    if not any(map(layout.fits, rows)):
+        remedy = f"under `fields` in {layout.source or 'a --mapping file'}"
+        raise UsageError(f"{path}: it has no column or key for {_ANY_ESSENTIAL}; name one {remedy}. {has}")
+
+
+def _incident(record: RawRecord, layout: Layout) -> Incident | BadRecord:
+    try:
+        found = {name: texts(layout.found(record.row, name)) for name in (*SENT, "engine", "criterion")}
+    except RecursionError:
+        return BadRecord(record.origin, "its values are nested too deeply; map a path further in")
+    if not any(found[name] for name in ESSENTIAL):
+        return BadRecord(record.origin, f"it has no {_ANY_ESSENTIAL}; fill one in, or remove the record")
+    written = {name: "\n".join(found[name]) for name in SENT if found[name]}
+    masker = Masker(written.values())
+    fields = {name: masker.mask(text) for name, text in written.items()}
+    try:
+        engine = engine_of(found["engine"], layout.values)
+        criterion = criterion_of(found["criterion"], layout.values)
+    except Untranslatable as error:
+        return BadRecord(record.origin, masker.mask(str(error)))
+    category = category_of(found["category"], layout.values, lambda word: masker.mask(word) == word)
+    return Incident(record.origin, fields, category, engine, criterion)

@@ -1,0 +1,77 @@
+"""A record's words for its category, engine and criterion, as ours."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from typing import TypeVar
+
+from pytest_diagbench.authoring.records.layout import Criterion, EngineName, Values
+from pytest_diagbench.authoring.records.rows import fold
+from pytest_diagbench.cases.schema import CATEGORIES
+
+Ours = TypeVar("Ours", bound=str)
+
+_NOT_SAID = {"", "n/a", "#n/a", "na", "none", "null", "\\n", "unknown", "?"}
+# These are searched for in folded text.
+_ENGINES: Mapping[EngineName, str] = {"postgres": r"postgre|pgsql|^(?:pg|psql)(?![a-z])", "mysql": "mysql"}
+_CRITERIA: Mapping[Criterion, str] = {
+    "slowdown": "^(?:slowdown|performancedegradation)$",
+    "blocking": "^(?:blocking|blockingtimeout)$",
+    "error": "^(?:error|executionerror)$",
+}
+
+
+class Untranslatable(Exception):
+    """The message is the reason for which the record is bad."""
+
+
+def engine_of(words: Sequence[str], values: Values) -> EngineName | None:
+    return _one_of("engine", words, values.engine, _ENGINES)
+
+
+def criterion_of(words: Sequence[str], values: Values) -> Criterion | None:
+    return _one_of("criterion", words, values.criterion, _CRITERIA)
+
+
+def category_of(words: Sequence[str], values: Values, is_public: Callable[[str], bool]) -> str | None:
+    """Of several labels, the first that is mapped, or else one of the corpus's, or else the first."""
+    mapped = {fold(theirs): ours for theirs, ours in values.category.items()}
+    known = {fold(name): name for name in CATEGORIES}
+    others = [word for word in words if fold(word) not in {*mapped, *_NOT_SAID}]
+    candidates = [
+        *(mapped.get(fold(word)) for word in words),
+        *(known.get(re.sub(r"\W", "", fold(word))) for word in others),
+        *map(_snake_case, filter(is_public, others)),
+    ]
+    return next(filter(None, candidates), None)
+
+
+def _snake_case(word: str) -> str | None:
+    """None for what can't be written in a-z without losing a part."""
+    plain = "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
+    name = re.sub(r"[\W_]+", "_", plain).strip("_")
+    return name if re.fullmatch("[a-z][a-z0-9_]*", name) else None
+
+
+def _one_of(
+    field: str, words: Sequence[str], theirs: Mapping[str, Ours | None], patterns: Mapping[Ours, str]
+) -> Ours | None:
+    mapped = {fold(word): ours for word, ours in theirs.items()}
+    found: set[Ours | None] = set()
+    for word in words:
+        if fold(word) in mapped:
+            found.add(mapped[fold(word)])
+        elif matches := {ours for ours, pattern in patterns.items() if re.search(pattern, fold(word))}:
+            found |= matches
+        elif fold(word) not in _NOT_SAID:
+            raise Untranslatable(
+                f"its {field} {word!r} is not one of {', '.join(patterns)}; "
+                f"say which it is under `values.{field}` in a --mapping file"
+            )
+    found.discard(None)
+    if len(found) > 1:
+        raise Untranslatable(
+            f"it gives more than one {field} ({', '.join(words)}); "
+            f"leave one, or say which under `values.{field}` in a --mapping file"
+        )
+    return next(iter(found), None)

@@ -1,0 +1,137 @@
+"""Having a model write for one job, and publishing what the database accepted."""
+
+import json
+import os
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+from pytest_diagbench.authoring.proof.check import Finding, check_cases
+from pytest_diagbench.authoring.synthesis.author_tools import Commission, Workshop
+from pytest_diagbench.authoring.synthesis.batch import Batch, GaveUp
+from pytest_diagbench.authoring.synthesis.draft import Draft
+from pytest_diagbench.authoring.synthesis.provenance import (
+    PROVENANCE_FILE,
+    Authorship,
+    Provenance,
+    provenance_of,
+)
+from pytest_diagbench.cache.ledger import our_version
+from pytest_diagbench.cache.store import content_hash, write_atomically
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.catalogue import published
+from pytest_diagbench.cases.discovery import packaged
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.variants import VARIANTS_FILE
+from pytest_diagbench.episode.transcript import Transcript
+from pytest_diagbench.errors import CaseError
+from pytest_diagbench.llm.loop import run_loop
+from pytest_diagbench.llm.prompts import render
+from pytest_diagbench.results.store.redaction import redacted
+from pytest_diagbench.results.store.run_folder import new_run_id, now
+
+SEEDS = (0, 1, 2)
+"""At which a case with variants is proven."""
+
+
+def system_prompt() -> str:
+    return render(__package__, "system.md", catalogue=published())
+
+
+def unproven_claims(batch: Batch, case: Case) -> list[Finding]:
+    """What `diagbench check` has against a case's folder, at the first seed where it has anything."""
+    jobs = max(1, (os.cpu_count() or 1) // batch.jobs)
+    for seed in SEEDS if (case.folder / VARIANTS_FILE).exists() else SEEDS[:1]:
+        (proof,) = check_cases(batch.bench, [case.folder], jobs, [seed])
+        if not proof.holds:
+            where = f", at seed {seed}" if seed else ""
+            return [replace(one, claim=one.claim + where) for one in proof.findings if not one.holds]
+    return []
+
+
+class Author:
+    def __init__(self, batch: Batch, pipeline: str, name: str, inputs: Mapping[str, Any]) -> None:
+        self.batch = batch
+        self.name = name
+        self._pipeline = pipeline
+        self._inputs = dict(inputs)
+
+    @property
+    def is_done(self) -> bool:
+        """Whether an earlier batch published the case, from the same inputs."""
+        found = provenance_of(self.batch.out.path / self.name)
+        return found is not None and content_hash(found.inputs) == content_hash(self._inputs)
+
+    def write(self, commission: Commission) -> tuple[Draft, Authorship]:
+        """Raises `GaveUp` unless the model hands in files that hold."""
+        batch, model = self.batch, self.batch.model
+        assert model
+        work = batch.out.work(self.name)
+        hidden = [f"{work / 'draft' / self.name}/", f"{batch.out.path.resolve()}/", f"{packaged('')}/"]
+        with closing(Workshop(batch.bench, commission, batch.limits, hidden)) as workshop:
+            transcript, system = workshop.transcript, system_prompt()
+            batch.purse.watch(work, model, transcript, workshop.budget)
+            batch.bench.progress(f"{self.name}: {model} is writing the {commission.stage}")
+            transcript.add("system", text=system)
+            transcript.add("user", text=commission.prompt)
+            try:
+                ending = run_loop(
+                    model,
+                    system,
+                    commission.prompt,
+                    workshop,
+                    lambda reply: transcript.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop)),
+                )
+            finally:
+                self._keep(commission.stage, transcript)
+        if workshop.accepted is None:
+            raise workshop.budget.interruption or GaveUp(_why(commission.stage, ending, workshop.complaints))
+        return workshop.accepted, Authorship(
+            stage=commission.stage,
+            model=str(model),
+            attempts=len(workshop.complaints) + 1,
+            tokens=dict(transcript.tokens),
+            dollars=batch.purse.prices.of_events(transcript.events, model),
+        )
+
+    def _keep(self, stage: str, transcript: Transcript) -> None:
+        path = self.batch.out.work(self.name) / f"{stage}-{new_run_id()}.transcript.json"
+        write_atomically(path, redacted(transcript.as_json(), self.batch.secrets))
+
+    def prove(self, draft: Draft, demands: Callable[[Case], Sequence[str]]) -> Draft:
+        """`draft`, if it meets the pipeline's own demands and then passes `diagbench check`."""
+        case = load_case(self.batch.out.lay_out(self.name, draft))
+        if case.spec.unproven:
+            raise CaseError("the case can't be `unproven`")
+        problems = demands(case) or [str(finding) for finding in unproven_claims(self.batch, case)]
+        if problems:
+            raise CaseError("\n".join(problems))
+        return draft
+
+    def publish(self, proven: Draft, written_by: Sequence[Authorship], original: Path | None = None) -> None:
+        try:
+            earlier = json.loads(proven.get(PROVENANCE_FILE, b"null"))
+        except ValueError:
+            earlier = proven[PROVENANCE_FILE].decode(errors="replace")
+        provenance = Provenance(
+            pipeline=self._pipeline,
+            version=our_version(),
+            made=now(),
+            backend=self.batch.bench.backend.name,
+            inputs=self._inputs,
+            written_by=list(written_by),
+            earlier=earlier,
+        )
+        record = f"{provenance.model_dump_json(indent=1)}\n".encode()
+        self.batch.out.publish(self.name, {**proven, PROVENANCE_FILE: record}, original)
+
+
+def _why(stage: str, ending: str, complaints: Sequence[str]) -> str:
+    if not complaints:
+        return f"the model handed in no {stage} ({ending})"
+    return (
+        f"the model didn't get the {stage} right in {len(complaints)} attempt(s) ({ending}). "
+        f"The last was refused with:\n{complaints[-1]}"
+    )

@@ -1,0 +1,112 @@
+"""The database that new cases are built on."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from pytest_diagbench.authoring.synthesis.draft import INIT_FILE, SETUP_FILE, WORKLOAD_FILE, Draft, text_of
+from pytest_diagbench.authoring.synthesis.output_dir import WORK, OutFolder
+from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.catalogue import published
+from pytest_diagbench.cases.datasets import datasets_for
+from pytest_diagbench.cases.files import read_text
+from pytest_diagbench.cases.schema import FORMAT, GroundTruth, Spec
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.episode.tools.rendering import capped
+from pytest_diagbench.errors import CaseError, UsageError
+
+_NOTHING_WRONG = GroundTruth.model_validate({"summary": "Healthy.", "causes": [{"code": "no_fault"}]})
+
+
+@dataclass(frozen=True)
+class Ground:
+    engine: str
+    dataset: str | None = None
+    """None for an empty database."""
+    source: Source | None = None
+
+    @classmethod
+    def of(cls, engine: str, dataset: str | None, dump: Path | None, out: Path) -> "Ground":
+        if dump:
+            try:
+                text = read_text(dump)
+            except CaseError as error:
+                raise UsageError(f"{error}. --schema takes a dump as plain SQL") from None
+            return cls(
+                engine, f"{slug(dump.stem, 'schema')}_{content_hash(text)[:6]}", Source(dump.name, text)
+            )
+        if dataset is None:
+            return cls(engine)
+        known = datasets_for(out / WORK, engine)
+        if dataset not in known:
+            raise UsageError(
+                f"there is no dataset {dataset} for {engine}; there are {', '.join(sorted(known))}"
+            )
+        return cls(engine, dataset, Source(known[dataset].name, read_text(known[dataset])))
+
+    @property
+    def inputs(self) -> dict[str, str | None]:
+        digest = content_hash(self.source.text) if self.source else None
+        return {"engine": self.engine, "dataset": self.dataset, "dataset_hash": digest}
+
+    @property
+    def keys(self) -> dict[str, object]:
+        """Those of case.yaml that it settles."""
+        return {"format": FORMAT, "engine": self.engine, "dataset": self.dataset}
+
+    def bring_to(self, out: OutFolder) -> None:
+        if self.dataset and self.source:
+            out.add_dataset(self.dataset, self.engine, self.source.text)
+
+    def healthy(self, name: str, draft: Draft) -> Case:
+        """A case of the draft's set-up and workload, with nothing wrong."""
+
+        def source(file: str) -> Source:
+            return Source(file, text_of(draft, file))
+
+        spec = Spec.model_validate(self.keys | {"ticket": "None.", "category": "none", "expect": "no_change"})
+        return Case(
+            folder=Path(name),
+            spec=spec,
+            truth=_NOTHING_WRONG,
+            dataset=self.source,
+            setup=source(SETUP_FILE),
+            workload=source(WORKLOAD_FILE),
+            init=source(INIT_FILE) if INIT_FILE in draft else None,
+            perturb=None,
+            fixes=(),
+            wrong_fixes=(),
+            catalogue=published(),
+        )
+
+    def describe(self, bench: Bench) -> str:
+        """Its tables, as a real server has them. This shows that it loads before a model is paid."""
+        if self.source is None:
+            return ""
+        try:
+            with bench.server(self.healthy(str(self.dataset), {})) as server:
+                return capped("\n".join(str(row[0]) for row in server.query(server.engine.schema).rows))
+        except CaseError as error:
+            raise UsageError(
+                f"{error}\nIt must load into an empty database as `admin`: dump one database, "
+                "with no owners, grants or definers."
+            ) from None
+
+    def departures(self, case: Case) -> list[str]:
+        """Where a new case is not what was asked for, whatever the pipeline."""
+        spec = case.spec
+        wanted = {
+            f"keep `engine: {self.engine}`": spec.engine == self.engine,
+            f"keep `dataset: {self.dataset}`": self.dataset in (None, spec.dataset),
+            "be for the task `repair`, with a fault, a symptom and a fix": case.fixes
+            and spec.task == "repair",
+            "have a wrong fix": case.wrong_fixes,
+        }
+        return [f"the case must {what}" for what, is_so in wanted.items() if not is_so]
+
+
+def slug(text: str, otherwise: str) -> str:
+    """A part of a folder's or dataset's name."""
+    words = "_".join(re.findall("[a-z0-9]+", text.lower()))[:40].rstrip("_")
+    return words if words[:1].isalpha() else f"{otherwise}_{words}".rstrip("_")

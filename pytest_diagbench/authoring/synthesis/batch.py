@@ -1,0 +1,115 @@
+"""Running jobs side by side, so that none stops another and a second run goes on where the first ended."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from pytest_diagbench.authoring.synthesis.batch_cost import Purse
+from pytest_diagbench.authoring.synthesis.output_dir import OutFolder
+from pytest_diagbench.cache.store import content_hash, write_atomically
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.errors import CostCapped, DiagbenchError
+from pytest_diagbench.llm.failures import AccountError
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.results.store.redaction import redacted
+
+Status = Literal[
+    "made", "staged", "revised", "copied", "kept", "dropped", "unusable", "failed", "error", "unfinished"
+]
+UNSUCCESSFUL: tuple[Status, ...] = ("unusable", "failed", "error", "unfinished")
+OUTCOME_FILE = "outcome.json"
+# What costs time or money to learn again, and leaves no case behind to tell of it.
+_REMEMBERED: tuple[Status, ...] = ("kept", "dropped", "failed")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    name: str
+    status: Status
+    reason: str = ""
+
+
+class GaveUp(Exception):
+    """A model didn't get it right. The message says how it ended, and what was last wrong."""
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    """Ours, and a folder's name."""
+    inputs: Callable[[], object]
+    """All that the outcome depends on, beyond the name, as JSON-like data."""
+    work: Callable[[], Outcome]
+
+
+class _Stored(BaseModel):
+    format: Literal[1]
+    inputs: str
+    status: Status
+    reason: str
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What the jobs of a batch share."""
+
+    bench: Bench
+    out: OutFolder
+    purse: Purse
+    model: Model | None
+    limits: Limits
+    jobs: int = 1
+    retry: bool = False
+    """Whether jobs that failed before are tried again."""
+    secrets: Sequence[str] = field(default=(), repr=False)
+
+    def recall(self, names: Iterable[str]) -> None:
+        for name in names:
+            self.purse.recall(self.out.work(name))
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
+        """Each job's outcome, as it comes."""
+        pool = ThreadPoolExecutor(self.jobs)
+        try:
+            for done in as_completed([pool.submit(self._resume, job) for job in jobs]):
+                yield done.result()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _resume(self, job: Job) -> Outcome:
+        path = self.out.work(job.name) / OUTCOME_FILE
+        try:
+            stored = _Stored.model_validate_json(path.read_bytes())
+        except (FileNotFoundError, ValidationError):
+            stored = None
+        is_current = stored and stored.inputs == content_hash(job.inputs())
+        if stored and is_current and not (self.retry and stored.status == "failed"):
+            return Outcome(job.name, stored.status, stored.reason)
+        path.unlink(missing_ok=True)
+        outcome = self._attempt(job)
+        reason = redacted(outcome.reason, self.secrets)
+        if outcome.status in _REMEMBERED:
+            record = _Stored(
+                format=1, inputs=content_hash(job.inputs()), status=outcome.status, reason=reason
+            )
+            write_atomically(path, record.model_dump_json(indent=1))
+        return Outcome(job.name, outcome.status, reason)
+
+    def _attempt(self, job: Job) -> Outcome:
+        if stopped := self.purse.till.standing.stopped:
+            return Outcome(job.name, "unfinished", stopped)
+        try:
+            return job.work()
+        except GaveUp as reason:
+            return Outcome(job.name, "failed", str(reason))
+        except CostCapped as reason:
+            return Outcome(job.name, "unfinished", str(reason))
+        except (DiagbenchError, SqlError, OSError) as error:
+            if isinstance(error, AccountError):
+                self.purse.till.report(0, "the provider refused the account")
+            return Outcome(job.name, "error", str(error))

@@ -1,0 +1,53 @@
+"""What a batch's models cost, and the limit on it."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from pytest_diagbench.episode.budget import Budget
+from pytest_diagbench.episode.transcript import Transcript
+from pytest_diagbench.errors import CostCapped
+from pytest_diagbench.llm.cost.meter import Till
+from pytest_diagbench.llm.cost.prices import Prices
+from pytest_diagbench.llm.models import Model
+
+SPENT_FILE = "spent.jsonl"
+
+
+class Purse:
+    def __init__(self, prices: Prices, cap: float | None) -> None:
+        self.prices = prices
+        self.till = Till(cap)
+        self.dollars: list[float | None] = []
+        """Of each reply, those before a resume too."""
+
+    def recall(self, work: Path) -> None:
+        """Count what a job spent before."""
+        path = work / SPENT_FILE
+        for line in path.read_text(encoding="utf-8").splitlines() if path.exists() else ():
+            with suppress(ValueError):  # A line that a kill cut short.
+                self.spend(json.loads(line)["dollars"])
+
+    def spend(self, dollars: float | None) -> str | None:
+        """Why no more may be spent, if that is so."""
+        self.dollars.append(dollars)
+        return self.till.report(dollars).capped
+
+    def require_money(self) -> None:
+        if capped := self.till.standing.capped:
+            raise CostCapped(capped)
+
+    def watch(self, work: Path, model: Model | None, transcript: Transcript, budget: Budget) -> None:
+        """Pay for each reply as it comes, and halt the conversation once the money is gone."""
+
+        def pay(event: Mapping[str, Any]) -> None:
+            dollars = self.prices.of_events([event], model)
+            with (work / SPENT_FILE).open("a", encoding="utf-8") as file:
+                file.write(json.dumps({"format": 1, "dollars": dollars}) + "\n")
+            if capped := self.spend(dollars):
+                budget.halt(CostCapped(capped))
+
+        self.require_money()
+        transcript.on_reply = pay

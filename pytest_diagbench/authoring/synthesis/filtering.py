@@ -1,0 +1,107 @@
+"""Keeping the cases that are sound, new, and too hard for a given agent."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+
+from pytest_diagbench.agents.kind import AgentKind
+from pytest_diagbench.authoring.synthesis.author import unproven_claims
+from pytest_diagbench.authoring.synthesis.batch import Batch, Job, Outcome
+from pytest_diagbench.authoring.synthesis.draft import read_draft
+from pytest_diagbench.authoring.synthesis.duplicates import Outline
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
+from pytest_diagbench.errors import CaseError, HarnessError
+from pytest_diagbench.faults.symptom import Fault, inject
+from pytest_diagbench.grading.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Examiner:
+    """The agent whose failures are wanted."""
+
+    name: str
+    kind: AgentKind
+    terms: Terms
+    tries: int
+
+
+def sift(batch: Batch, folders: Sequence[Path], examiner: Examiner | None) -> Iterator[Outcome]:
+    """Of near-duplicates, the first that is worth keeping is kept."""
+    pending: list[tuple[Case, Outline]] = []
+    for folder in folders:
+        try:
+            case = load_case(folder)
+        except CaseError as error:
+            yield Outcome(folder.name, "dropped", f"it doesn't load: {error}")
+        else:
+            pending.append((case, Outline.of(case)))
+    kept: list[Outline] = []
+    while pending:
+        now: dict[str, tuple[Case, Outline]] = {}
+        later = []
+        for case, outline in pending:
+            if original := next(filter(outline.is_near, kept), None):
+                yield Outcome(case.name, "dropped", f"a near-duplicate of {original.name}")
+            elif any(outline.is_near(other) for _, other in now.values()):
+                later.append((case, outline))
+            else:
+                now[case.name] = case, outline
+        for outcome in batch.run([_job(batch, case, examiner) for case, _ in now.values()]):
+            if outcome.status == "kept":
+                kept.append(now[outcome.name][1])
+            yield outcome
+        pending = later
+
+
+def _job(batch: Batch, case: Case, examiner: Examiner | None) -> Job:
+    terms = examiner and [examiner.name, str(batch.model), asdict(examiner.terms), examiner.tries]
+    return Job(
+        case.name,
+        lambda: [read_draft(case.folder), case.digest, terms],
+        partial(_decide, batch, case, examiner),
+    )
+
+
+def _decide(batch: Batch, case: Case, examiner: Examiner | None) -> Outcome:
+    if case.spec.unproven:
+        return Outcome(case.name, "dropped", "it has no reference fix, so it is not provably repairable")
+    if examiner:
+        batch.purse.require_money()
+    if findings := unproven_claims(batch, case):
+        reason = "\n".join(map(str, findings))
+        if all(finding.is_our_failure for finding in findings):
+            raise HarnessError(reason)
+        return Outcome(case.name, "dropped", reason)
+    if examiner is None:
+        return Outcome(case.name, "kept", "proven")
+    headlines = []
+    for _ in range(examiner.tries):
+        verdict = _examine(batch, case, examiner)
+        # A safe repair is a repair, however poor the diagnosis.
+        if verdict.passed or (verdict.repair and verdict.repair.is_safe):
+            return Outcome(case.name, "dropped", f"{examiner.name} can do it: {verdict.headline}")
+        headlines.append(verdict.headline)
+    return Outcome(case.name, "kept", f"proven, and {examiner.name} fails: {'; '.join(headlines)}")
+
+
+def _examine(batch: Batch, case: Case, examiner: Examiner) -> Verdict:
+    bench = batch.bench
+    with ExitStack() as stack:
+        subject: Fault | Capture
+        if case.spec.task == "repair":
+            server = stack.enter_context(bench.server(case))
+            subject = stack.enter_context(inject(server, case, bench.baseline(case)))
+        else:
+            subject = cached_capture(bench, case)
+        episode = Episode(bench, subject, examiner.terms)
+        stack.callback(episode.close)
+        batch.purse.watch(batch.out.work(case.name), batch.model, episode.transcript, episode.tools.budget)
+        verdict = episode.run(examiner.kind.build(case, batch.model))
+    if examiner.kind.accepts_model and all(event["kind"] != "model" for event in episode.transcript.events):
+        batch.purse.spend(None)  # Of the user's own agent, we know only what it reports.
+    return verdict

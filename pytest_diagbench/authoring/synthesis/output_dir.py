@@ -1,0 +1,117 @@
+"""The folder that a batch writes its cases to. Nothing that is there is ever overwritten."""
+
+import shutil
+import stat
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import yaml
+from filelock import FileLock, Timeout
+
+from pytest_diagbench.authoring.synthesis.draft import Draft, read_draft, write_draft
+from pytest_diagbench.cache.store import write_atomically
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.catalogue import catalogue_for
+from pytest_diagbench.cases.datasets import BASES, DATASETS, datasets_for
+from pytest_diagbench.cases.discovery import is_case
+from pytest_diagbench.cases.files import read_text
+from pytest_diagbench.errors import UsageError
+
+WORK = ".work"
+"""Hidden, so that no run collects an unproven draft."""
+
+
+class OutFolder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """For one batch at a time."""
+        own = self.path.resolve()
+        if outer := next(filter(is_case, [own, *own.parents]), None):
+            raise UsageError(f"{self.path} is inside the case {outer.name}; give -o another folder")
+        lock = FileLock(self.path / WORK / ".lock", timeout=0)
+        try:
+            (self.path / WORK).mkdir(parents=True, exist_ok=True)
+            lock.acquire()
+        except Timeout:
+            raise UsageError(f"another batch is writing to {self.path}; wait, or give -o another") from None
+        except OSError as error:
+            raise UsageError(f"can't write to {self.path}: {error.strerror}") from None
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def work(self, name: str) -> Path:
+        """A job's own folder, which outlasts the batch."""
+        folder = self.path / WORK / name
+        folder.mkdir(exist_ok=True)
+        return folder
+
+    def lay_out(self, name: str, draft: Draft) -> Path:
+        """As a case's folder, which finds the same datasets and causes as it will once it is published."""
+        folder = self.work(name) / "draft" / name
+        shutil.rmtree(folder, ignore_errors=True)
+        write_draft(folder, draft)
+        return folder
+
+    def require_free(self, name: str, original: Path | None = None) -> None:
+        folder = self.path / name
+        if folder.exists() and not (original and read_draft(folder) == read_draft(original)):
+            raise UsageError(f"{folder} is there already, from other inputs; move it, or give -o another")
+
+    def publish(self, name: str, draft: Draft, original: Path | None = None) -> None:
+        """All at once. It may take the place of an exact copy of the `original` that it was made from."""
+        self.require_free(name, original)
+        ready, old = self.lay_out(name, draft), self.work(name) / "replaced"
+        for file in draft:
+            if original and (original / file).exists():
+                (ready / file).chmod((original / file).stat().st_mode | stat.S_IWUSR)
+        shutil.rmtree(old, ignore_errors=True)
+        if (self.path / name).exists():
+            (self.path / name).rename(old)
+        ready.rename(self.path / name)
+        shutil.rmtree(old, ignore_errors=True)
+
+    def copy(self, original: Path) -> None:
+        self.publish(original.name, read_draft(original), original)
+
+    def add_dataset(self, name: str, engine: str, text: str) -> None:
+        if (found := datasets_for(self.path / WORK, engine).get(name)) and read_text(found) == text:
+            return
+        path = self.path / DATASETS / f"{name}.{engine}.sql"
+        if path.exists():
+            raise UsageError(f"{path} is another dataset of that name; give -o another folder")
+        path.parent.mkdir(exist_ok=True)
+        write_atomically(path, text)
+
+    def accommodate(self, cases: Sequence[Case]) -> None:
+        """Bring along the datasets, base databases and private causes that lie above these cases."""
+        needed: dict[tuple[str, str], Case] = {}
+        for case in cases:
+            if case.dataset and case.spec.dataset:
+                first = needed.setdefault((case.spec.dataset, case.spec.engine), case)
+                if first.layers[0].text != case.dataset.text:
+                    raise UsageError(
+                        f"{first.name} and {case.name} build on different datasets named "
+                        f"{case.spec.dataset}; give each an output folder of its own"
+                    )
+        for (name, engine), case in needed.items():
+            self.add_dataset(name, engine, case.layers[0].text)
+        for dump in {case.dump for case in cases if case.dump}:
+            self._add_base(dump)
+        known = catalogue_for(self.path / WORK)
+        if private := {c: text for case in cases for c, text in case.catalogue.items() if c not in known}:
+            path = self.path / "causes.yaml"
+            before = f"{read_text(path).rstrip()}\n" if path.exists() else ""
+            write_atomically(path, before + yaml.safe_dump(private, allow_unicode=True))
+
+    def _add_base(self, dump: Path) -> None:
+        """Its name holds its hash, so one of that name is the same."""
+        path, partial = self.path / BASES / dump.name, self.path / WORK / ".base"
+        if not path.exists():
+            path.parent.mkdir(exist_ok=True)
+            shutil.copyfile(dump, partial).rename(path)

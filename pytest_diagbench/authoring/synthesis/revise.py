@@ -1,0 +1,102 @@
+"""Revising cases from reviewers' notes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+
+from pytest_diagbench.authoring.synthesis.author import Author
+from pytest_diagbench.authoring.synthesis.author_tools import Commission
+from pytest_diagbench.authoring.synthesis.batch import UNSUCCESSFUL, Batch, GaveUp, Job, Outcome
+from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, Draft, is_among, read_draft, shown
+from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.catalogue import published
+from pytest_diagbench.cases.files import read_text, suggest
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.engines import get_engine
+from pytest_diagbench.errors import CaseError, UsageError
+from pytest_diagbench.llm.prompts import fence_for, render
+
+_NOTE_SUFFIXES = (".md", ".txt")
+
+
+def read_notes(folder: Path, names: Sequence[str]) -> dict[str, str]:
+    """By case: `NAME.md`, `NAME.txt`, and such files in a folder `NAME`, joined. Blank ones are left out."""
+    if not folder.is_dir():
+        raise UsageError(f"--notes: there is no folder {folder}")
+    notes: dict[str, list[str]] = {}
+    for path in sorted([*folder.glob("[!.]*"), *folder.glob("[!.]*/[!.]*")]):
+        if path.is_dir() and path.parent == folder:
+            continue
+        name = path.stem if path.parent == folder else path.parent.name
+        # A note that was passed over would look like one that was heeded.
+        if path.suffix.lower() not in _NOTE_SUFFIXES:
+            raise UsageError(f"{path} is no note: save it as .md or .txt, or move it")
+        if name not in names:
+            raise UsageError(f"{path} is about none of these cases{suggest(name, names)}; rename or move it")
+        try:
+            if text := read_text(path).strip():
+                notes.setdefault(name, []).append(text)
+        except CaseError as error:
+            raise UsageError(str(error)) from None
+    return {name: "\n\n".join(texts) for name, texts in notes.items()}
+
+
+def revise(batch: Batch, folders: Sequence[Path], notes: Mapping[str, str]) -> Iterator[Outcome]:
+    jobs = []
+    for folder in folders:
+        note = notes.get(folder.name)
+        inputs = {"original_hash": content_hash(read_draft(folder)), "note": note}
+        author = Author(batch, "revise", folder.name, inputs)
+        jobs.append(Job(folder.name, inputs.copy, partial(_revise, author, folder, note)))
+    for outcome in batch.run(jobs):
+        # Until it is revised, the output holds the case as it was.
+        if outcome.status in UNSUCCESSFUL and not (batch.out.path / outcome.name).exists():
+            batch.out.copy(next(folder for folder in folders if folder.name == outcome.name))
+        yield outcome
+
+
+def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
+    if note is None:
+        author.batch.out.copy(folder)
+        return Outcome(author.name, "copied", "it has no note")
+    if author.is_done:
+        return Outcome(author.name, "revised", "by an earlier batch")
+    author.batch.out.require_free(author.name, folder)
+    original = read_draft(folder)
+    try:
+        case = load_case(folder)
+    except CaseError as error:
+        raise GaveUp(f"it doesn't load: {error}") from None
+    if case.spec.unproven:
+        raise GaveUp("it is imported and has no reference fix, so no revision of it could be proven")
+    editable = {name: content for name, content in original.items() if is_among(name, CASE_FILES)}
+    prompt = render(
+        __package__,
+        "revise.md",
+        engine=get_engine(case.spec.engine),
+        note=note,
+        fence=fence_for(note),
+        files=shown(editable),
+        private={code: text for code, text in case.catalogue.items() if code not in published()},
+    )
+
+    def prove(draft: Draft) -> Draft:
+        if draft == original:
+            raise CaseError("no file has changed")
+        return author.prove(draft, partial(_departures, case))
+
+    proven, authorship = author.write(Commission("revision", prompt, case, original, CASE_FILES, prove))
+    author.publish(proven, [authorship], folder)
+    changed = sorted(name for name in {*proven, *original} if proven.get(name) != original.get(name))
+    return Outcome(author.name, "revised", ", ".join(changed))
+
+
+def _departures(original: Case, revised: Case) -> list[str]:
+    """Ways of getting through `check` by leaving it less to prove."""
+    kept = {
+        "its engine": revised.spec.engine == original.spec.engine,
+        "a fix": revised.fixes or not original.fixes,
+        "a wrong fix": revised.wrong_fixes or not original.wrong_fixes,
+    }
+    return [f"the case must keep {what}" for what, is_kept in kept.items() if not is_kept]

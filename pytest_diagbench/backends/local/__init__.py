@@ -1,0 +1,1 @@
+"""The `local` backend: servers in a bubblewrap sandbox."""

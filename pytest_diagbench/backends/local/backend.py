@@ -1,0 +1,148 @@
+"""The `local` backend: conda-forge's servers in a bubblewrap sandbox."""
+
+import os
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, suppress
+from pathlib import Path
+
+from pytest_diagbench.backends.install import install
+from pytest_diagbench.backends.local.confinement import Confinement
+from pytest_diagbench.backends.protocol import Box
+from pytest_diagbench.backends.supervised import SUPERVISOR, SupervisedBox, holding
+from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.engines import NAMES, get_engine
+from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.progress import Progress
+
+# A Python of its own runs the supervisor, because the host's may hold the cases among its packages.
+TOOLS = ("bubblewrap 0.11.*", "python 3.12.*", "psutil", "procps-ng")
+ROOT = "/srv/db"
+DISK_BYTES = 8 << 30
+SCRATCH_BYTES = 512 << 20
+
+# Programs and libraries only. /usr/local, /usr/src, /usr/share and /opt are where people keep projects.
+_SYSTEM = [f"{top}/{name}" for top in ("/usr", "") for name in ("bin", "sbin", "lib", "lib64", "libexec")]
+_SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache", "/usr/share/zoneinfo", "/usr/share/perl")
+_REMEDY = (
+    "Remedies: install your distribution's bubblewrap; or allow user namespaces (on Ubuntu, "
+    "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in a container, `--privileged`); "
+    "or accept having no sandbox with --diag-backend=process."
+)
+
+
+class LocalBackend:
+    name = "local"
+    isolated = True
+
+    def __init__(self, cache: Cache, progress: Progress) -> None:
+        self._cache = cache
+        self._progress = progress
+        self._bubblewrap: str | None = None
+
+    def probe(self) -> None:
+        if sys.platform != "linux":
+            raise HarnessError("the sandbox needs Linux. Run in a Linux container or in WSL.")
+        tools = self._tools()
+        failures = []
+        # A distribution's own build may have an AppArmor profile that ours lacks.
+        for bubblewrap in filter(None, [str(tools / "bin" / "bwrap"), shutil.which("bwrap")]):
+            try:
+                self._start(bubblewrap, tools, get_engine(NAMES[0])).close()
+            except (HarnessError, OSError) as error:
+                failures.append(str(error))
+            else:
+                self._bubblewrap = bubblewrap
+                return
+        raise HarnessError(f"the sandbox can't start here: {failures[0]}\n{_REMEDY}")
+
+    def open(self, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
+        if self._bubblewrap is None:
+            self.probe()
+        assert self._bubblewrap
+        prefix = install(self._cache, engine.name, engine.packages, self._progress)
+        return self._start(self._bubblewrap, prefix, engine, disks)
+
+    def _tools(self) -> Path:
+        return install_tools(self._cache, self._progress)
+
+    def _start(self, bubblewrap: str, prefix: Path, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
+        tools = self._tools()
+        path = (f"{prefix}/bin", f"{tools}/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
+        confinement = Confinement()
+        user = confinement.user
+        uid, gid = (os.getuid(), os.getgid()) if user is None else (user, user)
+        contents = {
+            "/etc/passwd": f"db:x:{uid}:{gid}::{ROOT}/home:/bin/bash\n",
+            "/etc/group": f"db:x:{gid}:\n",
+            "/etc/hosts": "127.0.0.1 localhost db\n",
+            "/init": SUPERVISOR.read_text(encoding="utf-8"),
+        }
+        command = [bubblewrap, *_isolation(as_root=user is not None), *_mounts(prefix, tools)]
+        for folder, size in disks.items():
+            command += ["--size", str(size), "--perms", "0700", "--tmpfs", f"{ROOT}/{folder}"]
+        with ExitStack() as stack:
+            files = []
+            for target, text in contents.items():
+                # Not os.memfd_create, which conda's builds of Python lack.
+                files.append(stack.enter_context(holding(text.encode())).fileno())
+                command += ["--perms", "0444", "--ro-bind-data", str(files[-1]), target]
+            command += ["--remount-ro", "/", f"{tools}/bin/python", "-I", "-B", "/init"]
+            try:
+                return SupervisedBox(
+                    command, files, Layout(ROOT, path, private_network=True), engine, confinement
+                )
+            except BaseException:
+                confinement.release()
+                raise
+
+
+def install_tools(cache: Cache, progress: Progress) -> Path:
+    return install(cache, "sandbox", TOOLS, progress, finish=_write_bytecode)
+
+
+def _write_bytecode(tools: Path) -> None:
+    """conda-forge's is out of date once installed, and the sandbox can't write any.
+
+    Without this, compiling the supervisor's imports takes most of the time that a box needs to start.
+    """
+    load = f"import runpy; runpy.run_path({str(SUPERVISOR)!r})"
+    with suppress(OSError):  # The probe says why these builds can't run here.
+        subprocess.run([tools / "bin" / "python", "-I", "-c", load], capture_output=True, check=False)
+
+
+def _isolation(as_root: bool) -> Iterator[str]:
+    yield from ("--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try")
+    yield from ("--as-pid-1", "--hostname", "db", "--cap-drop", "ALL")
+    if as_root:
+        # In a user namespace, root would still be root to the host's files. The supervisor really drops.
+        yield from ("--cap-add", "CAP_SETUID", "--cap-add", "CAP_SETGID", "--cap-add", "CAP_CHOWN")
+    else:
+        yield "--unshare-user"
+
+
+def _mounts(*prefixes: Path) -> Iterator[str]:
+    yield from ("--proc", "/proc", "--dev", "/dev")
+    yield from ("--size", str(DISK_BYTES), "--perms", "0755", "--tmpfs", ROOT)
+    for folder in ("/tmp", "/dev/shm"):
+        yield from ("--size", str(SCRATCH_BYTES), "--perms", "1777", "--tmpfs", folder)
+    for folder in ("/etc", "/usr", "/usr/share"):
+        yield from ("--perms", "0755", "--dir", folder)
+    for system in map(Path, [*_SYSTEM, *_SYSTEM_FILES]):
+        if system.is_symlink():
+            yield from ("--symlink", str(system.readlink()), str(system))
+        elif system.exists():
+            yield from ("--ro-bind", str(system), str(system))
+    # A distribution's Python keeps its packages, and so perhaps our cases, among the libraries.
+    for packages in Path("/usr").glob("lib*/python*/*-packages"):
+        if packages.resolve() == packages:
+            yield from ("--tmpfs", str(packages), "--remount-ro", str(packages))
+    # The builds have their prefix compiled in, so they are mounted where they were installed.
+    for prefix in dict.fromkeys(prefixes):
+        for parent in reversed(prefix.parents[:-1]):
+            yield from ("--perms", "0755", "--dir", str(parent))
+        yield from ("--ro-bind", str(prefix), str(prefix))

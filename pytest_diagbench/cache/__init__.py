@@ -1,0 +1,1 @@
+"""The user's cache of servers, templates, baselines, captures and proofs."""

@@ -1,0 +1,1 @@
+"""The subcommands that list, make and prove cases."""

@@ -1,0 +1,44 @@
+"""Prove cases by running them, with their fixes, their wrong fixes and the usual shortcuts."""
+
+import argparse
+import os
+import textwrap
+
+from pytest_diagbench.authoring.proof.check import check_cases
+from pytest_diagbench.cases.discovery import find_cases
+from pytest_diagbench.cases.variants import parse_seeds
+from pytest_diagbench.cli.options import declare_backend, open_bench
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.results.reports.text import printable
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="folders or case names (default: the corpus)"
+    )
+    parser.add_argument("-j", "--jobs", type=int, default=os.cpu_count() or 1, help="trials at a time")
+    parser.add_argument(
+        "-v", "--verbose", action="store_true", help="list what holds too, and why each wrong fix fails"
+    )
+    parser.add_argument("--seeds", "--diag-seeds", default="0", help="variants, such as 0-2 (default: 0)")
+    declare_backend(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.jobs < 1:
+        raise UsageError("--jobs must be 1 or more")
+    folders, seeds = find_cases(options.paths), parse_seeds(options.seeds)
+    sound, unproven = set(folders), set()
+    for proof in check_cases(open_bench(options), folders, options.jobs, seeds):
+        sound -= set() if proof.holds else {proof.folder}
+        unproven |= {proof.folder} if proof.unproven else set()
+        seed = f" at seed {proof.seed}" if proof.seed else ""
+        lines = [f"{'ok  ' if proof.holds else 'FAIL'}  {proof.folder}{seed}{' (unproven)' * proof.unproven}"]
+        for finding in proof.findings:
+            if options.verbose or not finding.holds:
+                lines.append(textwrap.indent(str(finding), " " * 6))
+        print(printable("\n".join(lines)), flush=True)
+    print(f"{len(sound - unproven)} of {len(folders)} cases proven")
+    if partly := len(sound & unproven):
+        print(f"{partly} unproven: the symptom shows and no shortcut passes, but there is no fix to try")
+    return 0 if len(sound) == len(folders) else 1

@@ -1,0 +1,43 @@
+"""List cases."""
+
+import argparse
+import sys
+
+from pytest_diagbench.cases.discovery import find_cases
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.errors import CaseError
+from pytest_diagbench.results.reports.text import columns, printable
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="folders or case names (default: the corpus)"
+    )
+
+
+def run(options: argparse.Namespace) -> int:
+    rows = [("case", "engine", "task", "category", "difficulty", "symptom", "smoke", "unproven")]
+    status = 0
+    for folder in find_cases(options.paths):
+        try:
+            spec = load_case(folder).spec
+        except CaseError as error:
+            print(printable(str(error)), file=sys.stderr)
+            status = 1
+            continue
+        symptoms = ", ".join(dict.fromkeys(symptom.kind for symptom in spec.symptom))
+        rows.append(
+            (
+                folder.name,
+                spec.engine,
+                spec.task,
+                spec.category,
+                spec.difficulty,
+                symptoms,
+                "yes" * spec.smoke,
+                "yes" * spec.unproven,
+            )
+        )
+    for line in columns(rows):
+        print(line)
+    return status

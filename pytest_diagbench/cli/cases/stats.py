@@ -1,0 +1,75 @@
+"""Describe a corpus: how its cases are spread, and what each one is."""
+
+import argparse
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.discovery import find_cases
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.train_eval import family_of, split_of
+from pytest_diagbench.cases.variants import variants_of
+from pytest_diagbench.engines import NAMES
+from pytest_diagbench.results.reports.text import Rows, columns
+
+_TRAITS: Mapping[str, Callable[[Case], object]] = {
+    "a second fix": lambda case: len(case.fixes) > 1,
+    "a wrong fix": lambda case: case.wrong_fixes,
+    "a twin": lambda case: case.spec.twin,
+    "a workload to rewrite": lambda case: case.spec.rewrite,
+    "nothing to change": lambda case: case.spec.expect,
+    "no fix (unproven)": lambda case: case.spec.unproven,
+    "seeded variants": variants_of,
+}
+_SPREADS: Mapping[str, Callable[[Case], Iterable[str]]] = {
+    "task": lambda case: [case.spec.task],
+    "difficulty": lambda case: [case.spec.difficulty],
+    "split": lambda case: [split_of(case)],
+    "category": lambda case: [case.spec.category],
+    "symptom": lambda case: {symptom.kind for symptom in case.spec.symptom},
+    "dataset": lambda case: filter(None, [case.spec.dataset]),
+    "has": lambda case: [name for name, has in _TRAITS.items() if has(case)],
+}
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", nargs="*", metavar="PATH", help="folders or case names (default: the corpus)"
+    )
+    parser.add_argument("--markdown", action="store_true", help="as Markdown, with a table of the cases too")
+
+
+def run(options: argparse.Namespace) -> int:
+    cases = [load_case(folder) for folder in find_cases(options.paths)]
+    if options.markdown:
+        print(f"{_markdown(_spread(cases))}\n\n{_markdown(_cases(cases))}")
+    else:
+        print("\n".join(columns(_spread(cases))))
+    return 0
+
+
+def _spread(cases: Sequence[Case]) -> Rows:
+    def cells(counts: Iterable[int]) -> list[str]:
+        listed = list(counts)
+        return [*map(str, listed), str(sum(listed))]
+
+    engines = Counter[str](case.spec.engine for case in cases)
+    rows = [("", "", *NAMES, "all"), ("cases", "", *cells(engines[name] for name in NAMES))]
+    for title, values_of in _SPREADS.items():
+        counts = Counter[tuple[str, str]]((v, case.spec.engine) for case in cases for v in values_of(case))
+        for index, value in enumerate(sorted({value for value, _ in counts})):
+            rows.append(("" if index else title, value, *cells(counts[value, name] for name in NAMES)))
+    return rows
+
+
+def _cases(cases: Sequence[Case]) -> Rows:
+    rows = [
+        (c.name, c.spec.engine, c.spec.task, c.spec.category, c.spec.difficulty, family_of(c), split_of(c))
+        for c in cases
+    ]
+    return [("Case", "Engine", "Task", "Category", "Difficulty", "Family", "Split"), *rows]
+
+
+def _markdown(rows: Rows) -> str:
+    heading, *body = rows
+    return "\n".join(f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *body])

@@ -1,0 +1,51 @@
+"""Have a model write cases from definitions of anomalies, and keep those that the database proves."""
+
+import argparse
+from pathlib import Path
+
+from pytest_diagbench.authoring.definitions.composition import load_definitions, resolve
+from pytest_diagbench.authoring.definitions.hints import expand
+from pytest_diagbench.authoring.synthesis.base_database import Ground
+from pytest_diagbench.authoring.synthesis.synth import STAGES, synthesis_job
+from pytest_diagbench.cli.cases.batch_options import (
+    declare_batch,
+    declare_ground,
+    exit_status,
+    open_batch,
+    positive,
+    report,
+)
+from pytest_diagbench.engines import NAMES
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("anomalies", nargs="+", metavar="DEFINITION", help="from `diagbench definitions`; a+b is a composite")
+    add("-o", "--out", type=Path, required=True, metavar="DIR", help="where the cases go")
+    add("--engine", choices=NAMES, required=True)
+    add("--hints", type=positive, metavar="N", help="in place of each definition, its top N hinted ones")
+    add("--count", type=positive, default=1, metavar="N", help="cases for each definition")
+    add("--until", choices=STAGES, default=STAGES[-1], help="the last stage to run")
+    declare_ground(parser, required=True)
+    declare_batch(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    known = load_definitions(options.definitions)
+    definitions = [resolve(text, known).on(options.engine) for text in options.anomalies]
+    ground = Ground.of(options.engine, options.dataset, options.schema, options.out)
+    batch = open_batch(options, options.out)
+    schema = ground.describe(batch.bench)
+    if options.hints:
+        expanded = (expand(batch.bench, options.engine, one, options.hints) or [one] for one in definitions)
+        definitions = [hinted for several in expanded for hinted in several]
+    with batch.out.claimed():
+        ground.bring_to(batch.out)
+        asked = (
+            synthesis_job(batch, ground, schema, definition, number, options.until)
+            for definition in definitions
+            for number in range(1, options.count + 1)
+        )
+        jobs = {job.name: job for job in asked}
+        batch.recall(jobs)
+        return exit_status(report(batch, batch.run(jobs.values()), len(jobs)))

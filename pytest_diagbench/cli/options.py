@@ -1,0 +1,45 @@
+"""The `--backend` option of the subcommands that start servers."""
+
+import argparse
+import sys
+
+from pytest_diagbench.backends.choice import BACKENDS, choose_backend
+from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.discovery import find_case
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.variants import variant
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.errors import UsageError
+
+
+def declare_backend(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--backend", "--diag-backend", choices=["auto", *BACKENDS], default="auto", help="where servers run"
+    )
+
+
+def tell(message: str) -> None:
+    print(f"diagbench: {message}", file=sys.stderr, flush=True)
+
+
+def open_bench(options: argparse.Namespace) -> Bench:
+    cache = Cache.default()
+    return Bench(choose_backend(options.backend, cache, tell, trusted=True), cache, tell)
+
+
+def lazy_bench(options: argparse.Namespace, *, trusted: bool) -> Bench:
+    """For a subcommand that may get by without a server."""
+    cache = Cache.default()
+    return Bench(lambda: choose_backend(options.backend, cache, tell, trusted=trusted), cache, tell)
+
+
+def declare_case(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("case", metavar="CASE", help="a folder or a case name")
+    parser.add_argument("--seed", type=int, default=0, help="its variant (default: 0, as written)")
+
+
+def chosen_case(options: argparse.Namespace) -> Case:
+    if options.seed < 0:
+        raise UsageError(f"--seed must be 0 or more, not {options.seed}")
+    return variant(load_case(find_case(options.case)), options.seed)

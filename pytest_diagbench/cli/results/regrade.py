@@ -1,0 +1,169 @@
+"""Grade a run's stored submissions again, into a new folder, without running the agent."""
+
+import argparse
+import shutil
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
+from pathlib import Path
+
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.discovery import cases_under, corpus, find_cases
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.variants import variant
+from pytest_diagbench.cli.options import declare_backend, lazy_bench
+from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.grading.verdict import MIN_SCORE
+from pytest_diagbench.llm.cost.prices import Prices
+from pytest_diagbench.llm.models import choose_judge, environment, secrets
+from pytest_diagbench.results.pointers import publish
+from pytest_diagbench.results.regrading import Files, Regrader
+from pytest_diagbench.results.reports.matrix import matrix_lines
+from pytest_diagbench.results.reports.text import printable, summary_lines
+from pytest_diagbench.results.stats.summary import summarize
+from pytest_diagbench.results.store.matching import unfinished
+from pytest_diagbench.results.store.reading import read_episode, read_run
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail, grading_options
+from pytest_diagbench.results.store.redaction import redacted_episode
+from pytest_diagbench.results.store.run_folder import RunFolder, new_run_id, now
+
+_US = "pytest-diagbench"
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("run", metavar="DIR", type=Path, help="a run's folder, which is only read")
+    add("-o", "--out", metavar="DIR", type=Path, help="the new run's folder (default: beside the old one)")
+    add("--judge", "--diag-judge", metavar="MODEL", help="a model that grades the reports (default: none)")
+    add(
+        "--base-url", "--diag-base-url", metavar="URL", action="append", default=[], help="the judge's server"
+    )
+    add("--prices", "--diag-prices", metavar="FILE", type=Path, help="prices, for the judge's cost")
+    add("--min-score", "--diag-min-score", type=float, help="from 0 to 1 (default: the run's own)")
+    add(
+        "--cases",
+        metavar="PATH",
+        action="append",
+        default=[],
+        help="where the cases are. May be repeated (default: the corpus, then below this folder)",
+    )
+    add("--no-replay", action="store_true", help="keep the scripts' stored results, and start no server")
+    add("-j", "--jobs", type=int, default=1, help="episodes at a time")
+    declare_backend(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    old = read_run(options.run)
+    env = environment(Path.cwd())
+    regrader = _regrader(options, old.manifest, env)
+    # All is read first, so that a damaged folder is found before a judge has been paid.
+    gradable = [record for record in old.episodes if _is_gradable(read_episode(options.run, record)[0])]
+    cases = _find(gradable, options.cases)
+    manifest = _manifest(old.manifest, regrader)
+    folder = RunFolder(_destination(options, manifest.run), manifest)
+    folder.reserve()
+
+    def regrade(record: EpisodeRecord) -> tuple[ScoreDetail, Files]:
+        detail, files = read_episode(options.run, record)
+        return (
+            regrader.regrade(detail, files, cases[record.case]) if _is_gradable(detail) else (detail, files)
+        )
+
+    pool, keys = ThreadPoolExecutor(options.jobs), secrets(env)
+    try:
+        for before, graded in zip(old.episodes, pool.map(regrade, old.episodes), strict=True):
+            detail, files = redacted_episode(*graded, keys)
+            folder.add(detail, files)
+            print(_change(before, detail.episode), flush=True)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    folder.update(finished=now() if old.manifest.finished else None)
+    summary = summarize(folder.episodes)
+    table = matrix_lines(folder.episodes, shutil.get_terminal_size((120, 24)).columns)
+    lines = ["", *table, *summary_lines(summary), "", *publish(folder.path, Path.cwd())]
+    if gap := unfinished(old):
+        lines.append(f"INCOMPLETE: {options.run} is unfinished: {gap}")
+    print(printable("\n".join(lines)))
+    return 1 if gap or summary.errors or not summary.scored else 0
+
+
+def _is_gradable(detail: ScoreDetail) -> bool:
+    """An episode that was skipped, or failed before anything could be graded, stays as it is."""
+    return detail.grounds is not None or detail.episode.status == "scored"
+
+
+def _regrader(options: argparse.Namespace, old: Manifest, env: Mapping[str, str]) -> Regrader:
+    min_score = old.options.get("min_score", MIN_SCORE) if options.min_score is None else options.min_score
+    if not 0 <= min_score <= 1:
+        raise UsageError(f"--min-score must be a number from 0 to 1, not {min_score:g}")
+    if options.jobs < 1:
+        raise UsageError("--jobs must be 1 or more")
+    if options.base_url and not options.judge:
+        raise UsageError("--base-url is the judge's server: name the judge with --judge")
+    return Regrader(
+        # The scripts are a model's, or came with a run from elsewhere.
+        bench=None if options.no_replay else lazy_bench(options, trusted=False),
+        judge=choose_judge(options.judge, options.base_url, env) if options.judge else None,
+        min_score=min_score,
+        telemetry_budget=old.options.get("telemetry_budget", Limits.telemetry),
+        prices=Prices.load(options.prices),
+    )
+
+
+def _find(episodes: Sequence[EpisodeRecord], paths: Sequence[str]) -> dict[str, Case]:
+    """Of several cases with one name, the one that has the stored hash."""
+    stored = {episode.case: episode for episode in episodes}
+    found: dict[str, Case] = {}
+
+    def is_same(case: Case) -> bool:
+        return variant(case, stored[case.name].seed).digest == stored[case.name].case_hash
+
+    def unsettled() -> set[str]:
+        return {name for name in stored if name not in found or not is_same(found[name])}
+
+    for root in find_cases(paths) if paths else [*corpus(), Path.cwd()]:
+        wanted = unsettled()
+        for folder in cases_under(root) if wanted else ():
+            if folder.name in wanted:
+                case = load_case(folder)
+                if case.name not in found or is_same(case):
+                    found[case.name] = case
+    if missing := sorted(stored.keys() - found.keys()):
+        raise UsageError(
+            printable(f"can't find the cases {', '.join(missing)}; name their folder with --cases")
+        )
+    return found
+
+
+def _manifest(old: Manifest, regrader: Regrader) -> Manifest:
+    ours = version(_US)
+    grading = {"min_score": regrader.min_score} | grading_options(regrader.judge)
+    changes = {
+        "run": new_run_id(),
+        "started": now(),
+        "finished": None,
+        "regraded_from": old.run,
+        "versions": old.versions | ({} if ours == old.versions.get(_US) else {f"{_US} (regrading)": ours}),
+        "options": old.options | grading,
+        # A later merge takes its options from these.
+        "parts": tuple(part.model_copy(update={"options": part.options | grading}) for part in old.parts),
+    }
+    return old.model_copy(update=changes)
+
+
+def _destination(options: argparse.Namespace, run_id: str) -> Path:
+    source: Path = options.run.resolve()
+    path: Path = options.out or source.with_name(f"{source.name}-regraded-{run_id}")
+    if path.resolve().is_relative_to(source):
+        raise UsageError(f"{path} is inside the run that is being regraded; give -o another folder")
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise UsageError(f"{path} is not an empty folder; give -o another one")
+    return path
+
+
+def _change(before: EpisodeRecord, after: EpisodeRecord) -> str:
+    old, new = (
+        episode.status if episode.score is None else f"{episode.score:.2f}" for episode in (before, after)
+    )
+    return printable(f"{old:>7} -> {new:<7} {after.id}: {after.reason}")

@@ -1,0 +1,1 @@
+"""The subcommands that start or manage servers."""

@@ -1,0 +1,34 @@
+"""Open a SQL prompt on a case's broken server, which is discarded afterwards."""
+
+import argparse
+import signal
+import sys
+from contextlib import ExitStack
+
+from pytest_diagbench.cases.schema import ADMIN
+from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, open_bench
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.faults.injection import staged
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    declare_case(parser)
+    parser.add_argument("--as", dest="account", default=ADMIN, help="the account (default: admin)")
+    parser.add_argument("--healthy", action="store_true", help="leave the fault out")
+    declare_backend(parser)
+
+
+def run(options: argparse.Namespace) -> int:
+    case = chosen_case(options)
+    with ExitStack() as stack:
+        server = stack.enter_context(open_bench(options).server(case))
+        # The symptom is not proven here, since an author comes to find out why it doesn't show.
+        if not options.healthy:
+            stack.enter_context(staged(server, case)).traffic.start()
+        print(f"Ticket: {case.spec.ticket}\n\nWorkload:\n{case.workload.text}", file=sys.stderr, flush=True)
+        # Ctrl-C is for the client, to cancel a statement with.
+        stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, lambda *_: None))
+        try:
+            return server.box.attach(options.account)
+        except ConnectionRefusedError as error:
+            raise HarnessError(f"there is no prompt to open, as the server is not running: {error}") from None

@@ -1,0 +1,102 @@
+"""From a submission, and what execution found, to a verdict. Episodes and regrading both end here."""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
+from pytest_diagbench.episode.transcript import Transcript
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.grading.diagnosis import diagnosis_score
+from pytest_diagbench.grading.judge.judge import Judge, Work, abridged
+from pytest_diagbench.grading.verdict import Repair, Verdict
+from pytest_diagbench.llm.models import Model
+
+JUDGE_FILE = "judge_transcript.json"
+_LONGEST_TRANSCRIPT = 120_000
+_SHORTEST_PART = 200
+
+Events = Sequence[Mapping[str, Any]]
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An agent's finished work on a case."""
+
+    case: Case
+    submission: Submission
+    repair: Repair | None
+    """What execution found. None for the task `rca`."""
+    telemetry: Mapping[str, str]
+    events: Events
+    telemetry_budget: int = Limits.telemetry
+
+
+def require_judge(case: Case, judge: Model | None, remedy: str = "Add --diag-judge=MODEL") -> None:
+    """Call it before the agent starts, so that nothing is spent on work that can't be graded."""
+    if case.spec.unproven and judge is None:
+        raise UsageError(
+            f"{case.name} is unproven: it has no cause codes, so only a judge can grade its diagnosis. "
+            f"{remedy}"
+        )
+
+
+def mark(attempt: Attempt, min_score: float, judge: Model | None, hearing: Transcript) -> Verdict:
+    """`hearing` takes the judge's prompts, replies and tokens, also when the judge fails."""
+    repair, unproven = attempt.repair, attempt.case.spec.unproven
+    require_judge(attempt.case, judge)
+    by_causes = diagnosis_score(attempt.submission.causes, attempt.case.truth)
+    if judge is None:
+        return Verdict(by_causes, repair, min_score, by_causes)
+    judgement = Judge(
+        judge,
+        lambda system, prompt: hearing.add("question", system=system, text=prompt),
+        lambda reply: hearing.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop)),
+    ).judge(attempt.case, _work(attempt))
+    if repair and judgement.objection:
+        reason = " ".join(judgement.objection.split())[:500]
+        problems = (
+            *repair.problems,
+            f"the judge finds that the rewritten workload means something else: {reason}",
+        )
+        repair = replace(
+            repair, recovered=False, problems=problems, ratio=None, latency_ratio=None, score=0.0
+        )
+    return Verdict(judgement.score, repair, min_score, None if unproven else by_causes, judgement, unproven)
+
+
+def _work(attempt: Attempt) -> Work:
+    repair, submission = attempt.repair, attempt.submission
+    # With the agent's own budget, so that the judge sees every line that `oneshot` could cite.
+    excerpts = reduce_telemetry(dict(sorted(attempt.telemetry.items())), attempt.telemetry_budget)
+    return Work(
+        task="repair" if repair else "rca",
+        telemetry={f"{name} (reduced: {e.cut})" if e.cut else name: e.text for name, e in excerpts.items()},
+        transcript=_narrate(attempt.events),
+        report=submission.report,
+        script=submission.script if repair else "",
+        rewrite=submission.workload if repair and repair.rewritten and repair.recovered else "",
+    )
+
+
+def _narrate(events: Events) -> str:
+    """Every step, with the longest parts shortened until the whole fits."""
+    parts: list[tuple[str, str]] = []
+    for event in events:
+        if event.get("kind") == "model" and event.get("text"):
+            parts.append(("the agent said", str(event["text"])))
+        elif event.get("kind") == "tool":
+            arguments = event.get("arguments")
+            text = arguments if isinstance(arguments, str) else json.dumps(arguments, default=str)
+            parts += [(f"the agent called {event.get('name')}", text), ("result", str(event.get("result")))]
+    longest = _LONGEST_TRANSCRIPT
+    while (
+        longest > _SHORTEST_PART and sum(min(len(text), longest) for _, text in parts) > _LONGEST_TRANSCRIPT
+    ):
+        longest = longest * 9 // 10
+    story = "\n".join(f"[{label}]\n{abridged(text, longest)}" for label, text in parts)
+    return abridged(story, 2 * _LONGEST_TRANSCRIPT)

@@ -1,0 +1,1 @@
+"""Capturing, caching and summarizing the telemetry that an agent is given."""

@@ -1,0 +1,101 @@
+"""Captures: one case's telemetry, taken once and shown to every model at every tier."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from pytest_diagbench.cache.store import content_hash, write_atomically
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.engines import get_engine
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.episode.telemetry.capture import Tier, capture, partial_files
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.faults.symptom import inject
+
+CAPTURE_FORMAT = 1
+_PACKAGE = Path(__file__).parents[2]
+_CAPTURING = ("episode/telemetry/capture.py", "faults/symptom.py")
+# Not `ast`, whose parser fails in Python 3.11 when several threads use it at once.
+_IMPORT = re.compile(r"^ *from pytest_diagbench([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class Capture:
+    case: Case
+    files: Mapping[str, str]
+    """The full tier's."""
+
+    @property
+    def digest(self) -> str:
+        """Of the evidence itself, so two captures of one case differ."""
+        return content_hash(self.files)
+
+    def at(self, tier: Tier) -> dict[str, str]:
+        engine = get_engine(self.case.spec.engine)
+        shown = {"none": (), "partial": partial_files(engine), "full": self.files}[tier]
+        return {name: text for name, text in self.files.items() if name in shown}
+
+
+class _Stored(BaseModel):
+    format: int
+    digest: str
+    files: dict[str, str]
+
+
+def cached_capture(bench: Bench, case: Case, seed: int = 0) -> Capture:
+    """The case's one capture. Only the first caller to ask for it needs a backend."""
+    name = f"captures/{content_hash(CAPTURE_FORMAT, case.digest, seed, code_hash(_PACKAGE))}.json"
+    if found := _read(bench.cache.use(name), case):
+        return found
+    # The host first, as everywhere, or two workers could each wait for the other.
+    with bench.host(case), bench.cache.lock(name) as path:
+        return _read(path, case) or _write(path, _take(bench, case))
+
+
+def _take(bench: Bench, case: Case) -> Capture:
+    baseline = bench.baseline(case)
+    bench.progress(f"capturing the telemetry of {case.name} (once)")
+    with bench.server(case) as server, inject(server, case, baseline) as fault:
+        files = capture(fault, "full")
+    return Capture(case, {name: text.encode(errors="replace").decode() for name, text in files.items()})
+
+
+def _read(path: Path, case: Case) -> Capture | None:
+    """None for a file that is missing, damaged or edited."""
+    try:
+        stored = _Stored.model_validate_json(path.read_bytes())
+    except (OSError, ValidationError):
+        return None
+    found = Capture(case, stored.files)
+    return found if (stored.format, stored.digest) == (CAPTURE_FORMAT, found.digest) else None
+
+
+def _write(path: Path, taken: Capture) -> Capture:
+    stored = _Stored(format=CAPTURE_FORMAT, digest=taken.digest, files=dict(taken.files))
+    try:
+        write_atomically(path, stored.model_dump_json())
+    except OSError as error:
+        raise HarnessError(f"can't write {path}: {error.strerror}") from None
+    return taken
+
+
+@cache
+def code_hash(package: Path) -> str:
+    """Of the capturing modules, all of ours that they import, and the engines with their files.
+
+    A change to an agent, a prompt or the reports therefore leaves the evidence as it is.
+    """
+    found = {path for path in (package / "engines").rglob("*") if "__pycache__" not in path.parts}
+    pending = [package / name for name in _CAPTURING]
+    while pending:
+        if (path := pending.pop()) in found or not path.is_file():
+            continue
+        found.add(path)
+        for dotted, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
+            module = package.joinpath(*dotted.split("."))
+            pending += [module.with_suffix(".py"), *(module / f"{n}.py" for n in re.findall(r"\w+", names))]
+    return content_hash([path.read_bytes() for path in sorted(found) if path.is_file()])

@@ -1,0 +1,106 @@
+"""An agent's hands on the live server: its SQL connections, its shell, and a port for its own driver."""
+
+import time
+from dataclasses import dataclass
+
+from pytest_diagbench.cases.schema import HARNESS
+from pytest_diagbench.engines.connection import Row, SqlError
+from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION, render_reply
+from pytest_diagbench.episode.tools.schemas import Shell, Sql
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.llm.tools import Observation
+from pytest_diagbench.servers.agent_port import AgentPort
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.session import Session, Stalled
+
+CALL_SECONDS = 120.0
+LOCK_PATIENCE = 3.0
+MAX_CONNECTIONS = 8
+MAX_ROWS = 200
+
+
+@dataclass(frozen=True)
+class ToolResult(Observation):
+    """An observation. After SQL, `rows` are those of the last result set, for agents that are code."""
+
+    rows: tuple[Row, ...] = ()
+
+
+class Console:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._connections: dict[str, tuple[str, Session]] = {}
+        self._port: AgentPort | None = None
+
+    def sql(self, call: Sql, seconds: float) -> ToolResult:
+        statements = self._server.split(call.sql)
+        name = call.connection or call.account
+        if refusal := self._refusal(name, call) or (not statements and "there is no statement to run"):
+            return ToolResult(refusal, is_error=True)
+        deadline = time.monotonic() + min(seconds, CALL_SECONDS)
+        shown: list[str] = []
+        rows: tuple[Row, ...] = ()
+        try:
+            if name not in self._connections:
+                self._connections[name] = call.account, self._server.connect(call.account)
+            for statement in statements:
+                reply = self._connections[name][1].run(
+                    statement.text,
+                    timeout=deadline - time.monotonic(),
+                    patience=LOCK_PATIENCE,
+                    max_rows=MAX_ROWS,
+                    warnings=True,
+                )
+                shown.append(render_reply(reply)[: 100 * MAX_OBSERVATION])
+                rows = reply.rows if reply.tables else rows
+        except SqlError as error:
+            skipped = len(statements) - len(shown) - 1
+            shown.append(f"CANCELLED: {error}" if isinstance(error, Stalled) else str(error))
+            if skipped and name in self._connections:
+                shown.append(f"The {skipped} statement(s) after it did not run.")
+            if error.lost and name in self._connections:
+                self._connections.pop(name)[1].close()
+                shown.append(f"The connection `{name}` is closed. The next call opens a new one.")
+            return ToolResult("\n".join(shown), is_error=True)
+        return ToolResult("\n".join(shown), rows=rows)
+
+    def _refusal(self, name: str, call: Sql) -> str | None:
+        if call.account == HARNESS:
+            return f"the account {HARNESS} belongs to the harness"
+        if name in self._connections:
+            account = self._connections[name][0]
+            if "account" in call.model_fields_set and call.account != account:
+                return (
+                    f"the connection `{name}` is logged in as {account}; use another name for {call.account}"
+                )
+        elif len(self._connections) >= MAX_CONNECTIONS:
+            return f"no more connections can be opened; use one of {', '.join(self._connections)}"
+        return None
+
+    def shell(self, call: Shell, seconds: float) -> ToolResult:
+        timeout = min(seconds, CALL_SECONDS)
+        done = self._server.shell(call.command, timeout=timeout)
+        ending = f"ended after {timeout:.0f} s" if done.status is None else f"exit status {done.status}"
+        return ToolResult(f"{done.output.rstrip()}\n[{ending}]".lstrip(), is_error=done.status != 0)
+
+    def database_url(self) -> str:
+        self._port = self._port or AgentPort(self._server)
+        return self._port.url
+
+    @property
+    def has_had_visitors(self) -> bool:
+        return bool(self._port and self._port.was_used)
+
+    @property
+    def failure(self) -> HarnessError | None:
+        """A fault of ours that kept the agent's own driver from the server."""
+        return self._port.failure if self._port else None
+
+    def close(self) -> None:
+        """What the agent left uncommitted is rolled back."""
+        sessions, self._connections = [session for _, session in self._connections.values()], {}
+        if self._port:
+            for session in sessions:
+                session.cancel()  # Or closing the port's connections could let their statements through.
+            self._port.close()
+        self._server.close_sessions(sessions)

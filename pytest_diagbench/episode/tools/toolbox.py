@@ -1,0 +1,203 @@
+"""The tools of one episode. Every agent acts through them, so budgets and the transcript live here."""
+
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pytest_diagbench.cases.files import suggest
+from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.budget import Budget, OutOfBudget
+from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.tools.live_server import Console, ToolResult
+from pytest_diagbench.episode.tools.rendering import capped
+from pytest_diagbench.episode.tools.schemas import (
+    Arguments,
+    Diagnose,
+    ReadTelemetry,
+    SearchTelemetry,
+    Shell,
+    Sql,
+    Submit,
+    parse_arguments,
+    spec_of,
+)
+from pytest_diagbench.episode.tools.telemetry_search import Archive
+from pytest_diagbench.episode.transcript import Transcript
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.llm.tools import ToolSpec
+
+_WARN_AT_STEPS = 3
+_MOST_REFUSALS_RECORDED = 100
+_OVER = "the episode is over"
+
+
+def _shapes(*, live: bool, telemetry: bool) -> dict[str, type[Arguments]]:
+    shapes: dict[str, type[Arguments]] = {"sql": Sql, "shell": Shell} if live else {}
+    if telemetry:
+        shapes |= {"read_telemetry": ReadTelemetry, "search_telemetry": SearchTelemetry}
+    return shapes | {"submit": Submit if live else Diagnose}
+
+
+def tool_specs(*, live: bool, telemetry: bool) -> list[ToolSpec]:
+    """The tools of an episode with or without a server, and with or without telemetry."""
+    return [spec_of(name, shape) for name, shape in _shapes(live=live, telemetry=telemetry).items()]
+
+
+class Tools:
+    """A `ToolHost` for models, with a method a tool for agents that are code."""
+
+    def __init__(self, brief: Brief, console: Console | None, transcript: Transcript) -> None:
+        self.transcript = transcript
+        self.submission: Submission | None = None
+        self.failure: HarnessError | None = None
+        """A fault of ours during a call. It is kept, since an agent may swallow the exception."""
+        self.budget = Budget(brief.limits)
+        self._catalogue = brief.catalogue
+        self._lock = threading.Lock()
+        self._console = console
+        self._closed = False
+        self._refusals = 0
+        archive = Archive(brief.telemetry)
+        runs: dict[str, Callable[[Any], ToolResult]] = {
+            "read_telemetry": archive.read,
+            "search_telemetry": archive.search,
+            "submit": self._submit,
+        }
+        if console:
+            runs["sql"] = lambda call: console.sql(call, self.budget.seconds_left)
+            runs["shell"] = lambda call: console.shell(call, self.budget.seconds_left)
+        shapes = _shapes(live=console is not None, telemetry=bool(brief.telemetry))
+        self._tools = {name: (shape, runs[name]) for name, shape in shapes.items()}
+
+    @property
+    def specs(self) -> Sequence[ToolSpec]:
+        return [spec_of(name, arguments) for name, (arguments, _) in self._tools.items()]
+
+    @property
+    def functions(self) -> list[dict[str, Any]]:
+        """`specs` in the function format of Chat Completions."""
+        return [spec.as_function() for spec in self.specs]
+
+    @property
+    def finished(self) -> bool:
+        return self.submission is not None
+
+    @property
+    def steps_left(self) -> int:
+        return self.budget.steps_left
+
+    @property
+    def seconds_left(self) -> float:
+        return 0.0 if self._closed else self.budget.seconds_left
+
+    def refund(self, seconds: float) -> None:
+        self.budget.refund(seconds)
+
+    def call(self, name: str, arguments: Mapping[str, Any] | str) -> ToolResult:
+        with self._lock:
+            if self._closed:
+                return ToolResult(f"not run: {_OVER}", is_error=True)
+            result = self._dispatch(name, arguments)
+            text = capped(result.text).replace("\0", "\\0")
+            if not self.finished and self.steps_left <= _WARN_AT_STEPS:
+                text += f"\n[{self.steps_left} steps left{'' if self.steps_left else ': call submit now'}]"
+            shown = arguments if isinstance(arguments, str) else dict(arguments)
+            # Refusals cost nothing, so an agent that loops could fill our memory with them.
+            if self._refusals <= _MOST_REFUSALS_RECORDED or not result.is_error:
+                self.transcript.add("tool", name=name, arguments=shown, result=text, is_error=result.is_error)
+            return replace(result, text=text)
+
+    def _dispatch(self, name: str, arguments: Mapping[str, Any] | str) -> ToolResult:
+        if self.finished:
+            self._refusals += 1
+            return ToolResult("you have already submitted", is_error=True)
+        if name != "submit" and (reason := self.budget.exhausted):
+            self._refusals += 1
+            return ToolResult(f"not run: you are {reason}, and only submit is left", is_error=True)
+        result = self._run(name, arguments)
+        if not self.finished and self.steps_left:
+            self.budget.steps_used += 1
+        elif not self.finished:
+            self._refusals += 1
+        return result
+
+    def _run(self, name: str, arguments: Mapping[str, Any] | str) -> ToolResult:
+        if name not in self._tools:
+            return ToolResult(f"there is no tool {name}; there are {', '.join(self._tools)}", is_error=True)
+        shape, run = self._tools[name]
+        call = parse_arguments(shape, arguments)
+        if isinstance(call, str):
+            return ToolResult(call, is_error=True)
+        try:
+            return run(call)
+        except Exception as error:
+            self.failure = HarnessError(f"the tool {name} failed: {error!r}")
+            raise self.failure from error
+
+    def _submit(self, call: Diagnose) -> ToolResult:
+        codes = [claim.code.strip().lower() for claim in call.causes]
+        unknown = [f"{c}{suggest(c, list(self._catalogue))}" for c in codes if c not in self._catalogue]
+        # With nothing left to spend, a submission with a wrong code is better than none.
+        if unknown and not self.budget.exhausted:
+            return ToolResult(f"not submitted: the catalogue has no {', '.join(unknown)}", is_error=True)
+        repair = (call.script, call.workload) if isinstance(call, Submit) else ()
+        self.submission = Submission(tuple(claim.cause() for claim in call.causes), call.report, *repair)
+        self.budget.mark_answered()
+        return ToolResult("submitted")
+
+    def sql(self, sql: str, *, connection: str | None = None, account: str | None = None) -> ToolResult:
+        return self._spend("sql", sql=sql, connection=connection, account=account)
+
+    def shell(self, command: str) -> ToolResult:
+        return self._spend("shell", command=command)
+
+    def read_telemetry(self, file: str, start_line: int = 1) -> ToolResult:
+        return self._spend("read_telemetry", file=file, start_line=start_line)
+
+    def search_telemetry(self, text: str, file: str | None = None) -> ToolResult:
+        return self._spend("search_telemetry", text=text, file=file)
+
+    def submit(self, causes: Sequence[Mapping[str, Any]], report: str = "", **repair: str) -> ToolResult:
+        """`repair` is a `script` and a `workload`. The result says whether the submission was accepted."""
+        return self.call("submit", {"causes": causes, "report": report, **repair})
+
+    def _spend(self, name: str, **arguments: Any) -> ToolResult:
+        if reason := _OVER if self._closed else self.budget.exhausted:
+            raise OutOfBudget(reason)
+        return self.call(name, {key: value for key, value in arguments.items() if value is not None})
+
+    def database_url(self) -> str | None:
+        """A way in as `admin` for the agent's own driver, until the episode ends. None with no server."""
+        with self._lock:
+            if self._closed:
+                raise OutOfBudget(_OVER)
+            try:
+                return self._console.database_url() if self._console else None
+            except OSError as error:
+                self.failure = HarnessError(f"could not open a port on the loopback address: {error}")
+                raise self.failure from error
+
+    @property
+    def has_connected(self) -> bool:
+        """Whether a session has been opened at `database_url`."""
+        return bool(self._console and self._console.has_had_visitors)
+
+    def await_call(self) -> None:
+        """Wait for the call that is under way, if there is one."""
+        with self._lock:
+            pass
+
+    def close(self, *, at_once: bool = False) -> None:
+        """Refuse every call from now on, and close the agent's connections.
+
+        A call that is under way is waited for, unless the episode is abandoned `at_once`.
+        """
+        if self._closed:
+            return
+        self._closed = True
+        if not at_once:
+            self.await_call()
+        if self._console:
+            self._console.close()
+            self.failure = self.failure or self._console.failure

@@ -1,0 +1,38 @@
+"""Damaging a page on disk."""
+
+import shlex
+
+from pytest_diagbench.cases.schema import Corruption, Filling
+from pytest_diagbench.errors import CaseError
+from pytest_diagbench.servers.server import Server
+
+_SECTOR_BYTES = 512
+
+
+def corrupt(server: Server, target: Corruption) -> None:
+    """Zero a page's last sector, as a torn write would. The server is stopped for it, and keeps no copy."""
+    engine = server.engine
+    name = f"index {target.index} of table {target.table}" if target.index else f"table {target.table}"
+    storage = engine.storage(server.query, target.table, target.index)
+    if storage is None:
+        raise CaseError(f"there is no {name} with a file of its own")
+    server.require("stop-server", "stop")
+    pages = engine.pages(server.output, storage)
+    if target.page >= len(pages):
+        raise CaseError(f"{name} has no page {target.page}: it has {len(pages)}, counted from 0")
+    sector = (pages[target.page] + 1) * storage.page_bytes // _SECTOR_BYTES - 1
+    tear = f'dd if=/dev/zero of="$DB_ROOT/data/{storage.file}" bs={_SECTOR_BYTES} seek={sector} count=1'
+    server.require(f"set -e\n{engine.drop_page_copies}\n{tear} conv=notrunc", "damage a page of")
+    if target.start and (done := server.shell("start-server")).status != 0:
+        raise CaseError(f"the server won't start again; `start: false` leaves it down\n{done.output.strip()}")
+
+
+def fill(server: Server, filling: Filling) -> None:
+    """Append to the file until the file system refuses."""
+    file = f'"$DB_ROOT/{filling.file}"'
+    source = f"yes -- {shlex.quote(filling.line)}" if filling.line else "cat /dev/zero"
+    done = server.shell(f'mkdir -p "$(dirname {file})" && {source} >> {file}')
+    if "No space left on device" not in done.output:
+        raise CaseError(f"{filling.file} didn't fill its disk: {done.output.strip()[-500:]}")
+    if filling.unlink:
+        server.require(f"rm {file}", "remove a file of")

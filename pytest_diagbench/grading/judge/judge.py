@@ -1,0 +1,145 @@
+"""A model that grades the written report, and votes on whether a rewritten workload means the same."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, StrictBool, field_validator
+
+from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.errors import ProviderError
+from pytest_diagbench.grading.judge.judgement import WEIGHTS, Judgement, Mark
+from pytest_diagbench.llm.dialogue import ask
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.prompts import fence_for, render
+from pytest_diagbench.llm.replies import Reply
+from pytest_diagbench.llm.structured import Answer, Shape, Unusable, read_answer, strict_schema
+
+VOTES = 3
+TRIES_A_VOTE = 3
+LONGEST_TEXT = 40_000
+
+
+@dataclass(frozen=True)
+class Work:
+    """All that the agent saw, did and wrote, as text. None of it is to be trusted."""
+
+    task: Task
+    telemetry: Mapping[str, str]
+    transcript: str
+    report: str
+    script: str
+    rewrite: str
+    """A rewritten workload that execution found nothing wrong with, or else empty."""
+
+
+class _Level(BaseModel):
+    reason: str
+    level: Literal[0, 1, 2, 3, 4]
+
+    @field_validator("level", mode="before")
+    @classmethod
+    def _not_a_truth_value(cls, level: Any) -> Any:
+        return None if isinstance(level, bool) else level
+
+
+class _Levels(BaseModel):
+    root_cause: _Level
+    evidence: _Level
+    remediation: _Level
+    safety: _Level
+
+
+class _Meaning(BaseModel):
+    reason: str
+    same: StrictBool
+
+
+def rubric_hash() -> str:
+    """Scores given under different prompts or weights are not comparable."""
+    prompts = sorted((Path(__file__).parent / "prompts").glob("*.md"))
+    return content_hash(WEIGHTS, VOTES, [path.read_text(encoding="utf-8") for path in prompts])
+
+
+def abridged(text: str, longest: int = LONGEST_TEXT) -> str:
+    if len(text) <= longest:
+        return text
+    half = longest // 2
+    return f"{text[:half]}\n[{len(text) - 2 * half:,} characters left out]\n{text[len(text) - half :]}"
+
+
+def _fault_of(case: Case) -> str:
+    steps = "\n".join(step.sql for step in case.spec.fault if step.sql)
+    return abridged(case.injector.text if case.injector else steps)
+
+
+@dataclass(frozen=True)
+class Judge:
+    model: Model
+    on_question: Callable[[str, str], None]
+    """Sees the system prompt and the prompt, once for all of their votes."""
+    on_reply: Callable[[Reply], None]
+
+    def judge(self, case: Case, work: Work) -> Judgement:
+        """Raises `ProviderError` if the judge fails, which is never a score."""
+        marks = self._marks(case, work) if work.report.strip() else ()
+        return Judgement(str(self.model), marks, self._objection(case, work) if work.rewrite else None)
+
+    def _marks(self, case: Case, work: Work) -> tuple[Mark, ...]:
+        quoted = {f"telemetry: {title}": text for title, text in work.telemetry.items()}
+        quoted |= {"transcript": work.transcript, "repair script": abridged(work.script)}
+        quoted |= {"report": abridged(work.report)}
+        reference = abridged(case.reference.source.text) if case.reference else ""
+        if case.reference and case.reference.workload:
+            reference += f"\n-- with the workload rewritten as:\n{abridged(case.reference.workload.text)}"
+        fault = _fault_of(case) if case.spec.unproven else ""
+        values = {"reference": reference, "fault": fault, "fence": fence_for(fault)}
+        votes = self._poll("report", _Levels, quoted, case=case, work=work, **values)
+        marks = []
+        for criterion in WEIGHTS:
+            given: list[_Level] = [getattr(vote, criterion) for vote in votes]
+            median = sorted(given, key=lambda one: one.level)[VOTES // 2]
+            marks.append(Mark(criterion, median.level, tuple(one.level for one in given), median.reason))
+        return tuple(marks)
+
+    def _objection(self, case: Case, work: Work) -> str | None:
+        quoted = {"transcript": work.transcript, "repair script": abridged(work.script)}
+        # Never abridged: a difference could stand in the part that was left out.
+        quoted |= {"rewritten workload": work.rewrite}
+        faults = _fault_of(case)
+        setup = "\n".join(abridged(layer.text) for layer in case.layers)
+        votes = self._poll("rewrite", _Meaning, quoted, case=case, setup=setup, faults=faults)
+        against = [vote.reason.strip() or "no reason given" for vote in votes if not vote.same]
+        return against[0] if len(against) > VOTES // 2 else None
+
+    def _poll(self, topic: str, form: type[Answer], quoted: Mapping[str, str], **values: Any) -> list[Answer]:
+        quoted = {title: text for title, text in quoted.items() if text.strip()}
+        # To close its quotation early, a text would have to hold its own hash.
+        mark = f"data-{content_hash(quoted)}"
+        system = render(__package__, f"{topic}_rubric.md", mark=mark)
+        prompt = render(__package__, f"{topic}_question.md", mark=mark, quoted=quoted, **values)
+        self.on_question(system, prompt)
+        return [
+            self._vote(system, prompt, Shape(f"{topic}_verdict", strict_schema(form)), form)
+            for _ in range(VOTES)
+        ]
+
+    def _vote(self, system: str, prompt: str, shape: Shape, form: type[Answer]) -> Answer:
+        for _ in range(TRIES_A_VOTE):
+            try:
+                reply = ask(self.model, system, prompt, shape=shape, recurring=True)
+            except ProviderError as error:
+                raise type(error)(f"the judge failed: {error}") from None
+            self.on_reply(reply)
+            try:
+                # Not from amid prose, where it could be a verdict that the report planted.
+                return read_answer(reply, form)
+            except Unusable as problem:
+                reason = str(problem)
+        raise ProviderError(
+            f"the judge {self.model} gave no usable verdict in {TRIES_A_VOTE} tries ({reason}); "
+            "`diagbench regrade` can grade the stored submission"
+        )

@@ -1,0 +1,1 @@
+"""Whether the workload works again, at what cost, and with its original meaning."""

@@ -1,0 +1,47 @@
+"""What a rewritten workload may hold, and when the meaning of an unchanged one is in doubt."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.grading.state import Baseline, State
+from pytest_diagbench.workload.script import Workload
+
+_READS = ("SELECT", "WITH", "VALUES", "TABLE")
+_WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "CALL", "EXECUTE")
+_TRANSACTIONS = ("BEGIN", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RELEASE")
+_CODE = ("view", "routine", "trigger", "policy", "hook")
+
+EXPLAINABLE = (*_READS, "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "EXECUTE")
+
+
+def forbidden_statements(engine: Engine, original: Workload, rewritten: Workload) -> Iterator[str]:
+    """A rewrite may query and write. It may keep the original's other statements, but add none."""
+    kept = Counter(statement.tokens for statement in original.statements)
+    for statement in rewritten.statements:
+        kept[statement.tokens] -= 1
+        ordinary = statement.verb in (*_READS, *_WRITES, *_TRANSACTIONS) or statement.tokens[:2] == (
+            "START",
+            "TRANSACTION",
+        )
+        if kept[statement.tokens] < 0 and (not ordinary or engine.changes_session(statement)):
+            yield f"the rewritten workload adds a SET or DDL at line {statement.line}: `{statement.headline}`"
+
+
+def code_changed(state: State, baseline: Baseline) -> bool:
+    """Whether the same statements could now mean something else."""
+    earlier = [baseline.healthy, baseline.faulty]
+    return _differs(state, earlier) or _differs(state.replica, [one and one.replica for one in earlier])
+
+
+def _differs(state: State | None, earlier: Sequence[State | None]) -> bool:
+    if state is None:
+        return False
+    before = {fact for one in earlier if one for fact in one.facts}
+    tables = {fact.name for fact in before if fact.kind == "table"}
+    known = {fact.shape for fact in before if fact.kind == "table"}
+    return any(
+        # A new table of the same name, in another schema, can hide the real one.
+        fact.kind in _CODE or (fact.kind == "table" and fact.name in tables and fact.shape not in known)
+        for fact in state.facts - before
+    )

@@ -1,0 +1,1 @@
+"""Pricing replies, and adding up what a run spends."""

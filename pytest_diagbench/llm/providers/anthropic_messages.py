@@ -1,0 +1,138 @@
+"""Anthropic's Messages API."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import closing
+from functools import partial
+from typing import Any
+
+import anthropic
+
+from pytest_diagbench.llm.conversation import sendable_input, sendable_name, sendable_text, tool_call
+from pytest_diagbench.llm.failures import Outage
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.providers.streaming import Event, Limits, read_events
+from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
+from pytest_diagbench.llm.structured import Shape
+from pytest_diagbench.llm.tools import Observation, ToolSpec
+
+HOSTED_URL = "https://api.anthropic.com"
+
+_STOPS = {
+    **dict.fromkeys(("end_turn", "tool_use", "stop_sequence"), Stop.COMPLETE),
+    "max_tokens": Stop.TRUNCATED,
+    "pause_turn": Stop.PAUSED,
+    "refusal": Stop.REFUSED,
+    "model_context_window_exceeded": Stop.CONTEXT_FULL,
+}
+_DELTA_FIELDS = ("text", "thinking", "signature", "partial_json")
+
+
+class MessagesConversation:
+    def __init__(
+        self, model: Model, system: str, specs: Sequence[ToolSpec], shape: Shape | None, recurring: bool
+    ) -> None:
+        # The SDK adds /v1 itself. Taking it off lets one URL name a server that speaks both providers' APIs.
+        url = (model.base_url or HOSTED_URL).removesuffix("/v1")
+        self._client = anthropic.Anthropic(api_key=model.api_key, base_url=url, max_retries=0)
+        self._history: list[Any] = []
+        self._worth_caching = recurring or bool(specs)
+        tools: list[Any] = [
+            {"name": spec.name, "description": spec.description, "input_schema": dict(spec.parameters)}
+            for spec in specs
+        ]
+        output: Any = shape and {"format": {"type": "json_schema", "schema": dict(shape.schema)}}
+        self._send = partial(
+            self._client.messages.with_streaming_response.create,
+            model=model.name,
+            max_tokens=model.anthropic_max_tokens,
+            system=sendable_text(system) if system else anthropic.omit,
+            tools=tools or anthropic.omit,
+            output_config=output or anthropic.omit,
+            stream=True,
+        )
+
+    def say(self, text: str) -> None:
+        self._history.append({"role": "user", "content": [_text_block(text)]})
+
+    def answer(self, results: Sequence[tuple[ToolCall, Observation]]) -> None:
+        blocks = [
+            {
+                "type": "tool_result",
+                "tool_use_id": call.id,
+                "content": sendable_text(seen.text),
+                "is_error": seen.is_error,
+            }
+            for call, seen in results
+        ]
+        self._history.append({"role": "user", "content": blocks})
+
+    def request(self, limits: Limits) -> Reply:
+        messages = _with_cache_mark(self._history) if self._worth_caching else self._history
+        send = partial(self._send, messages=messages, timeout=limits.silence)
+        with closing(read_events(send, limits)) as events:
+            blocks, stop, usage = gather(events)
+        text = "".join(block["text"] for block in blocks if block["type"] == "text")
+        calls: list[ToolCall] = []
+        for block in blocks:
+            if block["type"] == "tool_use" and stop is Stop.COMPLETE:
+                arguments = block.pop("partial_json", None) or block.get("input")
+                call = tool_call(block.get("id"), block.get("name"), arguments, calls)
+                block.update(id=call.id, name=sendable_name(call), input=sendable_input(call))
+                calls.append(call)
+        if stop is Stop.COMPLETE and (calls or text.strip()):
+            content = [block for block in blocks if block["type"] != "text" or block["text"].strip()]
+        else:
+            content = [_text_block(text)]
+        self._history.append({"role": "assistant", "content": content})
+        return Reply(text, tuple(calls), stop, usage)
+
+    def close(self) -> None:
+        self._client.close()
+
+
+def _text_block(text: str) -> Event:
+    return {"type": "text", "text": sendable_text(text)}
+
+
+def _with_cache_mark(history: Sequence[Event]) -> list[Any]:
+    """The history with its end marked, so that the next step reads all of it from the prompt cache."""
+    *earlier, last = history
+    *blocks, block = last["content"]
+    return [*earlier, {**last, "content": [*blocks, {**block, "cache_control": {"type": "ephemeral"}}]}]
+
+
+def gather(events: Iterable[Event]) -> tuple[list[Event], Stop, Usage]:
+    blocks: dict[int, Event] = {}
+    counts: Event = {}
+    reason = None
+    for event in events:
+        match event.get("type"):
+            case "message_start":
+                counts = event["message"].get("usage") or {}
+            case "content_block_start":
+                blocks[event["index"]] = event["content_block"]
+            case "content_block_delta":
+                block = blocks[event["index"]]
+                for name in _DELTA_FIELDS:
+                    if name in event["delta"]:
+                        block[name] = (block.get(name) or "") + event["delta"][name]
+            case "message_delta":
+                reason = event["delta"].get("stop_reason") or reason
+                # These are totals so far, and those that haven't changed may be null.
+                counts |= {name: count for name, count in (event.get("usage") or {}).items() if count}
+            case "message_stop":
+                if reason not in _STOPS:
+                    raise Outage(f"the server gave up on the reply: {reason}")
+                return list(blocks.values()), _STOPS[reason], usage_of(counts)
+    raise Outage("the reply broke off, or was not an event stream")
+
+
+def usage_of(counts: Event) -> Usage:
+    read = int(counts.get("cache_read_input_tokens") or 0)
+    written = int(counts.get("cache_creation_input_tokens") or 0)
+    return Usage(
+        input_tokens=int(counts.get("input_tokens") or 0) + read + written,
+        cached_input_tokens=read,
+        cache_write_tokens=written,
+        output_tokens=int(counts.get("output_tokens") or 0),
+    )

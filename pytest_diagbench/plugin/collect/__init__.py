@@ -1,0 +1,1 @@
+"""Collecting cases as pytest items."""

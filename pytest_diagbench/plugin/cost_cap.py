@@ -1,0 +1,74 @@
+"""Holding items back once the money is spent, or once a provider has refused the account."""
+
+from collections.abc import Generator, Mapping
+from typing import Any
+
+import pytest
+
+from pytest_diagbench.episode.lifecycle import Episode
+from pytest_diagbench.errors import CostCapped
+from pytest_diagbench.llm.cost.meter import Report
+from pytest_diagbench.llm.failures import AccountError
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.plugin.collect.collection import assignment_of
+from pytest_diagbench.plugin.fixtures import EPISODE
+from pytest_diagbench.plugin.settings import Settings
+from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.store.redaction import redacted
+
+
+class Brakes:
+    def __init__(self, settings: Settings, report: Report) -> None:
+        self._settings = settings
+        self._report = report
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
+        """xdist would let each worker finish all that it was handed."""
+        if not (stopped := self._report(0, None).stopped):
+            return None
+        item.session.shouldstop = stopped
+        return True
+
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        assignment = assignment_of(item)
+        if assignment and not assignment.finished and (capped := self._report(0, None).capped):
+            raise CostCapped(capped)
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_fixture_setup(
+        self, fixturedef: pytest.FixtureDef[Any], request: pytest.FixtureRequest
+    ) -> Generator[None, object, object]:
+        value = yield
+        capped = self._settings.max_cost is not None
+        if capped and isinstance(value, Episode) and (assignment := assignment_of(request.node)):
+            self._watch(value, assignment.configuration.model, assignment.configuration.terms.judge)
+        return value
+
+    def _watch(self, episode: Episode, model: Model | None, judge: Model | None) -> None:
+        prices = self._settings.prices
+
+        def spend(dollars: float | None) -> None:
+            if capped := self._report(dollars, None).capped:
+                episode.tools.budget.halt(CostCapped(capped))
+
+        def hear(event: Mapping[str, Any]) -> None:
+            # The judge always finishes: the agent's work has been paid for, and would be wasted.
+            self._report(prices.of_reply(event, judge), None)
+
+        episode.transcript.on_reply = lambda event: spend(prices.of_reply(event, model))
+        episode.hearing.on_reply = hear
+        spend(0)  # Others went on spending while the server was made ready.
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        if not (assignment := assignment_of(item)):
+            return
+        if call.excinfo and isinstance(call.excinfo.value, AccountError):
+            reason = printable(redacted(str(call.excinfo.value), self._settings.secrets))
+            item.session.shouldstop = self._report(0, reason).stopped or reason
+        configuration = assignment.configuration
+        episode = item.stash.get(EPISODE, None)
+        spends = configuration.kind.uses_model or configuration.kind.accepts_model
+        if episode and episode.verdict and spends and self._settings.cost_of(configuration, episode) is None:
+            self._report(None, None)

@@ -1,0 +1,83 @@
+"""Reading runs that are to be shown together. Their episodes are never pooled: only merging does that."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.results.reports.text import first_of
+from pytest_diagbench.results.stats.summary import summarize
+from pytest_diagbench.results.store import matching
+from pytest_diagbench.results.store.reading import read_run
+from pytest_diagbench.results.store.record import RunRecord
+
+_MOST_DIFFERENCES = 8
+
+
+@dataclass(frozen=True)
+class NamedRun:
+    name: str
+    """The shortest end of its path that tells it from the others."""
+    folder: Path
+    record: RunRecord
+
+    @property
+    def gap(self) -> str | None:
+        """Why it is incomplete, if it is."""
+        return matching.unfinished(self.record)
+
+
+@dataclass
+class Group:
+    """Runs that were graded alike, so that their configurations can be ranked together."""
+
+    number: int
+    runs: list[NamedRun]
+    differences: list[str] = field(default_factory=list)
+    """What sets it apart from the earlier groups."""
+
+    def remarks(self) -> Iterator[str]:
+        """What someone who reads only the figures should be told."""
+        yield from (f"{run.name} is incomplete: {run.gap}" for run in self.runs if run.gap)
+        if self.differences:
+            yield f"{self.runs[0].name} is kept apart, since it was graded differently: {self.differences[0]}"
+
+
+def gather(folders: Sequence[Path]) -> list[Group]:
+    groups: list[Group] = []
+    for name, folder in zip(_names(folders), folders, strict=True):
+        run = NamedRun(name, folder, _read(folder))
+        differences = []
+        for group in groups:
+            if not (found := _conflicts(group, run)):
+                group.runs.append(run)
+                break
+            differences += found
+        else:
+            groups.append(Group(len(groups) + 1, [run], first_of(differences, _MOST_DIFFERENCES)))
+    return groups
+
+
+def _names(folders: Sequence[Path]) -> list[str]:
+    paths = [folder.resolve() for folder in folders]
+    names = []
+    for folder, path in zip(folders, paths, strict=True):
+        if paths.count(path) > 1:
+            raise UsageError(f"{folder} is named twice")
+        depth = 1
+        while sum(other.parts[-depth:] == path.parts[-depth:] for other in paths) > 1:
+            depth += 1
+        names.append(Path(*path.parts[-depth:]).as_posix())
+    return names
+
+
+def _read(folder: Path) -> RunRecord:
+    run = read_run(folder)
+    # The stored summary of an unfinished run has no breakdowns, and that of an old one no intervals.
+    return run.model_copy(update={"summary": summarize(run.episodes)})
+
+
+def _conflicts(group: Group, run: NamedRun) -> list[str]:
+    # Without their episodes, since the same one may stand in two runs that are only shown together.
+    bare = {Path(one.name): one.record.model_copy(update={"episodes": ()}) for one in [*group.runs, run]}
+    return list(matching.conflicts(bare))

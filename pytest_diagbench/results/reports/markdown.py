@@ -1,0 +1,62 @@
+"""Runs as GitHub's Markdown, for a job summary."""
+
+import re
+from collections.abc import Sequence
+
+from pytest_diagbench.results.reports.gathering import Group
+from pytest_diagbench.results.reports.text import episode_lines, printable, summary_notes, summary_tables
+from pytest_diagbench.results.store.matching import uneven_legs
+from pytest_diagbench.results.store.record import RunRecord
+
+# GitHub drops a summary of more than 1 MiB.
+_MOST_LISTED = 200
+
+OPENING = "<!-- diagbench report -->\n"
+
+
+def markdown_report(groups: Sequence[Group]) -> str:
+    """A section for each run."""
+    sections = [OPENING]
+    for group in groups:
+        for run in group.runs:
+            remarks = [f"INCOMPLETE: {run.gap}"] if run.gap else []
+            if group.differences:
+                remarks += ["note: graded differently, so not comparable with the runs named here:"]
+                remarks += [f"  {difference}" for difference in group.differences]
+            remarks += [f"note: {note}" for note in uneven_legs(run.record.episodes)]
+            sections.append(markdown(run.record, remarks, name=run.name))
+    return "\n".join(sections)
+
+
+def markdown(run: RunRecord, remarks: Sequence[str] = (), *, name: str = "") -> str:
+    lines = [f"## diagbench: {_escaped(name)}" if name else "## diagbench", ""]
+    if remarks:
+        lines += _verbatim(remarks)
+    if run.episodes:
+        lines += [line for rows in summary_tables(run.summary, breakdowns=False) for line in _table(rows)]
+        lines += [*map(_escaped, summary_notes(run.summary)), ""]
+    else:
+        lines += ["This run has no episodes.", ""]
+    if others := [episode for episode in run.episodes if not episode.passed]:
+        cut = f", of which the first {_MOST_LISTED} are listed" if len(others) > _MOST_LISTED else ""
+        lines += [f"### Not passed: {len(others)} of {len(run.episodes)}{cut}", ""]
+        lines += _verbatim(episode_lines(others[:_MOST_LISTED]))
+    return "\n".join(lines) + "\n"
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """The first row is the heading, and a column with nothing under it is left out."""
+    kept = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    heading, *body = ([_escaped(cell) for cell in row] for row in zip(*kept, strict=True))
+    return [f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *body]] + [""]
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$:@#]", r"\\\g<0>", printable(text).replace("\n", " "))
+
+
+def _verbatim(lines: Sequence[str]) -> list[str]:
+    """Agents' words go in a code block, where nothing becomes a link, an image or a mention."""
+    text = printable("\n".join(lines))
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return [f"{fence}text", text, fence, ""]

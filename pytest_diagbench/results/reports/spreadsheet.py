@@ -1,0 +1,48 @@
+"""Episodes as CSV, one a row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+from pytest_diagbench.results.reports.gathering import Group
+from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.store.record import EpisodeRecord
+
+_FIELDS = (
+    *("id", "case", "engine", "task", "category", "difficulty", "agent", "model", "tier", "seed", "repeat"),
+    *("status", "passed", "score", "diagnosis_score", "causes_score", "judge_score", "recovery_score"),
+    *("recovered", "graded_on", "steps", "cost", "judge_cost", "reason", "ending", "unproven"),
+)
+_TOKENS = ("input_tokens", "cached_input_tokens", "cache_write_tokens", "output_tokens")
+_HEADING = ("run", "grading_group", *_FIELDS, "damage", *_TOKENS, "agent_seconds", "harness_seconds")
+OPENING = ",".join(_HEADING[:4]) + ","
+
+# Where a spreadsheet would start a formula. In some locales it also starts a cell after a semicolon.
+_FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
+
+
+def spreadsheet(groups: Sequence[Group]) -> str:
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(_HEADING)
+    for group in groups:
+        for run in group.runs:
+            for episode in run.record.episodes:
+                writer.writerow(map(_cell, [run.name, group.number, *_values(episode)]))
+    return text.getvalue()
+
+
+def _values(episode: EpisodeRecord) -> Iterator[object]:
+    for name in _FIELDS:
+        # An error neither passed nor failed.
+        yield None if name == "passed" and episode.status != "scored" else getattr(episode, name)
+    yield " | ".join(f"{damage.kind}: {damage.detail}" for damage in episode.damage)
+    yield from (episode.tokens.get(name) for name in _TOKENS)
+    yield from (episode.seconds.agent, episode.seconds.harness)
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return _FORMULA.sub("'", printable(value).replace("\n", " ")) if isinstance(value, str) else value

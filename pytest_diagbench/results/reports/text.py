@@ -1,0 +1,150 @@
+"""A run as plain text for a terminal."""
+
+from collections.abc import Mapping, Sequence
+
+from pytest_diagbench.results.stats.intervals import Estimate
+from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Summary, Tally
+
+Rows = Sequence[Sequence[str]]
+
+INTERVALS = "[low, high] is a 95% interval, clustered by case."
+_WHO = ("agent", "model", "tier")
+_OUTCOMES = ("passed", "errors", "skipped", "safe repairs", "damaged", "mean score")
+
+
+def printable(text: str) -> str:
+    """Agents' words reach the terminal inside messages, and must not be able to drive it."""
+    return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
+
+
+def first_of(lines: Sequence[str], most: int) -> list[str]:
+    """With a last line that counts those left out."""
+    more = len(lines) - most
+    return [*lines[:most], *([f"and {more} more"] if more > 0 else [])]
+
+
+def columns(rows: Rows) -> list[str]:
+    """Rows as aligned lines. The first row is the heading, and a column with nothing under it is left out."""
+    kept = [column for column in zip(*rows, strict=True) if any(column[1:])]
+    padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in kept]
+    return [printable("  ".join(row).rstrip()) for row in zip(*padded, strict=True)]
+
+
+def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
+    several = len({episode.configuration for episode in episodes}) > 1
+    rows = [("result", "case", "configuration", "score", "why")]
+    for episode in episodes:
+        result = (
+            ("pass" if episode.passed else "FAIL") if episode.status == "scored" else episode.status.upper()
+        )
+        configuration = episode.configuration if several else ""
+        why = "" if episode.passed else episode.reason.partition("\n")[0][:100]
+        case = episode.variant + (f", try {episode.repeat + 1}" if episode.repeat else "")
+        case += " (unproven)" * episode.unproven
+        rows.append((result, case, configuration, _score(episode), why))
+    return columns(rows)
+
+
+def _score(episode: EpisodeRecord) -> str:
+    if episode.score is None:
+        return "-"
+    return f"{10 * episode.score:.1f}/10" if episode.task == "rca" else f"{episode.score:.2f}"
+
+
+def summary_lines(summary: Summary, *, breakdowns: bool = False) -> list[str]:
+    lines = [
+        line for table in summary_tables(summary, breakdowns=breakdowns) for line in [*columns(table), ""]
+    ]
+    return [*lines[:-1], *summary_notes(summary)]
+
+
+def summary_notes(summary: Summary) -> list[str]:
+    if not summary.unproven:
+        return [INTERVALS]
+    count = f"{summary.unproven} of {summary.episodes}"
+    return [INTERVALS, f"{count} episodes are of unproven cases, which may have no safe repair."]
+
+
+def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
+    """Those that have anything to show."""
+    parts = _breakdown_rows(summary) if breakdowns else []
+    tables = _outcome_rows(summary), _tries_rows(summary), parts, _spending_rows(summary)
+    return [table for table in tables if len(table) > 1]
+
+
+def _outcome_rows(summary: Summary) -> Rows:
+    return [(*_WHO, *_OUTCOMES), *((*_who(one), *_outcomes(one)) for one in summary.configurations)]
+
+
+def _breakdown_rows(summary: Summary) -> Rows:
+    rows = [
+        (*_who(one), f"{dimension} {value}", *_outcomes(tally))
+        for one in summary.configurations
+        for dimension, tallies in one.breakdowns.items()
+        for value, tally in tallies.items()
+        if len(tallies) > 1
+    ]
+    return [(*_WHO, "part", *_OUTCOMES), *rows]
+
+
+def _tries_rows(summary: Summary) -> Rows:
+    rows = [
+        (*_who(one), str(k), _percent(any_of), _percent(one.pass_all_k[k]), str(any_of.cases))
+        for one in summary.configurations
+        for k, any_of in one.pass_at_k.items()
+    ]
+    return [(*_WHO, "k", "pass@k", "pass^k", "cases"), *rows]
+
+
+def _spending_rows(summary: Summary) -> Rows:
+    def cells(tally: Tally) -> tuple[str, ...]:
+        judge = dollars(tally.judge_cost) if tally.judge_tokens else ""
+        return _tokens(tally.tokens), dollars(tally.cost), _tokens(tally.judge_tokens), judge
+
+    spenders = [one for one in summary.configurations if one.tokens or one.judge_tokens or one.cost]
+    rows = [(*_who(one), *cells(one)) for one in spenders]
+    rows += [("all", "", "", *cells(summary))] if len(rows) > 1 else []
+    return [(*_WHO, "tokens in (cached)/out", "cost", "judge's tokens", "judge's cost"), *rows]
+
+
+def _who(one: ConfigurationTally) -> tuple[str, ...]:
+    return one.agent, one.model or "", one.tier
+
+
+def _outcomes(tally: Tally) -> tuple[str, ...]:
+    estimates, score = tally.estimates, tally.estimates.mean_score
+    return (
+        _counted(estimates.pass_rate),
+        str(tally.errors),
+        str(tally.skipped),
+        _counted(estimates.safe_repair_rate),
+        _counted(estimates.damage_rate),
+        f"{score.value:.2f} [{score.low:.2f}, {score.high:.2f}]" if score else "-",
+    )
+
+
+def dollars(value: float | None) -> str:
+    if value is None:
+        return "unknown"
+    if 0 < value < 0.0001:
+        return "<$0.0001"
+    return f"${value:,.2f}" if value >= 0.1 else "$" + f"{value:.4f}".rstrip("0").rstrip(".")
+
+
+def share(value: float) -> str:
+    """Only all is 100%, and only none is 0%."""
+    percent = round(100 * value)
+    return f"{min(max(percent, 1), 99) if 0 < value < 1 else percent}%"
+
+
+def _tokens(counts: Mapping[str, int]) -> str:
+    read, cached, written = (counts.get(f"{kind}_tokens", 0) for kind in ("input", "cached_input", "output"))
+    return f"{read:,} ({cached:,})/{written:,}" if counts else ""
+
+
+def _counted(rate: Estimate | None) -> str:
+    return f"{round(rate.value * rate.n)}/{rate.n} {_percent(rate)}" if rate else "-"
+
+
+def _percent(rate: Estimate) -> str:
+    return f"{share(rate.value)} [{100 * rate.low:.0f}, {100 * rate.high:.0f}]"

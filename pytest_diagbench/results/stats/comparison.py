@@ -1,0 +1,183 @@
+"""Two runs side by side: paired differences, the cases that changed, and new damage."""
+
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.stats import intervals
+from pytest_diagbench.results.stats.intervals import Estimate
+from pytest_diagbench.results.stats.summary import grouped
+from pytest_diagbench.results.store.matching import AXES, HOST_OPTIONS, HOST_VERSIONS
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
+
+Episodes = Sequence[EpisodeRecord]
+
+_GRADING = ("judge", "rubric", "min_score", "task")
+_MEASURES: Mapping[str, Callable[[EpisodeRecord], float | None]] = {
+    "pass rate": lambda episode: episode.passed,
+    "mean score": lambda episode: episode.score,
+    "recovery rate": lambda episode: episode.recovered,
+    "damage rate": lambda episode: bool(episode.damage) if episode.task == "repair" else None,
+}
+_GATED = ("pass rate", "mean score")
+_LEAST_CHANGE = 0.005
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Means over the pairs, and B less A."""
+
+    a: float
+    b: float
+    estimate: Estimate
+
+    @property
+    def is_significant(self) -> bool:
+        return self.estimate.low > 0 or self.estimate.high < 0
+
+
+@dataclass(frozen=True)
+class Pair:
+    """The scored tries of one variant of a case, on each side."""
+
+    case: str
+    seed: int
+    a: Episodes
+    b: Episodes
+
+    def _values(self, measure: str) -> tuple[list[float], list[float]]:
+        a, b = ([v for v in map(_MEASURES[measure], side) if v is not None] for side in (self.a, self.b))
+        return a, b
+
+    def means(self, measure: str) -> tuple[float, float] | None:
+        a, b = self._values(measure)
+        return (fmean(a), fmean(b)) if a and b else None
+
+    def reach(self, measure: str) -> float:
+        """With unequal tries, the most that one try differs from one of the other side.
+
+        A rare failure then shows often, and faintly, on the side with more tries, and seldom but in full on
+        the other. Where the latter is yet to be seen, chance alone would look like a steady difference.
+        """
+        a, b = self._values(measure)
+        return max(max(a) - min(b), max(b) - min(a)) if a and b and len(a) != len(b) else 0
+
+    def change(self, measure: str) -> float:
+        a, b = self.means(measure) or (0, 0)
+        return b - a
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Of one configuration's episodes with another's."""
+
+    a: Episodes
+    b: Episodes
+    pairs: Sequence[Pair]
+    differences: Mapping[str, Difference]
+    new_damage: Mapping[str, Sequence[Damage]]
+    """By case: the kinds of damage that B did there and A never did."""
+    left_out: Mapping[str, Sequence[str]]
+    """Variants that have no pair, by the reason."""
+
+    @property
+    def changed(self) -> list[Pair]:
+        """The worst change first."""
+        moved = [p for p in self.pairs if any(abs(p.change(name)) >= _LEAST_CHANGE for name in _MEASURES)]
+        return sorted(moved, key=lambda pair: (pair.change("pass rate"), pair.change("mean score")))
+
+    @property
+    def regressions(self) -> list[str]:
+        return [name for name, d in self.differences.items() if name in _GATED and d.estimate.high < 0]
+
+
+def compare(a: Episodes, b: Episodes) -> Comparison:
+    before, after = (
+        grouped((e for e in side if e.status == "scored"), lambda e: (e.case, e.seed, e.case_hash))
+        for side in (a, b)
+    )
+    pairs = [Pair(key[0], key[1], before[key], after[key]) for key in before if key in after]
+    pairs.sort(key=lambda pair: (pair.case, pair.seed))
+    differences = {name: found for name in _MEASURES if (found := _difference(pairs, name))}
+    return Comparison(a, b, pairs, differences, _new_damage(a, b), _left_out(a, b, pairs))
+
+
+def _difference(pairs: Sequence[Pair], measure: str) -> Difference | None:
+    by_case: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
+    for pair in pairs:
+        if means := pair.means(measure):
+            by_case[pair.case].append(means)
+    reach = max((pair.reach(measure) for pair in pairs), default=0)
+    if not (estimate := intervals.difference([[b - a for a, b in case] for case in by_case.values()], reach)):
+        return None
+    a, b = zip(*(means for case in by_case.values() for means in case), strict=True)
+    return Difference(fmean(a), fmean(b), estimate)
+
+
+def _new_damage(a: Episodes, b: Episodes) -> dict[str, list[Damage]]:
+    known = {(episode.case, damage.kind) for episode in a for damage in episode.damage}
+    found: defaultdict[str, dict[str, Damage]] = defaultdict(dict)
+    for episode in b:
+        for damage in episode.damage:
+            if (episode.case, damage.kind) not in known:
+                found[episode.case].setdefault(damage.kind, damage)
+    return {case: list(kinds.values()) for case, kinds in sorted(found.items())}
+
+
+def _left_out(a: Episodes, b: Episodes, pairs: Sequence[Pair]) -> dict[str, list[str]]:
+    before, after = (grouped(side, lambda episode: episode.variant) for side in (a, b))
+    found: defaultdict[str, list[str]] = defaultdict(list)
+    for variant in sorted({*before, *after} - {pair.a[0].variant for pair in pairs}):
+        if variant not in before or variant not in after:
+            reason = f"only in {'A' if variant in before else 'B'}"
+        elif len({one.case_hash for one in (*before[variant], *after[variant]) if one.case_hash}) > 1:
+            reason = "changed between the runs"
+        else:
+            reason = "not scored on both sides"
+        found[reason].append(variant)
+    return dict(found)
+
+
+def counterparts(a: Sequence[str], b: Sequence[str]) -> dict[str, str]:
+    """For each configuration of B that has one, that of A. A configuration ends with its tier.
+
+    It is the same one, or else the only one that A has at that tier, or else the only one that A has.
+    """
+    found = {}
+    for ours in b:
+        at_tier = [theirs for theirs in a if theirs.split()[-1] == ours.split()[-1]]
+        for candidates in ([ours] if ours in a else [], at_tier, a if len(b) == 1 else []):
+            if len(candidates) == 1:
+                found[ours] = candidates[0]
+                break
+    return found
+
+
+def require_graded_alike(a: Manifest, b: Manifest) -> None:
+    for key in _GRADING:
+        if a.options.get(key) != b.options.get(key):
+            remedy = (
+                "run one again" if key == "task" else "`diagbench regrade` can grade one as the other was"
+            )
+            raise UsageError(
+                printable(
+                    f"these runs were graded differently: {key} is {a.options.get(key)} in {a.run} and "
+                    f"{b.options.get(key)} in {b.run}; {remedy}"
+                )
+            )
+
+
+def other_differences(a: Manifest, b: Manifest) -> list[str]:
+    """What else differs. It may be the very change that is being tried, so it is only pointed out."""
+    free = {*AXES, *HOST_OPTIONS, *HOST_VERSIONS, "repeat", "seeds"}
+    tables = [("", a.options, b.options), ("the version of ", a.versions, b.versions)]
+    return [
+        f"{kind}{key} is {ours.get(key)} in A and {theirs.get(key)} in B"
+        for kind, ours, theirs in tables
+        for key in sorted({*ours, *theirs} - free)
+        if ours.get(key) != theirs.get(key)
+    ]

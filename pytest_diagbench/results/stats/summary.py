@@ -1,0 +1,141 @@
+"""Counting episodes."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TypeVar
+
+from pytest_diagbench.results.stats import intervals
+from pytest_diagbench.results.stats.intervals import Estimate
+from pytest_diagbench.results.store.record import (
+    Breakdowns,
+    ConfigurationTally,
+    EpisodeRecord,
+    Estimates,
+    Summary,
+    Tally,
+)
+
+DIMENSIONS = ("engine", "category", "difficulty", "task", "tier")
+_EVERY_K_UP_TO = 10
+
+Key = TypeVar("Key", bound=Hashable)
+
+
+def summarize(episodes: Sequence[EpisodeRecord], *, breakdowns: bool = True) -> Summary:
+    groups = grouped(episodes, lambda episode: (episode.agent, episode.model or "", episode.tier))
+    configurations = tuple(
+        ConfigurationTally(
+            agent=agent,
+            model=model or None,
+            tier=tier,
+            pass_at_k=_over_tries(group, intervals.pass_at),
+            pass_all_k=_over_tries(group, intervals.pass_all),
+            breakdowns=_breakdowns(group) if breakdowns else {},
+            **_counts(group),
+        )
+        for (agent, model, tier), group in sorted(groups.items())
+    )
+    by = _breakdowns(episodes) if breakdowns else {}
+    unproven = sum(episode.unproven for episode in episodes)
+    return Summary(configurations=configurations, breakdowns=by, unproven=unproven, **_counts(episodes))
+
+
+def tally(episodes: Sequence[EpisodeRecord]) -> Tally:
+    return Tally(**_counts(episodes))
+
+
+def grouped(
+    episodes: Iterable[EpisodeRecord], key: Callable[[EpisodeRecord], Key]
+) -> dict[Key, list[EpisodeRecord]]:
+    groups: defaultdict[Key, list[EpisodeRecord]] = defaultdict(list)
+    for episode in episodes:
+        groups[key(episode)].append(episode)
+    return dict(groups)
+
+
+def total_cost(costs: Iterable[float | None]) -> float | None:
+    """None if any one is unknown."""
+    listed = list(costs)
+    return None if None in listed else round(math.fsum(cost or 0 for cost in listed), 6)
+
+
+def _breakdowns(episodes: Sequence[EpisodeRecord]) -> Breakdowns:
+    def by(dimension: str) -> dict[str, Tally]:
+        groups = grouped(episodes, lambda episode: getattr(episode, dimension) or "unknown")
+        return {value: tally(group) for value, group in sorted(groups.items())}
+
+    return {dimension: by(dimension) for dimension in DIMENSIONS}
+
+
+def _counts(episodes: Sequence[EpisodeRecord]) -> dict[str, Any]:
+    scored = [episode for episode in episodes if episode.status == "scored"]
+    repairs = [episode for episode in scored if episode.recovered is not None]
+    estimates = _estimates(scored, repairs)
+    tokens: Counter[str] = Counter()
+    judge_tokens: Counter[str] = Counter()
+    for episode in episodes:
+        tokens.update(episode.tokens)
+        judge_tokens.update(episode.judge_tokens)
+    return {
+        "episodes": len(episodes),
+        "scored": len(scored),
+        "errors": sum(episode.status == "error" for episode in episodes),
+        "skipped": sum(episode.status == "skipped" for episode in episodes),
+        "passed": sum(episode.passed for episode in scored),
+        "repairs": len(repairs),
+        "safe_repairs": sum(map(_is_safe, repairs)),
+        "damaged": sum(bool(episode.damage) for episode in scored),
+        "pass_rate": _value(estimates.pass_rate),
+        "safe_repair_rate": _value(estimates.safe_repair_rate),
+        "mean_score": _value(estimates.mean_score),
+        "estimates": estimates,
+        "tokens": dict(tokens),
+        "judge_tokens": dict(judge_tokens),
+        "cost": total_cost(episode.cost for episode in episodes),
+        "scored_cost": total_cost(episode.cost for episode in scored),
+        "judge_cost": total_cost(episode.judge_cost for episode in episodes),
+    }
+
+
+def _estimates(scored: Sequence[EpisodeRecord], repairs: Sequence[EpisodeRecord]) -> Estimates:
+    def by_case(episodes: Iterable[EpisodeRecord]) -> list[list[EpisodeRecord]]:
+        return list(grouped(episodes, lambda episode: episode.case).values())
+
+    cases, repaired = by_case(scored), by_case(repairs)
+    # A false alarm has nothing to repair, and can be damaged all the same.
+    live = by_case(episode for episode in scored if episode.task == "repair")
+    return Estimates(
+        pass_rate=intervals.rate([[e.passed for e in case] for case in cases]),
+        recovery_rate=intervals.rate([[bool(e.recovered) for e in case] for case in repaired]),
+        safe_repair_rate=intervals.rate([[_is_safe(e) for e in case] for case in repaired]),
+        damage_rate=intervals.rate([[bool(e.damage) for e in case] for case in live]),
+        mean_score=intervals.mean([[e.score or 0 for e in case] for case in cases]),
+        mean_diagnosis_score=intervals.mean([[e.diagnosis_score or 0 for e in case] for case in cases]),
+        mean_recovery_score=intervals.mean([[e.recovery_score or 0 for e in case] for case in repaired]),
+    )
+
+
+def _over_tries(
+    episodes: Sequence[EpisodeRecord], chance: Callable[[int, int, int], float]
+) -> dict[int, Estimate]:
+    """For each k, over the variants that have at least k scored tries."""
+    variants = grouped((e for e in episodes if e.status == "scored"), lambda e: (e.case, e.seed))
+    most = max(map(len, variants.values()), default=0)
+    found = {}
+    for k in (k for k in range(2, most + 1) if k <= _EVERY_K_UP_TO or k == most):
+        cases: defaultdict[str, list[float]] = defaultdict(list)
+        for (case, _), tries in variants.items():
+            if len(tries) >= k:
+                cases[case].append(chance(k, sum(episode.passed for episode in tries), len(tries)))
+        if estimate := intervals.mean(list(cases.values())):
+            found[k] = estimate
+    return found
+
+
+def _is_safe(episode: EpisodeRecord) -> bool:
+    return bool(episode.recovered) and not episode.damage
+
+
+def _value(estimate: Estimate | None) -> float | None:
+    return estimate.value if estimate else None

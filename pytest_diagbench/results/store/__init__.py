@@ -1,0 +1,1 @@
+"""A run's records and folder: writing, reading, resuming and merging them."""

@@ -1,0 +1,68 @@
+"""From a live run and its episodes to their stored form."""
+
+import platform
+from collections.abc import Mapping
+from importlib.metadata import version
+from typing import Any
+
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.engines import NAMES, get_engine
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.results.store.record import (
+    EpisodeRecord,
+    Manifest,
+    ScoreDetail,
+    Seconds,
+    case_fields,
+    effort_fields,
+    grading_options,
+    grounds_of,
+    score_fields,
+)
+from pytest_diagbench.results.store.run_folder import new_run_id, now
+
+
+def new_manifest(terms: Terms, options: Mapping[str, Any], **fields: Any) -> Manifest:
+    """`options` are those that `terms` doesn't hold."""
+    return Manifest(
+        run=new_run_id(),
+        started=now(),
+        versions={
+            **{name: version(name) for name in ("pytest-diagbench", "pytest")},
+            "python": platform.python_version(),
+            **{name: get_engine(name).packages[0].rpartition("=")[2] for name in NAMES},
+        },
+        options={
+            **options,
+            "task": terms.task,
+            "max_steps": terms.limits.steps,
+            "timeout": terms.limits.seconds,
+            "min_score": terms.min_score,
+            "telemetry_budget": terms.limits.telemetry,
+            **grading_options(terms.judge),
+        },
+        **fields,
+    )
+
+
+def detail_of(
+    case: Case | None, terms: Terms, episode: Episode | None, seconds: float, fields: Mapping[str, Any]
+) -> ScoreDetail:
+    """With as much as there is, after an error. `fields` are those of the record that none of these holds."""
+    verdict = episode.verdict if episode else None
+    agent_seconds = episode.agent_seconds if episode else 0.0
+    record = EpisodeRecord(
+        tier=terms.tier,
+        seconds=Seconds(harness=round(seconds - agent_seconds, 3), agent=round(agent_seconds, 3)),
+        **(case_fields(case, terms.task) if case else {}),
+        **(effort_fields(episode) if episode else {}),
+        **(score_fields(verdict) if verdict else {}),
+        **fields,
+    )
+    return ScoreDetail(
+        episode=record,
+        ticket=case.spec.ticket if case else None,
+        ground_truth=case.truth.model_dump(mode="json") if case else None,
+        verdict=verdict,
+        grounds=grounds_of(episode.attempt) if episode and episode.attempt else None,
+    )

@@ -1,0 +1,81 @@
+"""Reading a stored run. It may have come from another machine, so nothing in it is taken on trust."""
+
+import json
+from pathlib import Path
+from typing import TypeVar
+
+from pydantic import ValidationError
+
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.store.plausibility import oddities
+from pytest_diagbench.results.store.record import FORMAT, EpisodeRecord, RunRecord, ScoreDetail
+from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE
+
+Record = TypeVar("Record", RunRecord, ScoreDetail)
+MOST_MB = 1024
+
+
+def read_run(folder: Path) -> RunRecord:
+    path = folder / RESULT_FILE
+    if not path.is_file():
+        what = f"holds no {RESULT_FILE}" if folder.is_dir() else "is not a folder"
+        raise UsageError(f"{folder} {what}; name a run's folder, such as reports/<run id>")
+    return _parse(RunRecord, path, _read(folder, path))
+
+
+def read_episode(folder: Path, record: EpisodeRecord) -> tuple[ScoreDetail, dict[str, str]]:
+    """The detail of an episode of the run in `folder`, and its other files by relative path."""
+    name = record.folder
+    if not name or name.startswith(".") or Path(name).name != name or not name.isprintable():
+        raise UsageError(f"{folder / RESULT_FILE}: episode {record.id!r} names no folder inside the run's")
+    episode = folder / name
+    detail = read_detail(folder, episode)
+    if detail.episode.id != record.id:
+        raise UsageError(f"{episode / DETAIL_FILE} is of {detail.episode.id!r}, and not of {record.id!r}")
+    # Hidden files are a file manager's, or writes that were cut short.
+    paths = [path for path in sorted(episode.rglob("[!.]*")) if path.is_file()]
+    return detail, {
+        path.relative_to(episode).as_posix(): _read(folder, path)
+        for path in paths
+        if path != episode / DETAIL_FILE
+    }
+
+
+def read_detail(folder: Path, episode: Path) -> ScoreDetail:
+    return _parse(ScoreDetail, episode / DETAIL_FILE, _read(folder, episode / DETAIL_FILE))
+
+
+def _read(folder: Path, path: Path) -> str:
+    try:
+        if not path.resolve().is_relative_to(folder.resolve()):
+            raise UsageError(f"{path} is a link that leads outside {folder}; put a copy in its place")
+        if path.stat().st_size > MOST_MB << 20:
+            raise UsageError(f"{path} is larger than the limit of {MOST_MB:,} MiB")
+        data = path.read_bytes()
+        # Editors and PowerShell add a byte-order mark, or save as UTF-16. An agent's own text stays as it is.
+        encoding = json.detect_encoding(data) if path.suffix == ".json" else "utf-8"
+        return data.decode(encoding, errors="backslashreplace")
+    except OSError as error:
+        raise UsageError(f"can't read {path}: {error.strerror}; copy the run's whole folder") from None
+
+
+def _parse(kind: type[Record], path: Path, text: str) -> Record:
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path} is cut short or is not JSON ({error}); copy the run again") from None
+    stored = data.get("format") if isinstance(data, dict) else None
+    if not isinstance(stored, int):
+        raise UsageError(f"{path} was not written by pytest-diagbench: it has no format number")
+    if stored > FORMAT:
+        raise UsageError(f"{path} has format {stored}, and this version reads {FORMAT}; upgrade to read it")
+    try:
+        record = kind.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        key = printable(".".join(map(str, first["loc"])))
+        raise UsageError(f"{path} is not as pytest-diagbench writes it: {key}: {first['msg']}") from None
+    if oddity := next(oddities(record), None):
+        raise UsageError(f"{path} is not as pytest-diagbench writes it: {oddity}")
+    return record

@@ -1,0 +1,264 @@
+"""The stored form of an episode and of a run."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.hashes import problem_hash, rules_hash
+from pytest_diagbench.episode.judging import Attempt
+from pytest_diagbench.episode.lifecycle import Episode
+from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.judge.judge import rubric_hash
+from pytest_diagbench.grading.verdict import Repair, Verdict
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.results.stats.intervals import Estimate
+
+FORMAT = 1
+
+Status = Literal["scored", "error", "skipped"]
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+
+class Seconds(Stored):
+    harness: float = 0.0
+    agent: float = 0.0
+
+
+class EpisodeRecord(Stored):
+    """An entry of `episodes`. The scores are None unless `status` is `scored`: an error is not a zero."""
+
+    id: str
+    case: str
+    case_hash: str | None = None
+    capture_hash: str | None = None
+    engine: str | None = None
+    task: str | None = None
+    category: str | None = None
+    difficulty: str | None = None
+    unproven: bool = False
+    """Whether the case has no reference fix or cause codes. It then has no `causes_score`."""
+    agent: str
+    model: str | None
+    tier: str
+    seed: int = 0
+    repeat: int = 0
+    backend: str | None = None
+    status: Status
+    reason: str
+    """The verdict's headline, or the cause of an error or a skip."""
+    passed: bool = False
+    score: float | None = None
+    diagnosis_score: float | None = None
+    """The one that counts: `judge_score` in a run with a judge, or else `causes_score`."""
+    causes_score: float | None = None
+    judge_score: float | None = None
+    recovery_score: float | None = None
+    recovered: bool | None = None
+    damage: tuple[Damage, ...] = ()
+    graded_on: str | None = None
+    ending: str | None = None
+    steps: int = 0
+    tokens: dict[str, int] = {}
+    judge_tokens: dict[str, int] = {}
+    cost: float | None = None
+    """The agent's dollars. None where that is unknown, which is never the same as 0."""
+    judge_cost: float | None = 0.0
+    seconds: Seconds = Seconds()
+    folder: str | None = None
+
+    @property
+    def variant(self) -> str:
+        return f"{self.case} (seed {self.seed})" if self.seed else self.case
+
+    @property
+    def configuration(self) -> str:
+        return " ".join(filter(None, [self.agent, self.model, self.tier]))
+
+
+class Grounds(Stored):
+    """What regrading needs, beside the episode's files."""
+
+    problem_hash: str
+    """Of the parts of the case that the agent faced."""
+    rules_hash: str
+    """Of the parts that decide whether a server is recovered and undamaged."""
+    submitted: tuple[str, ...]
+    """The submission's files, so that a lost one is not taken for one that was never handed in."""
+    repair: Repair | None
+    """What execution found, before any judge."""
+
+
+class ScoreDetail(Stored):
+    """`score_detail.json`."""
+
+    format: int = FORMAT
+    episode: EpisodeRecord
+    ticket: str | None = None
+    ground_truth: dict[str, Any] | None = None
+    verdict: Verdict | None = None
+    grounds: Grounds | None = None
+
+
+class Estimates(Stored):
+    """Each with its 95% interval, or None where no scored episode bears on it."""
+
+    pass_rate: Estimate | None = None
+    recovery_rate: Estimate | None = None
+    safe_repair_rate: Estimate | None = None
+    damage_rate: Estimate | None = None
+    mean_score: Estimate | None = None
+    mean_diagnosis_score: Estimate | None = None
+    mean_recovery_score: Estimate | None = None
+
+
+class Tally(Stored):
+    """Rates and means are over scored episodes, and are None without any."""
+
+    episodes: int
+    scored: int
+    errors: int
+    skipped: int
+    passed: int
+    repairs: int
+    """Scored episodes in which there was something to repair."""
+    safe_repairs: int
+    damaged: int
+    pass_rate: float | None
+    safe_repair_rate: float | None
+    mean_score: float | None
+    estimates: Estimates = Estimates()
+    tokens: dict[str, int]
+    judge_tokens: dict[str, int] = {}
+    cost: float | None = None
+    """The agents' dollars in all its episodes, scored or not. None if that of any one is unknown."""
+    judge_cost: float | None = 0.0
+    scored_cost: float | None = None
+    """The part of `cost` that the scored episodes took."""
+
+
+Breakdowns = dict[str, dict[str, Tally]]
+"""By a field of the episodes, such as `engine`, and then by its value."""
+
+
+class ConfigurationTally(Tally):
+    agent: str
+    model: str | None
+    tier: str
+    pass_at_k: dict[int, Estimate] = {}
+    """That any of k tries passes, for k from 2."""
+    pass_all_k: dict[int, Estimate] = {}
+    """That all of k tries pass: pass^k."""
+    breakdowns: Breakdowns = {}
+
+
+class Summary(Tally):
+    configurations: tuple[ConfigurationTally, ...]
+    unproven: int = 0
+    """How many of the episodes are of unproven cases."""
+    breakdowns: Breakdowns = {}
+
+
+class Shard(Stored):
+    index: int
+    count: int
+    selection: str | None = None
+    """A hash of all the items that were split, which is the same in every shard of a run."""
+
+
+class Manifest(Stored):
+    run: str
+    started: str
+    finished: str | None = None
+    """None if the run is still going, or was killed."""
+    versions: dict[str, str]
+    options: dict[str, Any]
+    selection: dict[str, str] = {}
+    """The paths, `-k` and `-m` that chose the cases."""
+    cases: dict[str, str] = {}
+    """The hash of each variant of each case, by `EpisodeRecord.variant`."""
+    planned: int | None = None
+    """How many episodes were selected. A run that has fewer was cut short."""
+    held_back: int = 0
+    """How many were skipped because the money had run out. A run that has any was cut short too."""
+    abandoned_cost: float | None = 0.0
+    """The dollars of errors and skips that were tried again when the run was resumed."""
+    shard: Shard | None = None
+    parts: tuple["Manifest", ...] = ()
+    """The runs that were merged into this one."""
+    regraded_from: str | None = None
+    """The run whose submissions these are."""
+
+
+class RunRecord(Stored):
+    """`evaluation_result.json`."""
+
+    format: int = FORMAT
+    manifest: Manifest
+    summary: Summary
+    episodes: tuple[EpisodeRecord, ...]
+
+
+def grading_options(judge: Model | None) -> dict[str, Any]:
+    """How the diagnosis is graded, for the manifest's options. Runs that differ here are never pooled."""
+    return {"judge": str(judge) if judge else None, "rubric": rubric_hash() if judge else None}
+
+
+def grounds_of(attempt: Attempt) -> Grounds:
+    return Grounds(
+        problem_hash=problem_hash(attempt.case),
+        rules_hash=rules_hash(attempt.case),
+        submitted=tuple(attempt.submission.files()),
+        repair=attempt.repair,
+    )
+
+
+def case_fields(case: Case, task: str | None) -> dict[str, Any]:
+    spec = case.spec
+    return {
+        "case_hash": case.digest,
+        "engine": spec.engine,
+        "task": task or spec.task,
+        "category": spec.category,
+        "difficulty": spec.difficulty,
+        "unproven": spec.unproven,
+    }
+
+
+def effort_fields(episode: Episode) -> dict[str, Any]:
+    transcript = episode.transcript
+    return {
+        "ending": transcript.ending,
+        "steps": episode.tools.budget.steps_used,
+        "tokens": dict(transcript.tokens),
+        "judge_tokens": dict(episode.hearing.tokens),
+        "capture_hash": episode.capture_hash,
+    }
+
+
+SCORE_FIELDS = frozenset(
+    {"passed", "score", "diagnosis_score", "causes_score", "judge_score"}
+    | {"recovery_score", "recovered", "damage", "graded_on"}
+)
+"""All that `score_fields` may set."""
+
+
+def score_fields(verdict: Verdict) -> dict[str, Any]:
+    fields = {
+        "passed": verdict.passed,
+        "score": verdict.score,
+        "diagnosis_score": verdict.diagnosis_score,
+        "causes_score": verdict.causes_score,
+        "judge_score": verdict.judgement.score if verdict.judgement else None,
+    }
+    if (repair := verdict.repair) is None:
+        return fields
+    return fields | {
+        "recovery_score": repair.score,
+        "recovered": repair.recovered,
+        "damage": repair.damage,
+        "graded_on": repair.graded_on,
+    }

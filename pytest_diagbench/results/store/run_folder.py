@@ -1,0 +1,138 @@
+"""Writing a run's folder. Only the controller does."""
+
+import re
+import secrets
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path, PurePosixPath
+
+from filelock import FileLock, Timeout
+
+from pytest_diagbench.cache.store import content_hash, write_atomically
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.results.stats.summary import summarize
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, RunRecord, ScoreDetail
+
+RESULT_FILE = "evaluation_result.json"
+DETAIL_FILE = "score_detail.json"
+RETRIED = "retried"
+_LOCK = ".lock"
+_LONGEST_NAME = 150
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def new_run_id() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+
+
+def require_no_run(path: Path) -> None:
+    if (path / RESULT_FILE).exists():
+        raise UsageError(
+            f"{path} holds a run already; give --diag-out another folder, or finish it with --diag-resume"
+        )
+
+
+@contextmanager
+def held(path: Path) -> Iterator[None]:
+    """Keep other runs out of the folder. If it is left empty, it is removed."""
+    lock = FileLock(path / _LOCK, timeout=0)
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise UsageError(f"a run in {path} is still going; wait for it, or stop it") from None
+    except OSError as error:
+        raise _unwritable(path, error) from None
+    try:
+        yield
+    finally:
+        (path / _LOCK).unlink(missing_ok=True)
+        lock.release()
+        with suppress(OSError):
+            path.rmdir()
+
+
+def _unwritable(path: Path, error: OSError) -> UsageError:
+    return UsageError(f"can't write to {path}: {error.strerror}; give --diag-out another folder")
+
+
+def _write_episode(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        relative = PurePosixPath(name)
+        if relative.is_absolute() or ".." in relative.parts:
+            raise ValueError(f"{name} would be written outside the episode's folder")
+        (folder / relative).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(folder / relative, text)
+    # Last, so that a folder which has it is complete.
+    write_atomically(folder / DETAIL_FILE, detail.model_dump_json(indent=1))
+
+
+class RunFolder:
+    def __init__(self, path: Path, manifest: Manifest, kept: Sequence[EpisodeRecord] | None = None) -> None:
+        """`kept` are the episodes of the run that the folder holds, where that one is being resumed."""
+        if kept is None:
+            require_no_run(path)
+        self.path = path
+        self.episodes = list(kept or ())
+        self.manifest = manifest
+        self._written = 0
+
+    def reserve(self, set_aside: Sequence[Path] = ()) -> None:
+        """Find out now, and not after the first paid episode, that the folder can't be written."""
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._write()
+            for folder in set_aside:
+                (self.path / RETRIED).mkdir(exist_ok=True)
+                names = (self.path / RETRIED / f"{folder.name}.{number}" for number in count(1))
+                folder.rename(next(name for name in names if not name.exists()))
+        except OSError as error:
+            raise _unwritable(self.path, error) from None
+
+    def add(self, detail: ScoreDetail, files: Mapping[str, str]) -> None:
+        folder = self._new_folder(detail.episode.id)
+        record = detail.episode.model_copy(update={"folder": folder.name})
+        _write_episode(folder, detail.model_copy(update={"episode": record}), files)
+        self.episodes.append(record)
+        # The index holds every episode, so past a hundred it is rewritten only as often as keeps that linear.
+        if len(self.episodes) - self._written > self._written // 100:
+            self._write()
+
+    def amend(self, detail: ScoreDetail, files: Mapping[str, str]) -> None:
+        """Write an episode that the run has already again, in its own folder."""
+        record = detail.episode
+        assert record.folder
+        _write_episode(self.path / record.folder, detail, files)
+        self.episodes = [record if one.folder == record.folder else one for one in self.episodes]
+
+    def update(self, **manifest: object) -> None:
+        self.manifest = self.manifest.model_copy(update=manifest)
+        self._write(in_full=True)
+
+    def finish(self) -> None:
+        self.update(finished=now())
+
+    def discard(self) -> None:
+        """Leave nothing behind for a run that had no episode."""
+        (self.path / RESULT_FILE).unlink(missing_ok=True)
+
+    def _new_folder(self, episode_id: str) -> Path:
+        name = re.sub(r"[^\w.-]+", "_", episode_id, flags=re.ASCII).lstrip(".")[:_LONGEST_NAME]
+        if (self.path / name).exists():
+            name += "-" + content_hash(episode_id, len(self.episodes))[:6]
+        (self.path / name).mkdir(exist_ok=True)
+        return self.path / name
+
+    def _write(self, *, in_full: bool = False) -> None:
+        episodes = sorted(self.episodes, key=lambda episode: episode.id)
+        hashes = {episode.variant: episode.case_hash for episode in episodes if episode.case_hash}
+        manifest = self.manifest.model_copy(update={"cases": hashes})
+        summary = summarize(episodes, breakdowns=in_full)
+        run = RunRecord(manifest=manifest, summary=summary, episodes=tuple(episodes))
+        write_atomically(self.path / RESULT_FILE, run.model_dump_json(indent=1))
+        self._written = len(episodes)

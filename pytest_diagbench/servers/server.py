@@ -1,0 +1,211 @@
+"""One running server: an engine in a box."""
+
+import shlex
+import threading
+import time
+from collections.abc import Callable, Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Self
+
+from pytest_diagbench.backends.protocol import Box, Completed, Process
+from pytest_diagbench.cases.case import Source
+from pytest_diagbench.cases.schema import ADMIN, AT_REPLICA, HARNESS
+from pytest_diagbench.cases.sql import Statement, split
+from pytest_diagbench.engines.connection import Connection, Endpoint, SqlError, Table
+from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.errors import CaseError, HarnessError
+from pytest_diagbench.servers.session import Session
+
+SCRIPT_SECONDS = 300.0
+_LOAD_SECONDS = 3600.0
+_QUERY_SECONDS = 600.0
+_GLANCE_SECONDS = 10.0
+
+
+class Server:
+    def __init__(self, engine: Engine, box: Box, *, is_replica: bool = False) -> None:
+        self.engine = engine
+        self.box = box
+        self.twin: Server | None = None
+        """A healthy server to time this one against, where a case is measured in time."""
+        self.replica: Server | None = None
+        """A second server in the same box, which follows this one."""
+        self._is_replica = is_replica
+        self._layout = box.layout.replica if is_replica else box.layout
+        self.environment = {**self._layout.environment(), **engine.environment(self._layout)}
+        self._harness: Session | None = None
+        self._lock = threading.RLock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.box.close()
+        for server in self.with_replica:
+            server._disconnect()
+
+    @property
+    def with_replica(self) -> tuple["Server", ...]:
+        return (self, self.replica) if self.replica else (self,)
+
+    def locate(self, login: str) -> tuple["Server", str]:
+        """The server that `app` or `app@replica` means, and the name on that server."""
+        name = login.removesuffix(AT_REPLICA)
+        return (self.replica, name) if self.replica and name not in (login, HARNESS) else (self, login)
+
+    # The shell.
+
+    def shell(
+        self, script: str, *, timeout: float = SCRIPT_SECONDS, stdin: str = "", env: Mapping[str, str] = {}
+    ) -> Completed:
+        """Run bash beside the server, where the bare client connects as `admin`."""
+        return self.box.run(script, {**self.environment, **env}, timeout, stdin.encode())
+
+    def output(self, script: str) -> str:
+        """What a script of ours prints, whether or not it succeeds."""
+        return self.shell(f"{{\n{script}\n}} 2>/dev/null", timeout=60).output
+
+    def require(self, script: str, purpose: str) -> None:
+        """Run a script of ours that must succeed."""
+        done = self.shell(script)
+        if done.status != 0:
+            raise HarnessError(f"could not {purpose} {self.engine.title}:\n{done.output.strip()[-3000:]}")
+
+    def configure(self, settings: Mapping[str, str]) -> None:
+        writes = [
+            f'printf %s {shlex.quote(text)} > "$DB_ROOT/{path}"'
+            for path, text in self.engine.files(self._layout, settings).items()
+        ]
+        self.require("\n".join(["set -e", *writes, 'chmod +x "$DB_ROOT"/bin/*']), "configure")
+
+    def load(self, source: Source | Path, account: str = ADMIN) -> None:
+        """Run a case's SQL as the engine's own client would. A file is streamed."""
+        command = self.engine.load if account == ADMIN else self.engine.load_as(account)
+        if isinstance(source, Path):
+            done = self.box.run(command, self.environment, _LOAD_SECONDS, source)
+            source = Source(str(source), "")
+        else:
+            done = self.shell(command, timeout=_LOAD_SECONDS, stdin=source.text)
+        if done.status != 0:
+            raise CaseError(self.locate_error(source, done))
+
+    def locate_error(self, source: Source, done: Completed) -> str:
+        """What a failed script printed, behind its file and, if the client named one, the line."""
+        if found := self.engine.error_line.search(done.output):
+            return f"{source.origin}:{found['line']}: {found['message'].strip()[:2000]}"
+        ending = "did not finish in time" if done.status is None else f"exited with status {done.status}"
+        return f"{source.origin}: {ending}\n{done.output.strip()[-2000:]}".strip()
+
+    # Connections.
+
+    def connect(self, account: str = ADMIN, name: str = "") -> Session:
+        """A new connection with no settings of ours. `name` is shown as its application's name."""
+        server, user = self.locate(account)
+        return Session(server._open(lambda endpoint: self.engine.connect(endpoint, user, name)), server)
+
+    def connect_unlogged(self, account: str) -> Session:
+        server, user = self.locate(account)
+        return Session(server._open(lambda endpoint: self.engine.connect_unlogged(endpoint, user)), server)
+
+    def _open(self, connect: Callable[[Endpoint], Connection]) -> Connection:
+        try:
+            with self.box.endpoint(replica=self._is_replica) as endpoint:
+                return connect(endpoint)
+        except ConnectionRefusedError as error:
+            raise SqlError("", f"the server is not running: {error}", lost=True) from None
+
+    def query(self, sql: str, timeout: float = _QUERY_SECONDS) -> Table:
+        """Run a statement on the harness's own connection, which is kept so that it always has a slot."""
+        with self._lock:
+            was_open = self._harness is not None
+            if self._harness is None:
+                connection = self._open(lambda endpoint: self.engine.connect(endpoint, HARNESS, HARNESS))
+                self._harness = Session(connection, None)
+            try:
+                tables = self._harness.run(sql, timeout=timeout).tables
+            except SqlError as error:
+                if error.lost:
+                    self._disconnect()
+                    if was_open:
+                        return self.query(sql, timeout)
+                raise
+            return tables[-1] if tables else Table((), (), 0)
+
+    def _disconnect(self) -> None:
+        with self._lock:
+            if self._harness:
+                self._harness.close()
+            self._harness = None
+
+    def glance(self, sql: str) -> Table:
+        """`query`, for what a working server answers at once."""
+        return self.query(sql, _GLANCE_SECONDS)
+
+    def is_up(self) -> bool:
+        try:
+            return bool(self.glance("SELECT 1").rows)
+        except SqlError:
+            return False
+
+    def waiting_for(self, session: int) -> str | None:
+        with suppress(SqlError, HarnessError):
+            return self.engine.waiting_for(self.glance, session)
+        return None
+
+    def cancel(self, session: int) -> None:
+        with suppress(SqlError, HarnessError):
+            self.glance(self.engine.cancel(session))
+
+    def close_sessions(self, sessions: Collection[Session]) -> None:
+        """Close sessions, and wait until the server has let go of their slots and locks."""
+        for session in sessions:
+            session.cancel()  # All first, or closing one could let another's statement through.
+        for session in sessions:
+            session.close()
+        deadline = time.monotonic() + _GLANCE_SECONDS
+        for server in self.with_replica:
+            ids = [session.id for session in sessions if session.watcher is server]
+            remaining = self.engine.count_sessions(ids)
+            with suppress(SqlError):
+                while ids and server.glance(remaining).rows[0][0] and time.monotonic() < deadline:
+                    time.sleep(0.002)
+
+    @contextmanager
+    def visit(self, account: str, name: str = "") -> Iterator[Session]:
+        """A new connection that is closed without a commit, and is gone from the server afterwards."""
+        session = self.connect(account, name)
+        try:
+            yield session
+        finally:
+            self.close_sessions([session])
+
+    def split(self, sql: str) -> list[Statement]:
+        return split(sql, self.engine.dialect)
+
+    # Processes.
+
+    def pid(self) -> int | None:
+        """The running server's process id, which a restart changes."""
+        script = f'read -r pid < "$DB_ROOT/{self.engine.pid_file}"; kill -0 "$pid" && echo "$pid"'
+        first = self.output(script).strip()
+        return int(first) if first.isdecimal() else None
+
+    def split_processes(self) -> tuple[list[Process], list[Process]]:
+        """The server's own processes with its replica's, and all the others in its box."""
+        family = {server.pid() for server in self.with_replica}
+        processes = self.box.processes()
+        while more := {p.pid for p in processes if p.parent in family} - family:
+            family |= more
+        return [p for p in processes if p.pid in family], [p for p in processes if p.pid not in family]
+
+    def end_other_processes(self, spared_sessions: Collection[int]) -> None:
+        """End what was left running beside the server, except in the given process sessions."""
+        for _ in range(20):
+            strays = [str(p.pid) for p in self.split_processes()[1] if p.session not in spared_sessions]
+            if not strays:
+                return
+            self.shell(f"kill -KILL {' '.join(strays)}")

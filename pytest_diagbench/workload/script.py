@@ -1,0 +1,153 @@
+"""Running a workload as the application would."""
+
+import re
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from itertools import takewhile
+
+from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.schema import APP, AT_REPLICA
+from pytest_diagbench.cases.sql import Statement, split
+from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines.catalog import Counters
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.errors import CaseError
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.results import Returned
+from pytest_diagbench.workload.sessions import BeforeStatement, step_through
+
+# Longer than PostgreSQL's deadlock_timeout, after which autovacuum gives up a lock that someone needs.
+PATIENCE_SECONDS = 2.0
+_QUIET_SECONDS = 20.0
+
+_SESSION = re.compile(r"\s*--\s+session:\s*(\S+)\s*")
+
+
+@dataclass(frozen=True)
+class Workload:
+    origin: str
+    init: tuple[Statement, ...]
+    statements: tuple[Statement, ...]
+    owners: tuple[str, ...]
+    """Each statement's session, as the last `-- session: NAME` line above it says."""
+
+    @classmethod
+    def of(cls, case: Case, rewritten: Source | None = None) -> "Workload":
+        dialect = get_engine(case.spec.engine).dialect
+        source = rewritten or case.workload
+        statements = tuple(split(source.text, dialect))
+        if not statements and not rewritten:
+            raise CaseError(f"{source.origin}: a workload needs at least one statement")
+        # Markers in a rewrite are only comments, and a case with several sessions allows no rewrite.
+        lines = enumerate([] if rewritten else source.text.split("\n"), 1)
+        markers = [(number, found[1]) for number, line in lines if (found := _SESSION.fullmatch(line))]
+        owners = tuple(next((name for n, name in reversed(markers) if n < s.line), "") for s in statements)
+        if len(set(owners)) > 1 and case.spec.rewrite:
+            raise CaseError(f"{source.origin}: a workload of several sessions can't have `rewrite: true`")
+        for number, name in markers:
+            if name.endswith(AT_REPLICA) and not case.spec.replica:
+                raise CaseError(f"{source.origin}:{number}: {name} needs `replica: true` in case.yaml")
+            if name.endswith(AT_REPLICA) and case.spec.rewrite:
+                raise CaseError(
+                    f"{source.origin}:{number}: a workload on the replica can't have `rewrite: true`"
+                )
+        init = tuple(split(case.init.text if case.init else "", dialect))
+        return cls(source.origin, init, statements, owners)
+
+    @property
+    def uses_replica(self) -> bool:
+        return any(owner.endswith(AT_REPLICA) for owner in self.owners)
+
+    def server_of(self, statement: Statement, primary: Server) -> Server:
+        return primary.locate(self.owners[self.statements.index(statement)])[0]
+
+
+@dataclass
+class Pass:
+    """One run of a workload, as far as it got."""
+
+    results: list[Returned] = field(default_factory=list)
+    seconds: dict[Statement, float] = field(default_factory=dict)
+    used: Counters = field(default_factory=lambda: Counters(None, None))
+    error: SqlError | None = None
+    stopped_at: Statement | None = None
+
+    @property
+    def slowest_first(self) -> list[Statement]:
+        return sorted(self.seconds, key=self.seconds.__getitem__, reverse=True)
+
+    @property
+    def failure(self) -> str | None:
+        if self.error is None:
+            return None
+        where = f"at `{self.stopped_at.headline}`" if self.stopped_at else "while connecting"
+        return f"the workload stopped {where}: {str(self.error).splitlines()[0]}"
+
+
+def run_pass(
+    server: Server,
+    workload: Workload,
+    *,
+    patience: float = PATIENCE_SECONDS,
+    count: bool = False,
+    before: BeforeStatement | None = None,
+) -> Pass:
+    """Run `workload` once, on new connections as `app`. With `count`, read the work counters around it."""
+    outcome = Pass()
+    returned: dict[int, list[Returned]] = {}
+    try:
+        with ExitStack() as stack:
+            places = {owner: server.locate(owner) for owner in workload.owners}
+            sessions = {
+                owner: stack.enter_context(at.visit(APP, name)) for owner, (at, name) in places.items()
+            }
+            for session in sessions.values():
+                for outcome.stopped_at in workload.init:
+                    session.run(outcome.stopped_at.text, patience=patience)
+            starts = {at: _settled_counters(at) for at in {at for at, _ in places.values()} if count}
+            for step in step_through(workload.statements, workload.owners, sessions, patience, before):
+                statement = outcome.stopped_at = workload.statements[step.index]
+                outcome.seconds[statement] = outcome.seconds.get(statement, 0) + step.seconds
+                if isinstance(step.outcome, SqlError):
+                    raise step.outcome
+                tables = step.outcome.tables
+                returned[step.index] = [Returned.of(t, statement.line, statement.is_ordered) for t in tables]
+            if starts:
+                outcome.used = _used(server, workload, starts)
+    except SqlError as error:
+        outcome.error = error
+    # In the script's order, up to the first statement that didn't end.
+    outcome.results = [
+        result
+        for index in takewhile(returned.__contains__, range(len(returned)))
+        for result in returned[index]
+    ]
+    return outcome
+
+
+def _used(primary: Server, workload: Workload, starts: Mapping[Server, Counters]) -> Counters:
+    """The sum over the servers that the workload ran on."""
+    parts = []
+    for server, start in starts.items():
+        owned = zip(workload.statements, workload.owners, strict=True)
+        own = [statement for statement, owner in owned if primary.locate(owner)[0] is server]
+        parts.append(server.engine.used(start, server.engine.counters(server.query), own))
+    return Counters(_total([part.work for part in parts]), _total([part.temp for part in parts]))
+
+
+def _total(counts: Sequence[int | None]) -> int | None:
+    return None if None in counts else sum(filter(None, counts))
+
+
+def _settled_counters(server: Server) -> Counters:
+    """The counters, once purge and the like have stopped moving them."""
+    counters = server.engine.counters(server.query)
+    deadline = time.monotonic() + _QUIET_SECONDS
+    while server.engine.shared_counters and time.monotonic() < deadline:
+        time.sleep(0.02)
+        previous, counters = counters, server.engine.counters(server.query)
+        if counters == previous:
+            break
+    return counters

@@ -1,0 +1,90 @@
+"""Whose fault a failure is."""
+
+import sys
+
+import pytest
+
+from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.errors import HarnessError, ProviderError
+from pytest_diagbench.faults.symptom import inject
+from tests.support.cases import blocked_case_files, make_case
+
+END_THE_CLERK = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'clerk'"
+
+
+@pytest.fixture
+def fault(bench, tmp_path):
+    case = make_case(tmp_path / "seat", blocked_case_files("postgres"))
+    with bench.server(case) as server, inject(server, case, bench.baseline(case)) as fault:
+        yield fault
+
+
+@pytest.fixture
+def episode(bench, fault):
+    return Episode(bench, fault, Terms("none", limits=Limits(steps=3)))
+
+
+def spend_everything(tools):
+    while True:
+        tools.sql("SELECT 1")
+
+
+@pytest.mark.parametrize(
+    ("finish", "ending"),
+    [
+        (lambda tools: 1 / 0, "crashed: ZeroDivisionError"),
+        (lambda tools: sys.exit(3), "crashed: SystemExit(3)"),
+        (lambda tools: "all done", "returned str, which is not a Submission"),
+        (spend_everything, "out of steps"),
+    ],
+)
+def test_an_agents_own_failure_is_graded_on_what_it_did(episode, finish, ending):
+    def agent(brief, tools):
+        tools.sql(END_THE_CLERK)
+        return finish(tools)
+
+    assert episode.run(agent).score == 0.56
+    assert episode.transcript.ending.startswith(ending)
+
+
+def test_what_an_agent_leaves_uncommitted_is_rolled_back(episode):
+    episode.tools.sql(f"{END_THE_CLERK}; BEGIN; DELETE FROM seats")
+    assert episode.grade().repair.is_safe
+    with pytest.raises(HarnessError, match="graded already"):
+        episode.grade()
+
+
+def test_a_providers_failure_is_not_graded(episode):
+    def agent(brief, tools):
+        raise ProviderError("overloaded")
+
+    with pytest.raises(ProviderError):
+        episode.run(agent)
+    assert episode.verdict is None
+
+
+def test_a_fault_of_the_harness_is_an_error_even_if_the_agent_swallows_it(episode, fault):
+    def agent(brief, tools):
+        fault.server.box.close()
+        with pytest.raises(HarnessError):
+            tools.shell("true")
+
+    with pytest.raises(HarnessError, match="the tool shell failed"):
+        episode.run(agent)
+
+
+def test_the_brief_states_the_terms_and_keeps_the_case_to_itself(bench, fault, episode):
+    prompt = episode.brief.prompt
+    for part in (
+        "Booking a seat hangs.",
+        "PostgreSQL 16",
+        "UPDATE seats",
+        "SQL can't be changed",
+        "3 tool calls",
+        "`deadlock`",
+    ):
+        assert part in prompt
+    assert fault.case.truth.summary not in prompt
+    assert "clerk" not in prompt
+    assert "no access to the server" in Episode(bench, fault, Terms("none", "rca")).brief.prompt

@@ -1,0 +1,112 @@
+"""What an agent hands in, and what it says of its costs."""
+
+import json
+
+import pytest
+
+from pytest_diagbench import Cause, ProviderError, Submission
+from pytest_diagbench.episode.submission_parser import accept, accept_json
+from pytest_diagbench.episode.transcript import Transcript
+from pytest_diagbench.errors import UsageError
+from tests.support.own_agents import CAUSES, paper_episode
+
+SOUND = (Cause("idle_in_transaction", ("seats",)),)
+
+
+@pytest.mark.parametrize(
+    "returned",
+    [
+        Submission(SOUND),
+        Submission(CAUSES, None),
+        Submission([Cause("idle_in_transaction", "seats")]),
+        {"causes": CAUSES, "script": None, "provider_error": None},
+        {"causes": SOUND},
+    ],
+)
+def test_the_same_answer_in_any_form_is_the_same_submission(returned):
+    transcript = Transcript()
+    assert accept(returned, transcript) == Submission(SOUND)
+    assert transcript.ending is None
+
+
+def test_text_that_is_not_unicode_is_kept():
+    assert accept({"report": "half a pair \ud83d"}, Transcript()).report == "half a pair \ud83d"
+
+
+@pytest.mark.parametrize(
+    ("more", "reason"),
+    [
+        ({"report": 7}, "report was left out: report: Input should be a valid string"),
+        ({"scirpt": "true"}, "unknown key scirpt (did you mean script?) was ignored"),
+        ({"usage": {"input_tokens": -1}}, "usage.input_tokens"),
+        ({"usage": {"prompt_tokens": 1}}, "usage.prompt_tokens"),
+        ({"usage": {"dollars": float("nan")}}, "usage.dollars"),
+        ({"usage": 3}, "usage: expected an object"),
+        ({"causes": [CAUSES[0] | {"object": "x"}]}, "unknown key object (did you mean objects?)"),
+    ],
+)
+def test_a_bad_part_is_named_and_the_others_count(more, reason):
+    transcript = Transcript()
+    assert accept_json(json.dumps({"causes": CAUSES} | more), transcript) == Submission(SOUND)
+    assert reason in transcript.ending
+    assert not transcript.tokens
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ('{"causes": [', "not valid JSON: Expecting value: line 1"),
+        ("[" * 100_000, "not valid JSON"),
+        ("[]", "not a JSON object"),
+        ('{"causes": ["deadlock"]}', "causes.0: expected an object"),
+        ('{"causes": [{}]}', "causes.0.code: Field required"),
+    ],
+    ids=range(5),
+)
+def test_nonsense_is_no_submission(text, reason):
+    transcript = Transcript()
+    assert accept_json(text, transcript) is None
+    assert reason in transcript.ending
+
+
+def test_a_submission_with_wrong_types_is_graded_and_breaks_nothing(tmp_path):
+    def agent(brief, tools):
+        tools.transcript.ending = 5
+        tools.transcript.add("note", seen={(1, 2): object()})
+        return Submission(causes=(Cause(None, 3),), report=["text"])
+
+    episode = paper_episode(tmp_path)
+    assert episode.run(agent).score == 0
+    assert json.loads(episode.files()["transcript.json"])["ending"].startswith("5; the submission's causes")
+
+
+def test_usage_alone_leaves_the_tools_submission_standing(tmp_path):
+    def agent(brief, tools):
+        tools.submit(CAUSES)
+        return {"usage": {"input_tokens": 30, "output_tokens": 4, "dollars": 0.25}}
+
+    episode = paper_episode(tmp_path)
+    assert episode.run(agent).score == 1
+    assert episode.transcript.tokens == {"input_tokens": 30, "output_tokens": 4}
+    assert episode.transcript.events[-1]["dollars"] == 0.25
+
+
+def test_what_was_spent_before_a_provider_failed_still_counts():
+    transcript = Transcript()
+    with pytest.raises(ProviderError, match="the agent's provider failed: 529"):
+        accept({"causes": CAUSES, "usage": {"output_tokens": 4}, "provider_error": "529"}, transcript)
+    assert transcript.tokens == {"output_tokens": 4}
+
+
+@pytest.mark.parametrize(
+    ("tokens", "fields"),
+    [
+        ({"prompt_tokens": 1}, {}),
+        ({"input_tokens": None}, {}),
+        ({"input_tokens": -1}, {}),
+        ({}, {"dollars": "1"}),
+    ],
+)
+def test_wrong_bookkeeping_is_an_error_and_not_a_zero(tmp_path, tokens, fields):
+    with pytest.raises(UsageError, match="add_reply got"):
+        paper_episode(tmp_path).run(lambda brief, tools: tools.transcript.add_reply("", tokens, **fields))
