@@ -47,8 +47,8 @@ bench: $(VENV)/.installed
 	$(BIN)/python -m benchmarks.speed $(BENCH)
 
 corpus-page: $(VENV)/.installed
-	{ sed '/^<!--/q' docs/corpus.md; echo; $(BIN)/diagbench stats --markdown; } > docs/corpus.md.new
-	mv docs/corpus.md.new docs/corpus.md
+	{ sed '/^<!--/q' docs/reference/corpus.md; echo; $(BIN)/diagbench stats --markdown; } > docs/reference/corpus.md.new
+	mv docs/reference/corpus.md.new docs/reference/corpus.md
 
 # The tests, with every dependency at exactly its declared lower bound. TESTS narrows them.
 test-minimums: OLDEST := $(VENV)/minimums

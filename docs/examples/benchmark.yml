@@ -1,4 +1,4 @@
-# Copy to .github/workflows/benchmark.yml. docs/ci.md says what to set.
+# Copy to .github/workflows/benchmark.yml. docs/guides/ci.md says what to set.
 name: benchmark
 
 on:
