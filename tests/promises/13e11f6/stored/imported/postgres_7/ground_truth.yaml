@@ -1,0 +1,1 @@
+summary: 'Lock Contention: A batch job never lets go of its lock.'

@@ -1,0 +1,1 @@
+forgotten_sale: A sale was begun at the desk and never finished.

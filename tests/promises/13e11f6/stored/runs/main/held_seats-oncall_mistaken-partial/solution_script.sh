@@ -1,0 +1,1 @@
+psql -c 'ANALYZE seats'

@@ -1,0 +1,1 @@
+psql -c "SELECT pg_terminate_backend(pid, 2000) FROM pg_stat_activity WHERE state = 'idle in transaction'"
