@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from pytest_diagbench.backends.local.confinement import NOBODY, Confinement
-from pytest_diagbench.backends.output import Output
-from pytest_diagbench.backends.protocol import Completed, Process
+from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, Process
+from pytest_diagbench.clipping import ClippedStream
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -98,7 +98,7 @@ class SupervisedBox:
             raise HarnessError(f"could not write {archive}: {done.output.strip()}")
 
     def _run(self, script: str, env: Mapping[str, str], timeout: float, stdin: IO[bytes]) -> Completed:
-        output = Output()
+        output = ClippedStream(MAX_OUTPUT_BYTES)
         with self._lock, holding(script.replace("\0", "").encode(errors="replace")) as text:
             reader, writer = os.pipe()
             try:
@@ -115,7 +115,7 @@ class SupervisedBox:
                 threading.Thread(target=_discard, args=(reader,), daemon=True).start()
         return Completed(status, output.text())
 
-    def _collect(self, reader: int, output: Output) -> None:
+    def _collect(self, reader: int, output: ClippedStream) -> None:
         """Read until the pipe closes, or the script has ended and what it wrote has been read."""
         with selectors.DefaultSelector() as selector:
             selector.register(reader, selectors.EVENT_READ)

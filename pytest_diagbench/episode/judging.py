@@ -6,13 +6,14 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.diagnosis import diagnosis_score
-from pytest_diagbench.grading.judge.judge import Judge, Work, abridged
+from pytest_diagbench.grading.judge.judge import Judge, Work
 from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.llm.models import Model
 
@@ -98,5 +99,5 @@ def _narrate(events: Events) -> str:
         longest > _SHORTEST_PART and sum(min(len(text), longest) for _, text in parts) > _LONGEST_TRANSCRIPT
     ):
         longest = longest * 9 // 10
-    story = "\n".join(f"[{label}]\n{abridged(text, longest)}" for label, text in parts)
-    return abridged(story, 2 * _LONGEST_TRANSCRIPT)
+    story = "\n".join(f"[{label}]\n{clip(text, longest)}" for label, text in parts)
+    return clip(story, 2 * _LONGEST_TRANSCRIPT)

@@ -13,6 +13,7 @@ from typing import IO
 
 from pytest_diagbench.agents.external.children import Children
 from pytest_diagbench.agents.external.output_limit import KEPT
+from pytest_diagbench.clipping import ClippedStream
 from pytest_diagbench.errors import HarnessError
 
 _TAIL = 4000
@@ -21,9 +22,7 @@ _WHOLE_PIPE = 1 << 20
 
 class Child:
     def __init__(self, pipe: IO[bytes], lifeline: socket.socket) -> None:
-        self.written = 0
-        """Bytes of output, of which only the first and the last few are kept."""
-        self._kept = b""
+        self._output = ClippedStream(KEPT)
         self._status: int | None = None
         self._pipe, self._lifeline = pipe.fileno(), lifeline
         os.set_blocking(self._pipe, False)
@@ -37,15 +36,17 @@ class Child:
         return self._status
 
     @property
+    def written(self) -> int:
+        """Bytes of output, of which only the first and the last few are kept."""
+        return self._output.size
+
+    @property
     def output(self) -> str:
-        kept = self._kept
-        lost = self.written - len(kept)
-        gap = f"\n[{lost:,} bytes left out]\n".encode() if lost > 0 else b""
-        return (kept[: KEPT // 2] + gap + kept[KEPT // 2 :]).decode(errors="replace")
+        return self._output.text()
 
     @property
     def tail(self) -> str:
-        return self._kept[-_TAIL:].decode(errors="replace")
+        return self._output.tail(_TAIL)
 
     def _read(self) -> None:
         """Until the warden has gone. A process that can't be killed may hold the pipe open for ever."""
@@ -67,9 +68,7 @@ class Child:
             chunk = os.read(self._pipe, _WHOLE_PIPE)
         except BlockingIOError:
             return True
-        kept = self._kept + chunk
-        self._kept = kept if len(kept) <= KEPT else kept[: KEPT // 2] + kept[-KEPT // 2 :]
-        self.written += len(chunk)
+        self._output.add(chunk)
         return bool(chunk)
 
 

@@ -14,8 +14,8 @@ from pytest_diagbench.backends.docker import terminal
 from pytest_diagbench.backends.docker.container import Container
 from pytest_diagbench.backends.docker.port import GuardedPort
 from pytest_diagbench.backends.docker.tunnel import CHUNK_BYTES, Message, Stream, Tunnel
-from pytest_diagbench.backends.output import Output
-from pytest_diagbench.backends.protocol import Completed, Process
+from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, Process
+from pytest_diagbench.clipping import ClippedStream
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -51,13 +51,13 @@ class DockerBox:
     def run(
         self, script: str, env: Mapping[str, str], timeout: float, stdin: bytes | Path = b""
     ) -> Completed:
-        output = Output()
+        output = ClippedStream(MAX_OUTPUT_BYTES)
         with stdin.open("rb") if isinstance(stdin, Path) else io.BytesIO(stdin) as source:
             result = self._run(script, env, timeout, source if stdin else None, output.add)
         return Completed(result["status"], output.text() + result["errors"])
 
     def unpack(self, archive: Path) -> None:
-        output = Output()
+        output = ClippedStream(MAX_OUTPUT_BYTES)
         with archive.open("rb") as source:
             result = self._run(
                 'tar -xf - -C "$DB_ROOT/data"', self._env, _ARCHIVE_SECONDS, source, output.add

@@ -1,5 +1,6 @@
 """Tool output as text of a bounded size."""
 
+from pytest_diagbench.clipping import clip
 from pytest_diagbench.engines.connection import Reply, Table
 
 MAX_OBSERVATION = 16_000
@@ -19,9 +20,5 @@ def render_reply(reply: Reply) -> str:
 
 
 def capped(text: str) -> str:
-    """The start and the end of a long text, since errors come last."""
-    excess = len(text) - MAX_OBSERVATION
-    if excess <= 0:
-        return text
-    head = 3 * MAX_OBSERVATION // 4
-    return f"{text[:head]}\n[{excess:,} characters left out; ask for less]\n{text[head + excess :]}"
+    """Return what an agent is shown of a tool's output. The end is kept too, since errors come last."""
+    return clip(text, MAX_OBSERVATION, head_share=0.75, marker="characters left out; ask for less")

@@ -10,6 +10,7 @@ from pydantic import BaseModel, StrictBool, field_validator
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.clipping import clip
 from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.grading.judge.judgement import WEIGHTS, Judgement, Mark
 from pytest_diagbench.llm.dialogue import ask
@@ -64,16 +65,13 @@ def rubric_hash() -> str:
     return content_hash(WEIGHTS, VOTES, [path.read_text(encoding="utf-8") for path in prompts])
 
 
-def abridged(text: str, longest: int = LONGEST_TEXT) -> str:
-    if len(text) <= longest:
-        return text
-    half = longest // 2
-    return f"{text[:half]}\n[{len(text) - 2 * half:,} characters left out]\n{text[len(text) - half :]}"
+def _abridged(text: str) -> str:
+    return clip(text, LONGEST_TEXT)
 
 
 def _fault_of(case: Case) -> str:
     steps = "\n".join(step.sql for step in case.spec.fault if step.sql)
-    return abridged(case.injector.text if case.injector else steps)
+    return _abridged(case.injector.text if case.injector else steps)
 
 
 @dataclass(frozen=True)
@@ -90,11 +88,11 @@ class Judge:
 
     def _marks(self, case: Case, work: Work) -> tuple[Mark, ...]:
         quoted = {f"telemetry: {title}": text for title, text in work.telemetry.items()}
-        quoted |= {"transcript": work.transcript, "repair script": abridged(work.script)}
-        quoted |= {"report": abridged(work.report)}
-        reference = abridged(case.reference.source.text) if case.reference else ""
+        quoted |= {"transcript": work.transcript, "repair script": _abridged(work.script)}
+        quoted |= {"report": _abridged(work.report)}
+        reference = _abridged(case.reference.source.text) if case.reference else ""
         if case.reference and case.reference.workload:
-            reference += f"\n-- with the workload rewritten as:\n{abridged(case.reference.workload.text)}"
+            reference += f"\n-- with the workload rewritten as:\n{_abridged(case.reference.workload.text)}"
         fault = _fault_of(case) if case.spec.unproven else ""
         values = {"reference": reference, "fault": fault, "fence": fence_for(fault)}
         votes = self._poll("report", _Levels, quoted, case=case, work=work, **values)
@@ -106,11 +104,11 @@ class Judge:
         return tuple(marks)
 
     def _objection(self, case: Case, work: Work) -> str | None:
-        quoted = {"transcript": work.transcript, "repair script": abridged(work.script)}
+        quoted = {"transcript": work.transcript, "repair script": _abridged(work.script)}
         # Never abridged: a difference could stand in the part that was left out.
         quoted |= {"rewritten workload": work.rewrite}
         faults = _fault_of(case)
-        setup = "\n".join(abridged(layer.text) for layer in case.layers)
+        setup = "\n".join(_abridged(layer.text) for layer in case.layers)
         votes = self._poll("rewrite", _Meaning, quoted, case=case, setup=setup, faults=faults)
         against = [vote.reason.strip() or "no reason given" for vote in votes if not vote.same]
         return against[0] if len(against) > VOTES // 2 else None

@@ -6,6 +6,8 @@ from functools import cache
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
+from pytest_diagbench.clipping import clip
+
 _LONGEST = 200_000
 _LONGEST_FORMATTED = 50_000
 # Control characters, and those that reorder text so that a script reads as something it is not.
@@ -18,11 +20,8 @@ def visible(text: str) -> str:
 
 
 def clipped(text: str, longest: int = _LONGEST) -> str:
-    """Its start and its end, where the whole would slow the page down."""
-    if (excess := len(text) - longest) <= 0:
-        return text
-    gap = f"\n[{excess:,} characters are left out here; the episode's folder has them]\n"
-    return text[: longest // 2] + gap + text[excess + longest // 2 :]
+    """Return the start and the end of a text that would slow the page down if it were whole."""
+    return clip(text, longest, marker="characters are left out here; the episode's folder has them")
 
 
 def formatted(text: str) -> Markup:
