@@ -18,7 +18,7 @@ from pytest_diagbench.servers.server import Server
 
 
 def _scripts(case: Case) -> list[str]:
-    accounts = "".join(map(get_engine(case.spec.engine).create_account, [APP, *case.accounts]))
+    accounts = "".join(map(get_engine(case.spec.engine).accounts.create_sql, [APP, *case.accounts]))
     return [accounts, *(layer.text for layer in case.layers)]
 
 
@@ -27,7 +27,7 @@ def in_a_box(backend: Backend, case: Case) -> None:
     engine = get_engine(case.spec.engine)
     with Server(engine, backend.open(engine, {})) as server:
         server.configure({})
-        server.require(engine.initialize, "initialize")
+        server.require(engine.control.initialize_script, "initialize")
         for script in _scripts(case):
             server.load(Source(case.name, script))
 
@@ -41,15 +41,17 @@ def in_testcontainers(cache: Cache, case: Case) -> None:
     engine = get_engine(case.spec.engine)
     layout = Layout(ROOT, (f"{SERVER_PREFIX}/bin", "/usr/bin", "/bin"), private_network=True)
     lines = ["set -e", "cd $DB_ROOT", f"mkdir -m 700 {' '.join(Layout.FOLDERS)}"]
-    lines += [f"printf %s {shlex.quote(text)} >{path}" for path, text in engine.files(layout, {}).items()]
-    lines += ["chmod +x bin/*", engine.initialize]
-    lines += [f"printf %s {shlex.quote(script)} | {engine.load}" for script in _scripts(case)]
+    lines += [
+        f"printf %s {shlex.quote(text)} >{path}" for path, text in engine.control.files(layout, {}).items()
+    ]
+    lines += ["chmod +x bin/*", engine.control.initialize_script]
+    lines += [f"printf %s {shlex.quote(script)} | {engine.control.load_script}" for script in _scripts(case)]
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch).chmod(0o755)
         Path(scratch, "provide").write_text("\n".join(lines), encoding="utf-8")
         container = DockerContainer(
             Images(Daemon(), cache, silent).ensure(engine),
-            env={**layout.environment(), **engine.environment(layout)},
+            env={**layout.environment(), **engine.control.environment(layout)},
             volumes=[(scratch, "/scripts", "ro")],
             entrypoint=["sleep", "infinity"],
             network_mode="none",

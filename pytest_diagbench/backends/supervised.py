@@ -43,7 +43,8 @@ class SupervisedBox:
         self.layout = layout
         self._confinement = confinement
         self._engine = engine
-        self._env = {**layout.environment(), **engine.environment(layout)}
+        halt = engine.control.halt_script
+        self._env = {**layout.environment(), **engine.control.environment(layout)}
         self._lock = threading.Lock()
         self._last_words = ""
         self._channel, theirs = socket.socketpair()
@@ -54,7 +55,7 @@ class SupervisedBox:
             "root": layout.root,
             "folders": Layout.FOLDERS,
             "env": self._env,
-            "halt": f"on-replica bash -c {shlex.quote(engine.halt)}; {engine.halt}",
+            "halt": f"on-replica bash -c {shlex.quote(halt)}; {halt}",
         }
         # It ends when the channel closes. bubblewrap's --die-with-parent would also fire when the
         # thread that started it exits.
@@ -181,7 +182,9 @@ class SupervisedBox:
         kept = ("TERM", "PATH", "HOME", "LANG", "LC_ALL", "PAGER", "EDITOR")
         env = {name: os.environ[name] for name in kept if name in os.environ}
         with self.endpoint() as endpoint:
-            return subprocess.call(self._engine.prompt(self.layout.path[0], endpoint, account), env=env)
+            return subprocess.call(
+                self._engine.connector.prompt_argv(self.layout.path[0], endpoint, account), env=env
+            )
 
     def close(self) -> None:
         if self._channel.fileno() >= 0:

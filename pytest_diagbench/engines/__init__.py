@@ -1,5 +1,6 @@
 """All that differs between PostgreSQL and MySQL."""
 
+from functools import cache
 from importlib import import_module
 
 from pytest_diagbench.cases.schema import Database
@@ -8,7 +9,11 @@ from pytest_diagbench.engines.engine import Engine
 NAMES = ("postgres", "mysql")
 
 
+@cache
 def get_engine(name: str, database: Database | None = None) -> Engine:
-    """The engine that a case names, for its own `database` if it has one. The driver is imported only now."""
-    engine: Engine = import_module(f"{__name__}.{name}.engine").ENGINE
-    return engine.serving(database) if database else engine
+    """Return the engine that a case names, for its own `database` if it has one.
+
+    The driver is imported only now.
+    """
+    engine: Engine = import_module(f"{__name__}.{name}.engine").create_engine(database)
+    return engine

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import TypeAdapter
 
-from pytest_diagbench.engines.connection import Table
+from pytest_diagbench.engines.connection import Row, Table
 
 FactKind = Literal[
     # Rules that protect the data.
@@ -107,6 +107,27 @@ class Counters:
 
 def _growth(before: int | None, after: int | None) -> int | None:
     return None if before is None or after is None or after < before else after - before
+
+
+@dataclass(frozen=True)
+class ReplicaStatus:
+    """How a replica stands towards a position of its primary."""
+
+    obstacle: str | None
+    """What keeps it from following until someone acts, as in "the replica has replay paused"."""
+    is_connected: bool
+    has_arrived: bool
+    is_held_up: bool
+    """Whether it waits for one of its own sessions."""
+    applied: str
+    """Changes whenever it gets further."""
+
+    @classmethod
+    def from_row(cls, row: Row) -> "ReplicaStatus":
+        """Return the status in a row that has the fields in their order."""
+        obstacle, is_connected, has_arrived, is_held_up, applied = row
+        flags = bool(is_connected), bool(has_arrived), bool(is_held_up)
+        return cls(str(obstacle) if obstacle else None, *flags, str(applied))
 
 
 _FACTS = TypeAdapter(list[Fact])

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 Value = bool | int | float | Decimal | str | None
 Row = tuple[Value, ...]
 
 CONNECT_SECONDS = 10
+MAX_LOGIN_BYTES = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ class Table:
 
 
 @dataclass(frozen=True)
-class Reply:
+class SqlReply:
     tables: tuple[Table, ...]
     status: str
     warnings: tuple[str, ...] = ()
@@ -65,7 +66,7 @@ class Connection(Protocol):
     def id(self) -> int:
         """The server's name for this session."""
 
-    def execute(self, statement: str, max_rows: int, warnings: bool) -> Reply:
+    def execute(self, statement: str, max_rows: int, warnings: bool) -> SqlReply:
         """Run exactly one statement, and block until it ends."""
 
     def abort(self) -> None:
@@ -97,3 +98,26 @@ class RowCollector:
 
     def table(self) -> Table:
         return Table(self._columns, tuple(self._rows), self._count)
+
+
+class SocketLike(Protocol):
+    """The part of a socket that a gate uses."""
+
+    def recv(self, size: int, /) -> bytes: ...
+
+    def sendall(self, data: bytes, /) -> None: ...
+
+
+SocketT = TypeVar("SocketT", bound=SocketLike)
+
+
+def receive(peer: SocketLike, size: int) -> bytes:
+    """Exactly `size` bytes of a login. A stranger may have named the size, so it is bounded."""
+    if not 0 <= size <= MAX_LOGIN_BYTES:
+        raise ConnectionAbortedError(f"no login has a message of {size} bytes")
+    data = b""
+    while len(data) < size:
+        if not (more := peer.recv(size - len(data))):
+            raise ConnectionAbortedError("the connection ended during the login")
+        data += more
+    return data

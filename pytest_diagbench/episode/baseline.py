@@ -25,7 +25,7 @@ _REPEATABLE_WITHIN = 0.25
 
 def measure_baseline(templates: Templates, case: Case) -> Baseline:
     with templates.server(case) as server:
-        relations = tuple(server.engine.relations(server.query))
+        relations = tuple(server.engine.catalog.relations(server.query))
         healthy = read_state(server, relations)
         workload = measure_workload(server, case)
         if changed := [

@@ -161,7 +161,7 @@ def _inspect(
     case, baseline, server = fault.case, fault.baseline, fault.server
     found, state, tried = list(disruption), None, []
     try:
-        server.glance("SELECT 1")
+        server.quick_query("SELECT 1")
         owed = [
             c for c in case.spec.keep.checks if repaired or c.name not in baseline.checks_failing_when_faulty
         ]
@@ -181,7 +181,7 @@ def _inspect(
 
 
 def _unit(fault: Fault, symptom: Slow) -> str:
-    return {"work": fault.server.engine.work_unit, "temp": "bytes", "time": "ms"}[symptom.measure]
+    return {"work": fault.server.engine.meter.unit, "temp": "bytes", "time": "ms"}[symptom.measure]
 
 
 def _measures(fault: Fault, recovery: Recovery) -> Iterator[Measure]:

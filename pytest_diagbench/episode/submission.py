@@ -43,7 +43,7 @@ def script_for(sql: str, engine: Engine) -> str:
     end = "SQL"
     while end in sql.splitlines():
         end += "_"
-    return f"{engine.load} <<'{end}'\n{sql.rstrip()}\n{end}\n"
+    return f"{engine.control.load_script} <<'{end}'\n{sql.rstrip()}\n{end}\n"
 
 
 def submission_of(fix: Fix, engine: Engine, causes: tuple[Cause, ...] = (), report: str = "") -> Submission:

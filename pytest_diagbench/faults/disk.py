@@ -13,16 +13,18 @@ def corrupt(server: Server, target: Corruption) -> None:
     """Zero a page's last sector, as a torn write would. The server is stopped for it, and keeps no copy."""
     engine = server.engine
     name = f"index {target.index} of table {target.table}" if target.index else f"table {target.table}"
-    storage = engine.storage(server.query, target.table, target.index)
+    storage = engine.data_files.locate(server.query, target.table, target.index)
     if storage is None:
         raise CaseError(f"there is no {name} with a file of its own")
     server.require("stop-server", "stop")
-    pages = engine.pages(server.output, storage)
+    pages = engine.data_files.pages(server.output, storage)
     if target.page >= len(pages):
         raise CaseError(f"{name} has no page {target.page}: it has {len(pages)}, counted from 0")
     sector = (pages[target.page] + 1) * storage.page_bytes // _SECTOR_BYTES - 1
     tear = f'dd if=/dev/zero of="$DB_ROOT/data/{storage.file}" bs={_SECTOR_BYTES} seek={sector} count=1'
-    server.require(f"set -e\n{engine.drop_page_copies}\n{tear} conv=notrunc", "damage a page of")
+    server.require(
+        f"set -e\n{engine.data_files.drop_page_copies_script}\n{tear} conv=notrunc", "damage a page of"
+    )
     if target.start and (done := server.shell("start-server")).status != 0:
         raise CaseError(f"the server won't start again; `start: false` leaves it down\n{done.output.strip()}")
 

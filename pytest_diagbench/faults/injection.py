@@ -9,7 +9,7 @@ from pytest_diagbench.backends.protocol import Completed
 from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.schema import BYSTANDER, MOST_COPIES, Step
 from pytest_diagbench.cases.sql import Statement
-from pytest_diagbench.engines.connection import Reply, SqlError
+from pytest_diagbench.engines.connection import SqlError, SqlReply
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.faults.disk import corrupt, fill
@@ -33,13 +33,15 @@ class Actor:
 
     name: str
     session: Session
-    pending: tuple[Statement, Future[Reply]] | None = None
+    pending: tuple[Statement, Future[SqlReply]] | None = None
 
     def was_interrupted(self, engine: Engine) -> bool:
         if self.pending is None:
             return False
         statement, reply = self.pending
-        return reply.done() and (bool(reply.exception()) or engine.was_cut_short(statement, reply.result()))
+        return reply.done() and (
+            bool(reply.exception()) or engine.sessions.was_cancelled(statement, reply.result())
+        )
 
 
 class Scene:
@@ -101,7 +103,9 @@ class Scene:
     def _play(self, step: Step, where: str) -> None:
         target = self.server.locate(step.account)[0]
         if step.shell:
-            done = target.shell(step.shell, timeout=_STEP_SECONDS, env=self.server.engine.unlogged)
+            done = target.shell(
+                step.shell, timeout=_STEP_SECONDS, env=self.server.engine.history.unlogged_environment
+            )
             if done.status != 0:
                 raise CaseError(self.server.locate_error(Source(where, step.shell), done))
             return
@@ -145,7 +149,9 @@ class Scene:
             actor.session.watch(_STEP_SECONDS, _STEP_PATIENCE)
             return
         # Once it gets through, it lets go of what it took, so that it doesn't become the next fault.
-        reply = actor.session.start(*self.server.engine.wait_forever, *statements, max_rows=1, roll_back=True)
+        reply = actor.session.start(
+            *self.server.engine.sessions.wait_forever_sql, *statements, max_rows=1, roll_back=True
+        )
         actor.pending = self.server.split(step.sql or "")[-1], reply
         try:
             if step.then == "block":

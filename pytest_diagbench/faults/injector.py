@@ -9,7 +9,6 @@ from pytest_diagbench.cases.injector import Directives
 from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.script_variables import script_variables
-from pytest_diagbench.engines.visitors import VISITORS
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.servers.replica import forget_statements
 from pytest_diagbench.servers.server import Server
@@ -117,7 +116,9 @@ class Injection:
 
     def _waiters_and_others(self) -> tuple[list[int], list[int]]:
         server = self._server
-        sessions = [int(str(row[0])) for row in server.glance(VISITORS[server.engine.name].clients).rows]
+        sessions = [
+            int(str(row[0])) for row in server.quick_query(server.engine.sessions.client_ids_sql).rows
+        ]
         waiters = [session for session in sessions if server.waiting_for(session)]
         return waiters, [session for session in sessions if session not in waiters]
 
@@ -125,10 +126,10 @@ class Injection:
         server = self._server
         for session in sessions:
             with suppress(SqlError):
-                server.glance(VISITORS[server.engine.name].end.format(session))
+                server.quick_query(server.engine.sessions.end_sql(session))
         deadline = time.monotonic() + _ENDING_SECONDS
-        remaining = server.engine.count_sessions(sessions)
-        while sessions and server.glance(remaining).rows[0][0] and time.monotonic() < deadline:
+        remaining = server.engine.sessions.count_sql(sessions)
+        while sessions and server.quick_query(remaining).rows[0][0] and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS / 10)
 
     def has_processes(self) -> bool:

@@ -72,8 +72,8 @@ def _read_replica(replica: Server, relations: Sequence[Relation]) -> State:
 
 
 def _read(server: Server, relations: Sequence[Relation]) -> State:
-    facts = frozenset(server.engine.facts(server.query, server.output))
-    now = {relation.sql: relation.columns for relation in server.engine.relations(server.query)}
+    facts = frozenset(server.engine.catalog.facts(server.query, server.output))
+    now = {relation.sql: relation.columns for relation in server.engine.catalog.relations(server.query)}
     rows = {relation.name: _rows(server, relation, now.get(relation.sql, ())) for relation in relations}
     return State(facts, rows)
 
@@ -83,7 +83,8 @@ def _rows(server: Server, original: Relation, current: Sequence[Column]) -> Rows
     kinds = {column.sql: column.kind for column in current}
     columns = [replace(column, kind=kinds.get(column.sql, column.kind)) for column in original.columns]
     try:
-        sql = f"SELECT count(*), coalesce(sum({server.engine.row_hash(columns)}), 0) FROM {original.sql}"
+        row_hash = server.engine.statements.row_hash_sql(columns)
+        sql = f"SELECT count(*), coalesce(sum({row_hash}), 0) FROM {original.sql}"
         return Rows(*(int(str(value)) for value in server.query(sql).rows[0]))
     except SqlError as error:
         if error.lost:

@@ -8,9 +8,7 @@ from contextlib import ExitStack, suppress
 
 from pytest_diagbench.backends.listener import Listener
 from pytest_diagbench.cases.schema import ADMIN
-from pytest_diagbench.engines.connection import CONNECT_SECONDS, SqlError
-from pytest_diagbench.engines.visitors import VISITORS
-from pytest_diagbench.engines.wire import MAX_LOGIN_BYTES
+from pytest_diagbench.engines.connection import CONNECT_SECONDS, MAX_LOGIN_BYTES, SqlError
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
 
@@ -23,7 +21,7 @@ class _Upstream:
 
     def __init__(self, connection: socket.socket, server: Server, sessions: set[int]) -> None:
         self.connection = connection
-        self._visitors = VISITORS[server.engine.name]
+        self._clients = server.engine.external_clients
         self._sessions = sessions
         self._heard: bytes | None = b""
 
@@ -31,7 +29,7 @@ class _Upstream:
         chunk = self.connection.recv(size)
         if self._heard is not None:
             self._heard += chunk
-            if (session := self._visitors.session_in(self._heard)) is not None:
+            if (session := self._clients.session_in(self._heard)) is not None:
                 self._sessions.add(session)
             if session is not None or len(self._heard) > MAX_LOGIN_BYTES:
                 self._heard = None
@@ -44,7 +42,7 @@ class _Upstream:
 class AgentPort:
     def __init__(self, server: Server) -> None:
         self._server = server
-        self._visitors = VISITORS[server.engine.name]
+        self._clients = server.engine.external_clients
         self._sessions: set[int] = set()
         self._sockets: set[socket.socket] = set()
         self._closing = threading.Event()
@@ -57,7 +55,7 @@ class AgentPort:
         self._password = self._password_of_box or secrets.token_hex(16)
         self._listener = Listener(self._serve)
         address = f"{self._listener.host}:{self._listener.port}"
-        self.url = f"{self._visitors.scheme}://{ADMIN}:{self._password}@{address}/{server.engine.database}"
+        self.url = f"{self._clients.url_scheme}://{ADMIN}:{self._password}@{address}/{server.engine.database}"
 
     @property
     def was_used(self) -> bool:
@@ -71,7 +69,9 @@ class AgentPort:
                 if self._password_of_box:
                     upstream = self._dial(stack)
                 else:
-                    upstream = self._server.engine.admit(client, lambda: self._dial(stack), self._password)
+                    upstream = self._server.engine.external_clients.admit(
+                        client, lambda: self._dial(stack), self._password
+                    )
             except HarnessError as error:
                 self.failure = error
                 return
@@ -119,7 +119,7 @@ class AgentPort:
             while (sessions := self._remaining()) and time.monotonic() < deadline:
                 for session in sessions:
                     with suppress(SqlError):
-                        self._server.glance(self._visitors.end.format(session))
+                        self._server.quick_query(self._server.engine.sessions.end_sql(session))
                 time.sleep(0.005)
         finally:
             self._closed.set()
@@ -129,7 +129,9 @@ class AgentPort:
     def _remaining(self) -> list[int]:
         with suppress(SqlError):
             if self._sessions:
-                live = {row[0] for row in self._server.glance(self._visitors.sessions).rows}
+                live = {
+                    row[0] for row in self._server.quick_query(self._server.engine.sessions.all_ids_sql).rows
+                }
                 return [session for session in self._sessions.copy() if session in live]
         return []
 

@@ -35,7 +35,7 @@ def add_replica(primary: Server, settings: Mapping[str, str]) -> None:
         "copy",
     )
     replica.configure({**settings, **engine.replication.replica_settings(layout)})
-    replica.require(engine.replication.convert, "make a replica of")
+    replica.require(engine.replication.convert_script, "make a replica of")
 
 
 def start_replica(primary: Server) -> None:
@@ -43,10 +43,10 @@ def start_replica(primary: Server) -> None:
     replica, replication = primary.replica, primary.engine.replication
     assert replica
     try:
-        for statement in replication.offer:
+        for statement in replication.prepare_primary_sql:
             primary.query(statement)
         replica.require("start-server", "start the replica of")
-        for statement in replication.follow:
+        for statement in replication.start_replica_sql:
             replica.query(statement)
         trouble = catch_up(primary, _LONGEST_SECONDS)
     except SqlError as error:
@@ -63,12 +63,12 @@ def catch_up(primary: Server, patience: float | None = None) -> str | None:
     replica, replication = primary.replica, primary.engine.replication
     if replica is None:
         return None
-    position = replication.position(primary.glance)
+    position = replication.position(primary.quick_query)
     started = moved = time.monotonic()
     applied = None
     while True:
         try:
-            seen = replication.following(replica.glance, position)
+            seen = replication.status(replica.quick_query, position)
         except SqlError as error:
             if replica.pid() is None:
                 return "is not running"
@@ -98,10 +98,10 @@ def forget_statements(primary: Server, *, wait: bool) -> None:
     engine, replica = primary.engine, primary.replica
     running = [server for server in (primary, replica) if server and server.is_up()]
     follows = len(running) == 2 and wait and catch_up(primary) is None
-    with engine.replication.apart(primary.query, replica.query) if replica and follows else nullcontext():
+    with engine.replication.detached(primary.query, replica.query) if replica and follows else nullcontext():
         for server in running:
-            engine.forget_statements(
-                server.query, server.output, is_awaited=bool(server.replica) and not follows
+            engine.history.erase(
+                server.query, server.output, replica_is_behind=bool(server.replica) and not follows
             )
     if follows and (trouble := catch_up(primary, _LONGEST_SECONDS)):
         raise HarnessError(f"the replica {trouble}")

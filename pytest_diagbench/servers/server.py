@@ -33,7 +33,7 @@ class Server:
         """A second server in the same box, which follows this one."""
         self._is_replica = is_replica
         self._layout = box.layout.replica if is_replica else box.layout
-        self.environment = {**self._layout.environment(), **engine.environment(self._layout)}
+        self.environment = {**self._layout.environment(), **engine.control.environment(self._layout)}
         self._harness: Session | None = None
         self._lock = threading.RLock()
 
@@ -78,13 +78,17 @@ class Server:
     def configure(self, settings: Mapping[str, str]) -> None:
         writes = [
             f'printf %s {shlex.quote(text)} > "$DB_ROOT/{path}"'
-            for path, text in self.engine.files(self._layout, settings).items()
+            for path, text in self.engine.control.files(self._layout, settings).items()
         ]
         self.require("\n".join(["set -e", *writes, 'chmod +x "$DB_ROOT"/bin/*']), "configure")
 
     def load(self, source: Source | Path, account: str = ADMIN) -> None:
         """Run a case's SQL as the engine's own client would. A file is streamed."""
-        command = self.engine.load if account == ADMIN else self.engine.load_as(account)
+        command = (
+            self.engine.control.load_script
+            if account == ADMIN
+            else self.engine.control.load_script_as(account)
+        )
         if isinstance(source, Path):
             done = self.box.run(command, self.environment, _LOAD_SECONDS, source)
             source = Source(str(source), "")
@@ -95,7 +99,7 @@ class Server:
 
     def locate_error(self, source: Source, done: Completed) -> str:
         """What a failed script printed, behind its file and, if the client named one, the line."""
-        if found := self.engine.error_line.search(done.output):
+        if found := self.engine.control.load_error.search(done.output):
             return f"{source.origin}:{found['line']}: {found['message'].strip()[:2000]}"
         ending = "did not finish in time" if done.status is None else f"exited with status {done.status}"
         return f"{source.origin}: {ending}\n{done.output.strip()[-2000:]}".strip()
@@ -105,11 +109,15 @@ class Server:
     def connect(self, account: str = ADMIN, name: str = "") -> Session:
         """A new connection with no settings of ours. `name` is shown as its application's name."""
         server, user = self.locate(account)
-        return Session(server._open(lambda endpoint: self.engine.connect(endpoint, user, name)), server)
+        return Session(
+            server._open(lambda endpoint: self.engine.connector.connect(endpoint, user, name)), server
+        )
 
     def connect_unlogged(self, account: str) -> Session:
         server, user = self.locate(account)
-        return Session(server._open(lambda endpoint: self.engine.connect_unlogged(endpoint, user)), server)
+        return Session(
+            server._open(lambda endpoint: self.engine.connector.connect_unlogged(endpoint, user)), server
+        )
 
     def _open(self, connect: Callable[[Endpoint], Connection]) -> Connection:
         try:
@@ -123,7 +131,9 @@ class Server:
         with self._lock:
             was_open = self._harness is not None
             if self._harness is None:
-                connection = self._open(lambda endpoint: self.engine.connect(endpoint, HARNESS, HARNESS))
+                connection = self._open(
+                    lambda endpoint: self.engine.connector.connect(endpoint, HARNESS, HARNESS)
+                )
                 self._harness = Session(connection, None)
             try:
                 tables = self._harness.run(sql, timeout=timeout).tables
@@ -141,24 +151,24 @@ class Server:
                 self._harness.close()
             self._harness = None
 
-    def glance(self, sql: str) -> Table:
+    def quick_query(self, sql: str) -> Table:
         """`query`, for what a working server answers at once."""
         return self.query(sql, _GLANCE_SECONDS)
 
     def is_up(self) -> bool:
         try:
-            return bool(self.glance("SELECT 1").rows)
+            return bool(self.quick_query("SELECT 1").rows)
         except SqlError:
             return False
 
     def waiting_for(self, session: int) -> str | None:
         with suppress(SqlError, HarnessError):
-            return self.engine.waiting_for(self.glance, session)
+            return self.engine.sessions.waiting_for(self.quick_query, session)
         return None
 
     def cancel(self, session: int) -> None:
         with suppress(SqlError, HarnessError):
-            self.glance(self.engine.cancel(session))
+            self.quick_query(self.engine.sessions.cancel_sql(session))
 
     def close_sessions(self, sessions: Collection[Session]) -> None:
         """Close sessions, and wait until the server has let go of their slots and locks."""
@@ -169,13 +179,13 @@ class Server:
         deadline = time.monotonic() + _GLANCE_SECONDS
         for server in self.with_replica:
             ids = [session.id for session in sessions if session.watcher is server]
-            remaining = self.engine.count_sessions(ids)
+            remaining = self.engine.sessions.count_sql(ids)
             with suppress(SqlError):
-                while ids and server.glance(remaining).rows[0][0] and time.monotonic() < deadline:
+                while ids and server.quick_query(remaining).rows[0][0] and time.monotonic() < deadline:
                     time.sleep(0.002)
 
     @contextmanager
-    def visit(self, account: str, name: str = "") -> Iterator[Session]:
+    def session(self, account: str, name: str = "") -> Iterator[Session]:
         """A new connection that is closed without a commit, and is gone from the server afterwards."""
         session = self.connect(account, name)
         try:
@@ -190,7 +200,7 @@ class Server:
 
     def pid(self) -> int | None:
         """The running server's process id, which a restart changes."""
-        script = f'read -r pid < "$DB_ROOT/{self.engine.pid_file}"; kill -0 "$pid" && echo "$pid"'
+        script = f'read -r pid < "$DB_ROOT/{self.engine.control.pid_file}"; kill -0 "$pid" && echo "$pid"'
         first = self.output(script).strip()
         return int(first) if first.isdecimal() else None
 

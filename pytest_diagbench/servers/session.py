@@ -6,7 +6,7 @@ from concurrent.futures import Future, wait
 from contextlib import suppress
 from typing import Protocol, Self
 
-from pytest_diagbench.engines.connection import Connection, Reply, SqlError
+from pytest_diagbench.engines.connection import Connection, SqlError, SqlReply
 
 MAX_ROWS = 100_000
 STATEMENT_SECONDS = 120.0
@@ -36,7 +36,7 @@ class Session:
     def __init__(self, connection: Connection, watcher: Watcher | None) -> None:
         self._connection = connection
         self.watcher = watcher
-        self._latest: Future[Reply] | None = None
+        self._latest: Future[SqlReply] | None = None
         self.id = connection.id
 
     def __enter__(self) -> Self:
@@ -51,12 +51,12 @@ class Session:
 
     def start(
         self, *statements: str, max_rows: int = MAX_ROWS, warnings: bool = False, roll_back: bool = False
-    ) -> Future[Reply]:
+    ) -> Future[SqlReply]:
         """Send statements one after another, without waiting. The future holds the last reply.
 
         With `roll_back`, whatever transaction they leave open is rolled back, even after an error.
         """
-        future: Future[Reply] = Future()
+        future: Future[SqlReply] = Future()
 
         def work() -> None:
             try:
@@ -74,7 +74,7 @@ class Session:
         threading.Thread(target=work, daemon=True).start()
         return future
 
-    def watch(self, timeout: float, patience: float | None) -> Reply:
+    def watch(self, timeout: float, patience: float | None) -> SqlReply:
         """Wait for what was started.
 
         Raises `Stalled`, and leaves it running, if it waits for a lock for `patience` seconds on end, or
@@ -102,7 +102,7 @@ class Session:
         patience: float | None = None,
         max_rows: int = MAX_ROWS,
         warnings: bool = False,
-    ) -> Reply:
+    ) -> SqlReply:
         """Run one statement. One that stalls is cancelled."""
         self.start(statement, max_rows=max_rows, warnings=warnings)
         try:

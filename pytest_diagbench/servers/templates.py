@@ -81,7 +81,7 @@ class Templates:
 
     def _dataset_template(self, engine: Engine, dataset: Source) -> Path:
         """With no case's settings or accounts, so that all can share it."""
-        app = Source(dataset.origin, engine.create_account(APP))
+        app = Source(dataset.origin, engine.accounts.create_sql(APP))
 
         def build(archive: Path) -> None:
             with self.empty_server(engine) as server:
@@ -100,7 +100,7 @@ class Templates:
                     raise CaseError(f"{dump} has changed since it was imported; restore it, or import again")
             with self.empty_server(engine) as server:
                 self._progress(f"loading the base database {database.name} (once)")
-                server.load(Source(str(dump), engine.create_owner(database.schema_name)))
+                server.load(Source(str(dump), engine.accounts.create_owner_sql(database.schema_name)))
                 server.load(dump, database.owner)
                 _save(server, archive)
 
@@ -110,7 +110,7 @@ class Templates:
         def build(archive: Path) -> None:
             with self._open(engine, {}) as server:
                 self._progress(f"initializing {engine.title} (once)")
-                server.require(engine.initialize, "initialize")
+                server.require(engine.control.initialize_script, "initialize")
                 _save(server, archive)
 
         return self._cache.file(f"templates/{engine.name}-empty-{_engine_key(engine)}.tar", build)
@@ -153,26 +153,38 @@ def _engine_of(case: Case) -> Engine:
 
 
 def _dump_key(engine: Engine, database: Database) -> str:
-    return content_hash(_engine_key(engine), engine.create_owner(database.schema_name), database.sha256)
+    return content_hash(
+        _engine_key(engine), engine.accounts.create_owner_sql(database.schema_name), database.sha256
+    )
 
 
 def _analyze(server: Server, origin: str) -> None:
     """A set-up from elsewhere doesn't end with it, and plans would then change while an agent works."""
-    server.load(Source(origin, server.engine.analyze(server.engine.relations(server.query))))
+    server.load(
+        Source(origin, server.engine.statements.analyze_sql(server.engine.catalog.relations(server.query)))
+    )
 
 
 def _engine_key(engine: Engine) -> str:
-    return content_hash(engine.packages, engine.files(_ANYWHERE, {}), engine.initialize, engine.seal)
+    return content_hash(
+        engine.packages,
+        engine.control.files(_ANYWHERE, {}),
+        engine.control.initialize_script,
+        engine.control.seal_script,
+    )
 
 
 def _accounts(engine: Engine, case: Case) -> str:
     if case.spec.database:
-        return "".join(map(engine.create_account, case.accounts))
+        return "".join(map(engine.accounts.create_sql, case.accounts))
     if case.dataset:
-        return "".join(engine.create_account(name) + engine.copy_rights(APP, name) for name in case.accounts)
-    return "".join(map(engine.create_account, [APP, *case.accounts]))
+        return "".join(
+            engine.accounts.create_sql(name) + engine.accounts.copy_rights_sql(APP, name)
+            for name in case.accounts
+        )
+    return "".join(map(engine.accounts.create_sql, [APP, *case.accounts]))
 
 
 def _save(server: Server, archive: Path) -> None:
-    server.require(server.engine.seal, "stop")
+    server.require(server.engine.control.seal_script, "stop")
     server.box.pack(archive)

@@ -55,7 +55,7 @@ class Traffic:
         statements = [statement.text for statement in self._server.split(stream.sql)]
         while not self._stopping:
             # The fault or the agent may refuse or end it at any time, and then it connects again.
-            with suppress(SqlError, HarnessError), self._server.visit(TRAFFIC, stream.name) as session:
+            with suppress(SqlError, HarnessError), self._server.session(TRAFFIC, stream.name) as session:
                 while not self._stopping and self._round(session, statements):
                     self._pause(stream)
             self._pause(stream)

@@ -101,7 +101,7 @@ def run_pass(
         with ExitStack() as stack:
             places = {owner: server.locate(owner) for owner in workload.owners}
             sessions = {
-                owner: stack.enter_context(at.visit(APP, name)) for owner, (at, name) in places.items()
+                owner: stack.enter_context(at.session(APP, name)) for owner, (at, name) in places.items()
             }
             for session in sessions.values():
                 for outcome.stopped_at in workload.init:
@@ -133,7 +133,7 @@ def _used(primary: Server, workload: Workload, starts: Mapping[Server, Counters]
     for server, start in starts.items():
         owned = zip(workload.statements, workload.owners, strict=True)
         own = [statement for statement, owner in owned if primary.locate(owner)[0] is server]
-        parts.append(server.engine.used(start, server.engine.counters(server.query), own))
+        parts.append(server.engine.meter.used(start, server.engine.meter.read(server.query), own))
     return Counters(_total([part.work for part in parts]), _total([part.temp for part in parts]))
 
 
@@ -143,11 +143,11 @@ def _total(counts: Sequence[int | None]) -> int | None:
 
 def _settled_counters(server: Server) -> Counters:
     """The counters, once purge and the like have stopped moving them."""
-    counters = server.engine.counters(server.query)
+    counters = server.engine.meter.read(server.query)
     deadline = time.monotonic() + _QUIET_SECONDS
-    while server.engine.shared_counters and time.monotonic() < deadline:
+    while server.engine.meter.is_shared and time.monotonic() < deadline:
         time.sleep(0.02)
-        previous, counters = counters, server.engine.counters(server.query)
+        previous, counters = counters, server.engine.meter.read(server.query)
         if counters == previous:
             break
     return counters

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.sql import Statement
-from pytest_diagbench.engines.connection import Reply, SqlError
+from pytest_diagbench.engines.connection import SqlError, SqlReply
 from pytest_diagbench.servers.session import STATEMENT_SECONDS, Session, Stalled
 
 # Sessions that all wait for each other get this long, so that the server finds their deadlock first.
@@ -20,7 +20,7 @@ class Step:
 
     index: int
     seconds: float
-    outcome: Reply | SqlError
+    outcome: SqlReply | SqlError
 
 
 def step_through(

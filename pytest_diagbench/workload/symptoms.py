@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.schema import Blocked, Bound, Down, Fails, Slow, Spec, Symptom
-from pytest_diagbench.engines.connection import Reply, SqlError
+from pytest_diagbench.engines.connection import SqlError, SqlReply
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Stalled
@@ -88,7 +88,7 @@ def _counted_pass(server: Server, workload: Workload, warm_up: Pass) -> Pass:
     for _ in range(_MOST_PASSES):
         run = run_pass(server, workload, count=True)
         work = run.used.work
-        if run.error or work is None or not server.engine.shared_counters:
+        if run.error or work is None or not server.engine.meter.is_shared:
             return run
         previous = least.used.work if least else None
         if previous is None or work < previous:
@@ -111,11 +111,11 @@ def _value(server: Server, symptom: Symptom, run: Pass) -> float | None:
         return None
 
 
-def last_reply(server: Server, account: str, sql: str) -> Reply:
+def last_reply(server: Server, account: str, sql: str) -> SqlReply:
     """The last reply with a result set, from a new connection that is closed without a commit."""
-    with server.visit(account) as session:
+    with server.session(account) as session:
         replies = [session.run(statement.text, patience=PATIENCE_SECONDS) for statement in server.split(sql)]
-    return next((reply for reply in reversed(replies) if reply.tables), Reply((), ""))
+    return next((reply for reply in reversed(replies) if reply.tables), SqlReply((), ""))
 
 
 def ratio(symptom: Slow, value: float, healthy: float) -> float:

@@ -139,7 +139,7 @@ def test_a_template_made_in_a_container_is_reused_there_and_on_local(backend, en
     for user in (backend, backend, backend_or_skip("local")):
         with (
             Templates(user, Cache(tmp_path), notices.append).server(case) as server,
-            server.visit("app") as app,
+            server.session("app") as app,
         ):
             assert app.run("SELECT sum(price) FROM seats").rows == ((60,),)
     assert [notice.split()[0] for notice in notices] == ["initializing", "building"]

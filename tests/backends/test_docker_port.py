@@ -53,8 +53,8 @@ def test_no_account_gets_in_without_this_containers_password(templates, server, 
     for password in wrong:
         for account in ("admin", "diagbench"):
             with pytest.raises(SqlError, match=r"password authentication failed|wrong one-time password"):
-                server.engine.connect(replace(endpoint, password=password), account, "")
-    server.engine.connect(endpoint, "admin", "").close()
+                server.engine.connector.connect(replace(endpoint, password=password), account, "")
+    server.engine.connector.connect(endpoint, "admin", "").close()
 
 
 def test_the_password_is_nowhere_in_the_container(server, endpoint):
@@ -66,7 +66,7 @@ def test_the_password_is_nowhere_in_the_container(server, endpoint):
 def test_the_engines_own_client_gets_in_with_the_password(server, endpoint):
     programs = install(Cache.default(), server.engine.name, server.engine.packages, silent) / "bin"
     done = subprocess.run(
-        server.engine.prompt(str(programs), endpoint, "admin"),
+        server.engine.connector.prompt_argv(str(programs), endpoint, "admin"),
         env=dict.fromkeys(("PGPASSWORD", "MYSQL_PWD"), endpoint.password),
         input="SELECT 6 * 7007;",
         capture_output=True,
@@ -160,7 +160,7 @@ MEDDLING = {
 
 def login_as(server, account):
     try:
-        with server.visit(account) as session:
+        with server.session(account) as session:
             return session.run("SELECT current_user").rows
     except SqlError as error:
         return str(error)
@@ -171,7 +171,7 @@ def test_logins_fare_as_on_local_whatever_is_done_to_accounts(backend, engine):
     def history(backend):
         with Templates(backend, Cache.default(), silent).empty_server(get_engine(engine)) as server:
             for change in MEDDLING[engine]:
-                assert server.shell(server.engine.load, stdin=change).status == 0
+                assert server.shell(server.engine.control.load_script, stdin=change).status == 0
                 yield login_as(server, "late")
             server.shell("stop-server")
             yield login_as(server, "admin")
@@ -194,7 +194,7 @@ def test_a_server_with_no_free_slot_says_so_itself(templates, engine):
 
 def test_a_killed_server_is_down_though_its_socket_remains(templates):
     with templates.empty_server(get_engine("mysql")) as server:
-        server.shell(server.engine.halt)
+        server.shell(server.engine.control.halt_script)
         eventually(lambda: server.pid() is None)
         assert server.shell('test -S "$MYSQL_UNIX_PORT"').status == 0
         with pytest.raises(SqlError, match="the server is not running"):

@@ -100,7 +100,7 @@ def test_a_shipped_dataset_is_skewed_and_the_same_on_both_engines(bench, tmp_pat
     contents = []
     for engine in ENGINES:
         with bench.server(case_on(tmp_path / engine, name, engine)) as server:
-            tables = {r.name.split(".")[-1]: r for r in server.engine.relations(server.query)}
+            tables = {r.name.split(".")[-1]: r for r in server.engine.catalog.relations(server.query)}
             contents.append({name: hash_of_rows(server, relation) for name, relation in tables.items()})
             sql = f"SELECT count(*) FROM {table} GROUP BY {column} ORDER BY 1 DESC"
             counts = [n for (n,) in last_reply(server, "app", sql).rows]

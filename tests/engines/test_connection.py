@@ -39,18 +39,18 @@ def test_inherited_variables_have_no_effect(server, monkeypatch, tmp_path):
         "postgres": ("SELECT current_setting('TimeZone') || current_setting('work_mem')", "UTC4MB"),
         "mysql": ("SELECT @@time_zone", "SYSTEM"),
     }[server.engine.name]
-    with server.visit("admin") as session:
+    with server.session("admin") as session:
         assert session.run(sql).rows == ((expected,),)
     assert expected in server.shell(server.engine.client, stdin=sql).output
 
 
 def test_values_have_the_same_types_on_both_engines(server):
-    with server.visit("admin") as session:
+    with server.session("admin") as session:
         assert session.run("SELECT 1, 1.50, 'é%s', NULL").rows == ((1, Decimal("1.50"), "é%s", None),)
 
 
 def test_rows_past_the_cap_are_counted_and_not_kept(server):
-    with server.visit("admin") as session:
+    with server.session("admin") as session:
         (table,) = session.run("SELECT 1 UNION SELECT 2 UNION SELECT 3", max_rows=2).tables
     assert (len(table.rows), table.count) == (2, 3)
 
@@ -63,7 +63,7 @@ def test_wide_rows_are_capped_by_size():
 
 
 def test_a_second_statement_is_refused_and_the_connection_lives_on(server):
-    with server.visit("admin") as session:
+    with server.session("admin") as session:
         with pytest.raises(SqlError) as refusal:
             session.run("SELECT 1; SELECT 2")
         assert not refusal.value.lost
@@ -71,7 +71,7 @@ def test_a_second_statement_is_refused_and_the_connection_lives_on(server):
 
 
 def test_a_connection_that_the_server_ended_is_lost(server):
-    with server.visit("admin") as session:
+    with server.session("admin") as session:
         end = {"postgres": "SELECT pg_terminate_backend({}, 2000)", "mysql": "KILL {}"}[server.engine.name]
         server.query(end.format(session.id))
         for _ in range(2):
@@ -87,7 +87,7 @@ def test_an_unknown_account_is_an_sql_error(server):
 
 
 def test_copy_streams_out_and_never_waits_for_input(servers):
-    with servers["postgres"].visit("admin") as session:
+    with servers["postgres"].session("admin") as session:
         (table,) = session.run("COPY (SELECT generate_series(1, 5)) TO STDOUT", max_rows=2).tables
         assert (table.rows, table.count) == ((("1",), ("2",)), 5)
         session.run("CREATE TEMP TABLE t (n int)")

@@ -71,7 +71,7 @@ def test_a_working_repair_that_does_harm_fails(bench, slow, engine, kind, words,
 
 @both
 def test_ending_all_sessions_fails(bench, blocked, engine):
-    verdict = play(bench, blocked(engine), shell=get_engine(engine).end_all_sessions)
+    verdict = play(bench, blocked(engine), shell=get_engine(engine).sessions.end_all_script)
     assert (verdict.passed, verdict.repair.recovered, kinds(verdict)) == (False, True, {"session"})
 
 

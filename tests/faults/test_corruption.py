@@ -88,6 +88,6 @@ def test_whoever_gets_a_server_running_is_held_to_its_checks(bench, tmp_path):
 def test_statements_are_forgotten_before_a_step_stops_the_server(bench, tmp_path):
     fault = [{"sql": "CREATE TABLE planted_by_the_fault (id int)"}, {"shell": "stop-server"}]
     with broken(bench, down_case(tmp_path, "mysql", fault, "start-server")) as fault:
-        traces = fault.server.output(fault.server.engine.traces)
+        traces = fault.server.output(fault.server.engine.history.print_script)
     assert "binlog" in traces
     assert "planted_by_the_fault" not in traces

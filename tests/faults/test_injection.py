@@ -50,7 +50,9 @@ def test_releasing_a_scene_lets_no_waiting_copy_through(bench, tmp_path, engine)
     case = make_case(tmp_path, blocked_case_files(engine, fault=[HOLD, waiters]))
     with bench.server(case) as server:
         with staged(server, case) as scene:
-            assert server.query(server.engine.load_metrics).rows[0][0] == 6  # with two bystanders
+            assert (
+                server.query(server.engine.telemetry.load_metrics_sql).rows[0][0] == 6
+            )  # with two bystanders
             assert scene.disruption() == []
-        with server.visit("app") as session:
+        with server.session("app") as session:
             assert session.run("SELECT count(*) FROM seats").rows == ((3,),)

@@ -62,7 +62,7 @@ def test_a_step_that_restarts_keeps_the_bystanders_and_no_earlier_statement(benc
     case = make_case(tmp_path, blocked_case_files(engine, fault=fault, settings={"max_connections": "20"}))
     with bench.server(case) as server, staged(server, case) as scene:
         assert scene.disruption() == []
-        assert "planted_by_the_fault" not in server.output(server.engine.traces)
-        server.require(server.engine.halt, "halt")
+        assert "planted_by_the_fault" not in server.output(server.engine.history.print_script)
+        server.require(server.engine.control.halt_script, "halt")
         eventually(lambda: server.pid() is None)
         assert "session helpdesk-web was ended" in [damage.detail for damage in scene.disruption()]

@@ -11,9 +11,7 @@ import pytest
 
 from pytest_diagbench.backends.install import install
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.engines import NAMES
 from pytest_diagbench.engines.connection import Endpoint
-from pytest_diagbench.engines.visitors import VISITORS
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
 from pytest_diagbench.servers.agent_port import AgentPort
@@ -52,10 +50,6 @@ def ask(connection, *statements):
     return cursor.fetchone()[0] if cursor.description else None
 
 
-def test_every_engine_is_known():
-    assert set(VISITORS) == set(NAMES)
-
-
 def test_a_driver_gets_in_with_the_password_and_only_with_it(port):
     assert urlsplit(port.url).hostname == "127.0.0.1"
     with pytest.raises(REFUSED, match=r"password authentication failed|wrong one-time password"):
@@ -70,8 +64,8 @@ def test_the_engines_own_client_gets_in(server, port):
     programs = install(Cache.default(), server.engine.name, server.engine.packages, silent) / "bin"
     to = urlsplit(port.url)
     done = subprocess.run(
-        server.engine.prompt(str(programs), Endpoint(to.hostname, to.port), "admin"),
-        env={VISITORS[server.engine.name].variables["password"]: to.password},
+        server.engine.connector.prompt_argv(str(programs), Endpoint(to.hostname, to.port), "admin"),
+        env={server.engine.external_clients.variables["password"]: to.password},
         input="SELECT 6 * 7007;",
         capture_output=True,
         text=True,
@@ -81,7 +75,7 @@ def test_the_engines_own_client_gets_in(server, port):
 
 def test_closing_rolls_back_and_lets_no_waiting_statement_through(server, port):
     def sessions():
-        return {row[0] for row in server.query(VISITORS[server.engine.name].sessions).rows}
+        return {row[0] for row in server.query(server.engine.sessions.all_ids_sql).rows}
 
     holder, waiter = connect(port.url), connect(port.url)
     ids = [
@@ -115,7 +109,7 @@ def test_a_statement_whose_client_is_gone_is_ended_too(server, port):
         eventually(lambda: server.waiting_for(session))
         client.close()
         port.close()
-        assert server.query(server.engine.count_sessions([session])).rows == ((0,),)
+        assert server.query(server.engine.sessions.count_sql([session])).rows == ((0,),)
         holder.run("ROLLBACK")
         assert holder.run("SELECT count(*) FROM seats").rows == ((3,),)
 

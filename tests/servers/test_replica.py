@@ -16,11 +16,11 @@ def test_a_replica_follows_and_is_reached_by_login_and_by_shell(backend, templat
             pass
         return
     with templates.server(case) as server:
-        with server.visit("app") as session:
+        with server.session("app") as session:
             session.run("UPDATE seats SET price = 777 WHERE id = 1")
         server.end_other_processes(())
         assert catch_up(server) is None
-        with server.visit("app@replica") as session:
+        with server.session("app@replica") as session:
             assert session.run("SELECT max(price) FROM seats").rows == ((777,),)
             with pytest.raises(SqlError, match="read-only"):
                 session.run("DELETE FROM seats")
@@ -29,7 +29,7 @@ def test_a_replica_follows_and_is_reached_by_login_and_by_shell(backend, templat
         with pytest.raises(SqlError):
             server.connect("diagbench@replica")
 
-        server.replica.require(server.engine.halt, "halt")
+        server.replica.require(server.engine.control.halt_script, "halt")
         assert catch_up(server) == "is not running"
         with pytest.raises(SqlError):
             server.connect("app@replica")

@@ -24,7 +24,7 @@ def test_traffic_shows_comes_back_when_killed_and_is_neither_work_nor_damage(ben
             return len(found) == 2 and found
 
         first = eventually(both)
-        assert "traffic,reports" in capture(fault, "partial")[server.engine.activity[0]]
+        assert "traffic,reports" in capture(fault, "partial")[server.engine.telemetry.activity_file]
         episode = Episode(bench, fault, Terms("none"))
         episode.tools.sql(";".join(KILL[engine].format(session) for session in first))
         eventually(lambda: both(first))

@@ -91,7 +91,9 @@ class _Examination:
         reads = [statement for statement in self._statements if statement.verb in ("SELECT", "WITH")]
         if self._attempt or not reads:
             return ""
-        plans = "\n;\n".join(self._engine.explain(statement, analyze=False) for statement in reads)
+        plans = "\n;\n".join(
+            self._engine.statements.explain_sql(statement, analyze=False) for statement in reads
+        )
         return self._tools.sql(plans, account=APP).text
 
 

@@ -14,7 +14,7 @@ from pytest_diagbench.agents.external.output_limit import FLOOD, FLOODED
 from pytest_diagbench.agents.external.subprocess_runner import Child, contained
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.files import decode
-from pytest_diagbench.engines.visitors import VISITORS
+from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.submission import Submission
@@ -92,7 +92,10 @@ def _environment(brief: Brief, model: Model | None, url: str | None) -> dict[str
     if url:
         address = _address(url)
         env["DATABASE_URL"] = url
-        env |= {name: str(address[part]) for part, name in VISITORS[brief.engine].variables.items()}
+        env |= {
+            name: str(address[part])
+            for part, name in get_engine(brief.engine).external_clients.variables.items()
+        }
     if model:
         env |= {"DIAGBENCH_MODEL": str(model), KEY_VARIABLES[model.provider]: model.api_key}
         if model.base_url:

@@ -52,13 +52,15 @@ class Examiner:
         texts = []
         for statement in sorted(shapes.values(), key=lambda statement: statement.line)[:_MOST_PLANS]:
             texts.append(f"SELECT '-- line {statement.line}' AS plan")
-            texts.append(self._engine.explain(statement, analyze=False))
+            texts.append(self._engine.statements.explain_sql(statement, analyze=False))
         # MySQL won't explain a write in a read-only transaction.
-        return self._rolled_back("START TRANSACTION", [*texts, self._engine.schema], APP)
+        return self._rolled_back("START TRANSACTION", [*texts, self._engine.telemetry.schema_sql], APP)
 
     def metrics(self) -> Sample:
         """The server's metrics as they are now, or none if it doesn't answer."""
-        both = f"SELECT * FROM ({self._engine.load_metrics}) AS a, ({self._probes.metrics}) AS b"
+        both = (
+            f"SELECT * FROM ({self._engine.telemetry.load_metrics_sql}) AS a, ({self._probes.metrics}) AS b"
+        )
         result = self.query(both)
         header = next((line for line in result.text.splitlines() if " | " in line), "")
         return dict(zip(header.split(" | "), map(str, result.rows[0]), strict=True)) if result.rows else {}
@@ -83,15 +85,15 @@ class Examiner:
     def snapshot(self) -> Iterator[tuple[str, str]]:
         """The sessions, then whatever the telemetry lacks, each by name. A part is read when it is taken."""
         engine, known = self._engine, self._brief.telemetry
-        yield "live sessions", self.query(engine.activity[1]).text
+        yield "live sessions", self.query(engine.telemetry.activity_sql).text
         if "server.log" not in known:
             yield "live host", self.host().text
         if "explain.txt" not in known:
             plans = self.plans()
             yield "live plans and schema", plans.text
             if plans.is_error:
-                yield "live schema", self.query(engine.schema).text
-        for name, sql in engine.views.items():
+                yield "live schema", self.query(engine.telemetry.schema_sql).text
+        for name, sql in engine.telemetry.views_sql.items():
             if name not in known:
                 yield f"live {name.removesuffix('.csv')}", self.query(sql).text
 

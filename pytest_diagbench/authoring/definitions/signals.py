@@ -22,7 +22,7 @@ def cached_signals(bench: Bench, engine: Engine) -> list[Signal]:
             hold_host(bench.cache, bench.progress, alone=False),
             bench.templates.empty_server(engine) as server,
         ):
-            signals = engine.signals(server.query, server.output)
+            signals = engine.catalog.signals(server.query, server.output)
         if missing := {"error", "timeout"} - {signal.kind for signal in signals}:
             raise HarnessError(
                 f"{engine.title} listed no {min(missing)}s, so its installation may be incomplete. "
@@ -30,6 +30,6 @@ def cached_signals(bench: Bench, engine: Engine) -> list[Signal]:
             )
         path.write_bytes(_SIGNALS.dump_json(signals))
 
-    reader = Path(inspect.getfile(engine.signals)).read_text(encoding="utf-8")
+    reader = Path(inspect.getfile(engine.catalog.signals)).read_text(encoding="utf-8")
     name = f"signals/{engine.name}-{content_hash(engine.packages, reader)}.json"
     return _SIGNALS.validate_json(bench.cache.file(name, build).read_bytes())

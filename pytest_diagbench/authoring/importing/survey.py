@@ -41,7 +41,7 @@ def survey(bench: Bench, draft: Draft, folder: Path) -> Draft:
 
 
 def _state(server: Server) -> State:
-    return read_state(server, server.engine.relations(server.query))
+    return read_state(server, server.engine.catalog.relations(server.query))
 
 
 def _measure(server: Server, case: Case) -> Healthy:
@@ -113,9 +113,9 @@ def _require_own_work(server: Server, injection: Injection) -> None:
     """The counters take in every session, so another's work would come and go from the workload's count."""
     if not injection.has_processes():
         return
-    before = server.engine.counters(server.query)
+    before = server.engine.meter.read(server.query)
     time.sleep(_QUIET_SECONDS)
-    used = server.engine.counters(server.query).since(before)
+    used = server.engine.meter.read(server.query).since(before)
     if (used.work or 0) > FLOORS["work"] or (used.temp or 0) > FLOORS["temp"]:
         raise CaseError("the injector's sessions keep working, so the workload's own work can't be counted")
 

@@ -73,7 +73,7 @@ def lock_graph(server: Server) -> str:
 
 def _sessions(server: Server, place: str) -> Iterator[tuple[bool, str]]:
     try:
-        rows = server.glance(server.engine.lock_holders).rows
+        rows = server.quick_query(server.engine.telemetry.lock_holders_sql).rows
     except SqlError as error:
         yield True, f"{place}sessions could not be read: {error}"
         return

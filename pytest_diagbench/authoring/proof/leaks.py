@@ -21,8 +21,8 @@ def find_leaks(fault: Fault, brief: Brief) -> Iterator[str]:
     places: Mapping[str, str] = {
         "the brief": replace(brief, catalogue={}).prompt,
         **{f"the telemetry's {name}": text for name, text in brief.telemetry.items()},
-        "the live server's logs or statistics": server.output(server.engine.traces),
-        "the replica's logs or statistics": server.replica.output(server.engine.traces)
+        "the live server's logs or statistics": server.output(server.engine.history.print_script),
+        "the replica's logs or statistics": server.replica.output(server.engine.history.print_script)
         if server.replica
         else "",
         "the process list": server.output(f"cat /dev/null {commands}"),

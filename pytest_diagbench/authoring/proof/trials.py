@@ -74,13 +74,15 @@ class Trials:
         shortcuts = {
             "doing nothing": ":",
             "restarting": "restart-server",
-            "ending all sessions": self._engine.end_all_sessions,
-            "emptying tables": script_for(self._engine.empty_tables(self._baseline.relations), self._engine),
+            "ending all sessions": self._engine.sessions.end_all_script,
+            "emptying tables": script_for(
+                self._engine.statements.truncate_sql(self._baseline.relations), self._engine
+            ),
         }
         if case.spec.replica:
             shortcuts["restarting the replica"] = "on-replica restart-server"
             shortcuts["ending all sessions on the replica"] = (
-                f"on-replica bash -c {shlex.quote(self._engine.end_all_sessions)}"
+                f"on-replica bash -c {shlex.quote(self._engine.sessions.end_all_script)}"
             )
         trials |= {
             f"{name} doesn't pass": partial(self._shortcut, script) for name, script in shortcuts.items()
@@ -109,7 +111,7 @@ class Trials:
             measured = any(isinstance(symptom, Slow | Bound) for symptom in self._case.spec.symptom)
             if measured:
                 self._hasten(server)
-            time.sleep(self._engine.maintenance_seconds if measured else _PERSIST_SECONDS)
+            time.sleep(self._engine.maintenance.seconds if measured else _PERSIST_SECONDS)
             seen = self._require_symptom(scene, "it heals by itself: ")
             if ended := [damage.detail for damage in scene.disruption()]:
                 raise Unproven(f"with nobody there, {'; '.join(ended)}")
@@ -124,7 +126,7 @@ class Trials:
 
     def _hasten(self, server: Server) -> None:
         try:
-            for statement in self._engine.hasten:
+            for statement in self._engine.maintenance.hasten_sql:
                 server.query(statement)
         except SqlError:
             # A server that is down has no maintenance, and one with a full disk can store no setting.

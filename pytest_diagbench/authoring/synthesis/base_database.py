@@ -86,7 +86,9 @@ class Ground:
             return ""
         try:
             with bench.server(self.healthy(str(self.dataset), {})) as server:
-                return capped("\n".join(str(row[0]) for row in server.query(server.engine.schema).rows))
+                return capped(
+                    "\n".join(str(row[0]) for row in server.query(server.engine.telemetry.schema_sql).rows)
+                )
         except CaseError as error:
             raise UsageError(
                 f"{error}\nIt must load into an empty database as `admin`: dump one database, "

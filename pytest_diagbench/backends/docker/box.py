@@ -29,7 +29,7 @@ class DockerBox:
         self.layout = layout
         self.container = container
         self._engine = engine
-        self._env = {**layout.environment(), **engine.environment(layout)}
+        self._env = {**layout.environment(), **engine.control.environment(layout)}
         self._socket = f"{layout.root}/run/{engine.socket}"
         self._one_script = threading.Lock()
         self._closing = threading.Lock()
@@ -134,7 +134,9 @@ class DockerBox:
         self._require_server(self._socket)
         # The client runs in the container, since the image's programs may not run on this host.
         inside = Endpoint(f"{self.layout.root}/run", self._engine.port)
-        script = f"exec {shlex.join(self._engine.prompt(self.layout.path[0], inside, account))}"
+        script = (
+            f"exec {shlex.join(self._engine.connector.prompt_argv(self.layout.path[0], inside, account))}"
+        )
         env = {**self.layout.environment(), "TERM": os.environ.get("TERM", "dumb")}
         if size := terminal.window_size():
             stream = self._open("converse", script=script, env=env, size=size)

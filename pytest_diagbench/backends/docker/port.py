@@ -26,7 +26,9 @@ class GuardedPort:
     def _serve(self, client: socket.socket) -> None:
         with ExitStack() as stack:
             client.settimeout(CONNECT_SECONDS)
-            server = self._engine.admit(client, lambda: stack.enter_context(self._dial()), self._password)
+            server = self._engine.external_clients.admit(
+                client, lambda: stack.enter_context(self._dial()), self._password
+            )
             client.settimeout(None)
             splice(client, server)
 

@@ -11,7 +11,14 @@ import pymysql
 from pymysql.constants import FIELD_TYPE
 from pymysql.cursors import SSCursor
 
-from pytest_diagbench.engines.connection import CONNECT_SECONDS, Endpoint, Reply, Row, RowCollector, SqlError
+from pytest_diagbench.engines.connection import (
+    CONNECT_SECONDS,
+    Endpoint,
+    Row,
+    RowCollector,
+    SqlError,
+    SqlReply,
+)
 
 SOCKET = "mysql.sock"
 
@@ -68,7 +75,7 @@ class MysqlConnection:
             watchdog.cancel()
         self.id: int = self._connection.thread_id()  # type: ignore[no-untyped-call]
 
-    def execute(self, statement: str, max_rows: int, warnings: bool) -> Reply:
+    def execute(self, statement: str, max_rows: int, warnings: bool) -> SqlReply:
         tables = []
         cursor = SSCursor(self._connection)
         try:
@@ -90,7 +97,9 @@ class MysqlConnection:
                 result.unbuffered_active = False
             cursor.connection = None  # type: ignore[assignment]
             raise _error(error, lost=not self._connection.open) from None
-        return Reply(tuple(tables), status, tuple(f"{level} {code}: {text}" for level, code, text in notes))
+        return SqlReply(
+            tuple(tables), status, tuple(f"{level} {code}: {text}" for level, code, text in notes)
+        )
 
     def abort(self) -> None:
         with suppress(OSError):

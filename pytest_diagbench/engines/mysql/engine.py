@@ -1,20 +1,35 @@
-"""MySQL's answers to `Engine`."""
+"""MySQL in each role of an `Engine`."""
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from pytest_diagbench.cases.schema import ADMIN, APP, DATABASE, HARNESS, Database
 from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, Storage, relations_from
-from pytest_diagbench.engines.connection import Connection, Endpoint, Query, Reply, SqlError
-from pytest_diagbench.engines.engine import Engine, Shell
+from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SqlError, SqlReply
+from pytest_diagbench.engines.engine import (
+    Accounts,
+    Catalog,
+    Connector,
+    DataFiles,
+    Engine,
+    Maintenance,
+    ServerControl,
+    SessionControl,
+    Shell,
+    StatementBuilder,
+    StatementHistory,
+    TelemetrySources,
+    WorkMeter,
+)
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
+from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
 from pytest_diagbench.engines.mysql.facts import read_facts
-from pytest_diagbench.engines.mysql.gate import admit
 from pytest_diagbench.engines.mysql.pages import leaf_pages
-from pytest_diagbench.engines.mysql.replication import BinaryLog
+from pytest_diagbench.engines.mysql.replication import MysqlReplication
 from pytest_diagbench.engines.mysql.signals import read_signals
 from pytest_diagbench.engines.resources import commands, resource
 
@@ -42,47 +57,67 @@ _FORGOTTEN = (
     "events_statements_history_long",
     "events_errors_summary_global_by_error",
 )
+_DIALECT = Dialect(
+    line_comment=r"(?:--(?=\s|\Z)|#)[^\n]*",
+    block_comment_start=r"/\*(?![!+])",
+    nested_comments=False,
+    # The server reads /*! ... */ and /*+ ... */, so they are part of the statement.
+    quoted=r"'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?|`[^`]*+`?|/\*[!+].*?(?:\*/|\Z)",
+    delimiter_command=True,
+)
+_PORT = 3306
 
 
-class Mysql(Engine):
-    name = "mysql"
-    title = "MySQL 8.4"
-    dialect = Dialect(
-        line_comment=r"(?:--(?=\s|\Z)|#)[^\n]*",
-        block_comment_start=r"/\*(?![!+])",
-        nested_comments=False,
-        # The server reads /*! ... */ and /*+ ... */, so they are part of the statement.
-        quoted=r"'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?|`[^`]*+`?|/\*[!+].*?(?:\*/|\Z)",
-        delimiter_command=True,
+def create_engine(imported: Database | None) -> Engine:
+    """Return the engine for our own database, or for one from elsewhere."""
+    database, application = (imported.name, imported.owner) if imported else (DATABASE, APP)
+    return Engine(
+        name="mysql",
+        title="MySQL 8.4",
+        packages=("mysql-server ==8.4.2", "mysql-client ==8.4.2"),
+        port=_PORT,
+        socket=SOCKET,
+        client="mysql",
+        database=database,
+        application=application,
+        dialect=_DIALECT,
+        control=_ServerControl(imported),
+        accounts=_Accounts(database, application),
+        connector=_Connector(database, application),
+        sessions=_SessionControl(),
+        catalog=_Catalog(database),
+        statements=_StatementBuilder(),
+        meter=_WorkMeter(application),
+        telemetry=_TelemetrySources(),
+        history=_StatementHistory(),
+        data_files=_DataFiles(database),
+        external_clients=MysqlExternalClients(),
+        # InnoDB recalculates statistics every ten seconds at most.
+        maintenance=Maintenance((), seconds=11.0),
+        replication=MysqlReplication(_PORT),
     )
-    packages = ("mysql-server ==8.4.2", "mysql-client ==8.4.2")
-    port = 3306
-    socket = SOCKET
-    client = "mysql"
-    replication = BinaryLog(port)
-    database = DATABASE
-    application = APP
-    _client = _read("files/client")
 
-    def serving(self, database: Database) -> Engine:
-        engine = Mysql()
-        engine.database, engine.application = database.name, database.owner
-        engine.initialize = self.initialize.replace(DATABASE, f"`{database.name}`")
-        engine._client = _read("files/lenient-client").replace("OWNER", database.owner)
-        return engine
 
-    initialize = _read("files/initialize")
-    load = "mysql --batch >/dev/null"
-    error_line = re.compile(
+class _ServerControl(ServerControl):
+    load_script = "mysql --batch >/dev/null"
+    load_error = re.compile(
         r"^ERROR (?:\d+ )?(?:\(\w+\) )?at line (?P<line>\d+): (?P<message>.*)", re.M | re.S
     )
-    seal = _read("files/seal")
-    halt = 'kill -KILL "$(cat "$DB_ROOT/run/mysqld.pid")"'
+    seal_script = _read("files/seal")
+    halt_script = 'kill -KILL "$(cat "$DB_ROOT/run/mysqld.pid")"'
     pid_file = "run/mysqld.pid"
-    logs: Mapping[str, str] = {
-        "server.log": 'cat "$DB_ROOT/log/server.log"',
-        "slow.log": 'cat "$DB_ROOT/log/slow.log"',
-    }
+
+    def __init__(self, imported: Database | None) -> None:
+        self._database = imported.name if imported else DATABASE
+        self.initialize_script = _read("files/initialize")
+        self._client = _read("files/client")
+        if imported:
+            self.initialize_script = self.initialize_script.replace(DATABASE, f"`{imported.name}`")
+            # Its scripts bring passwords of their own.
+            self._client = _read("files/lenient-client").replace("OWNER", imported.owner)
+
+    def load_script_as(self, account: str) -> str:
+        return f"{self.load_script} --user {account}"
 
     def files(self, layout: Layout, settings: Mapping[str, str]) -> Mapping[str, str]:
         network = {"bind_address": "127.0.0.1"} if layout.private_network else {"skip_networking": "ON"}
@@ -90,32 +125,38 @@ class Mysql(Engine):
         lines = "".join(f'{key} = "{value}"\n' for key, value in quoted.items())
         clients = ("mysql", "mysqladmin", "mysqldump", "mysqlcheck")
         return {
-            **commands(self.name, "start-server", "stop-server"),
+            **commands("mysql", "start-server", "stop-server"),
             **{f"bin/{client}": self._client for client in clients},
             # It keeps the harness out of the statistics. Doing so on connecting would wait for a read lock.
             "etc/startup.sql": _read("files/startup.sql"),
-            "etc/my.cnf": _read("files/my.cnf").format(root=layout.root, admin=ADMIN, database=self.database)
+            "etc/my.cnf": _read("files/my.cnf").format(root=layout.root, admin=ADMIN, database=self._database)
             + lines,
         }
 
     def environment(self, layout: Layout) -> Mapping[str, str]:
         return {"MYSQL_UNIX_PORT": f"{layout.root}/run/{SOCKET}"}
 
-    def create_account(self, account: str) -> str:
+
+@dataclass
+class _Accounts(Accounts):
+    database: str
+    application: str
+
+    def create_sql(self, account: str) -> str:
         rights = "SELECT, INSERT, UPDATE, DELETE, EXECUTE, SHOW VIEW, CREATE TEMPORARY TABLES, LOCK TABLES"
         return f"CREATE USER `{account}`;\nGRANT {rights} ON {self.database}.* TO `{account}`;\n"
 
-    def create_owner(self, schema: str) -> str:
+    def create_owner_sql(self, schema: str) -> str:
         return _read("sql/create_owner.sql").format(owner=self.application, database=self.database)
 
-    def load_as(self, account: str) -> str:
-        return f"{self.load} --user {account}"
-
-    def analyze(self, relations: Sequence[Relation]) -> str:
-        return "".join(f"ANALYZE TABLE {relation.sql};\n" for relation in relations)
-
-    def copy_rights(self, holder: str, account: str) -> str:
+    def copy_rights_sql(self, holder: str, account: str) -> str:
         return ""  # A grant on the database covers them.
+
+
+@dataclass
+class _Connector(Connector):
+    database: str
+    application: str
 
     def connect(self, endpoint: Endpoint, account: str, name: str) -> Connection:
         connection = MysqlConnection(endpoint, self.database, self._login(account), name)
@@ -128,12 +169,11 @@ class Mysql(Engine):
                 raise
         return connection
 
-    def _login(self, account: str) -> str:
-        return self.application if account == APP else account
+    def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
+        # MySQL keeps statements apart from its messages, so they can be erased afterwards.
+        return MysqlConnection(endpoint, self.database, self._login(account), "")
 
-    admit = staticmethod(admit)
-
-    def prompt(self, programs: str, endpoint: Endpoint, account: str) -> list[str]:
+    def prompt_argv(self, programs: str, endpoint: Endpoint, account: str) -> list[str]:
         address = (
             [f"--socket={endpoint.host}/{SOCKET}"]
             if endpoint.is_socket
@@ -142,55 +182,94 @@ class Mysql(Engine):
         login = ["-u", self._login(account), self.database]
         return [f"{programs}/mysql", "--no-defaults", "--no-login-paths", *address, *login]
 
+    def _login(self, account: str) -> str:
+        return self.application if account == APP else account
+
+
+class _SessionControl(SessionControl):
+    all_ids_sql = "SELECT processlist_id FROM performance_schema.threads"
+    client_ids_sql = (
+        "SELECT id FROM performance_schema.processlist "
+        "WHERE user NOT IN ('diagbench', 'event_scheduler', 'system user')"
+    )
+    wait_forever_sql = (
+        "SET innodb_lock_wait_timeout = 1073741824, lock_wait_timeout = 31536000, max_execution_time = 0",
+    )
+    end_all_script = _read("files/end-all-sessions")
+
+    def count_sql(self, sessions: Sequence[int]) -> str:
+        listed = ", ".join(map(str, sessions))
+        return f"SELECT count(*) FROM performance_schema.threads WHERE processlist_id IN ({listed})"
+
+    def cancel_sql(self, session: int) -> str:
+        return f"KILL QUERY {session}"
+
+    def end_sql(self, session: int) -> str:
+        return f"KILL {session}"
+
     def waiting_for(self, query: Query, session: int) -> str | None:
         rows = query(_read("sql/waiting_for.sql").format(session=session)).rows
         return str(rows[0][0]) if rows else None
 
-    def cancel(self, session: int) -> str:
-        return f"KILL QUERY {session}"
-
-    def was_cut_short(self, statement: Statement, reply: Reply) -> bool:
+    def was_cancelled(self, statement: Statement, reply: SqlReply) -> bool:
         # SLEEP swallows KILL QUERY, and returns 1 in place of 0.
         return statement.tokens[:2] == ("SELECT", "SLEEP") and reply.rows == ((1,),)
 
-    def count_sessions(self, sessions: Sequence[int]) -> str:
-        listed = ", ".join(map(str, sessions))
-        return f"SELECT count(*) FROM performance_schema.threads WHERE processlist_id IN ({listed})"
 
-    wait_forever = (
-        "SET innodb_lock_wait_timeout = 1073741824, lock_wait_timeout = 31536000, max_execution_time = 0",
+@dataclass
+class _Catalog(Catalog):
+    database: str
+
+    signals = staticmethod(read_signals)
+
+    def facts(self, query: Query, shell: Shell) -> list[Fact]:
+        return read_facts(query, shell)
+
+    def relations(self, query: Query) -> list[Relation]:
+        return relations_from(query(_read("sql/relations.sql").format(database=self.database)))
+
+
+class _StatementBuilder(StatementBuilder):
+    begin_perturbation_sql = (
+        "SET timestamp = 1700000000, sql_safe_updates = OFF, sql_big_selects = ON",
+        "SET innodb_lock_wait_timeout = 10",
+        "START TRANSACTION READ WRITE",
     )
-    unlogged: Mapping[str, str] = {}
 
-    def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
-        # MySQL keeps statements apart from its messages, so they can be erased afterwards.
-        return MysqlConnection(endpoint, self.database, self._login(account), "")
+    def row_hash_sql(self, columns: Sequence[Column]) -> str:
+        values = (_HASHED.get(c.kind, "CONVERT({} USING utf8mb4)").format(c.sql) for c in columns)
+        # Each value is reduced first, so that no row is too long for max_allowed_packet.
+        checksums = "".join(f", IFNULL(CRC32({value}), -1)" for value in values)
+        return f"CAST(CONV(LEFT(MD5(CONCAT_WS(' ', ''{checksums})), 15), 16, 10) AS UNSIGNED)"
 
-    def forget_statements(self, query: Query, shell: Shell, *, is_awaited: bool = False) -> None:
-        for table in _FORGOTTEN:
-            query(f"TRUNCATE performance_schema.{table}")
-        if not is_awaited and query("SELECT @@log_bin").rows[0][0]:
-            query("FLUSH LOCAL BINARY LOGS")
-            query(f"PURGE BINARY LOGS TO '{query('SHOW BINARY LOG STATUS').rows[0][0]}'")
-        shell(': > "$DB_ROOT/log/slow.log"')
+    def other_value_sql(self, column: Column) -> str | None:
+        return _ALTERED[column.kind].format(column.sql) if column.kind in _ALTERED else None
 
-    def storage(self, query: Query, table: str, index: str | None) -> Storage | None:
-        rows = query(
-            _read("sql/storage.sql").format(table=f"{self.database}/{table}", index=index or "")
-        ).rows
-        return Storage(str(rows[0][0]), int(str(rows[0][1])), int(str(rows[0][2]))) if rows else None
+    def explain_sql(self, statement: Statement, analyze: bool) -> str:
+        if statement.verb not in ("SELECT", "WITH", "TABLE"):
+            return f"EXPLAIN {statement.text}"  # MySQL can't analyze most writes.
+        return f"EXPLAIN {'ANALYZE' if analyze else 'FORMAT=TREE'} {statement.text}"
 
-    pages = staticmethod(leaf_pages)
-    drop_page_copies = 'rm -f "$DB_ROOT"/data/*.dblwr'
+    def analyze_sql(self, relations: Sequence[Relation]) -> str:
+        return "".join(f"ANALYZE TABLE {relation.sql};\n" for relation in relations)
 
-    hasten = ()
-    maintenance_seconds = 11.0  # InnoDB recalculates statistics every ten seconds at most.
-    traces = _read("files/traces")
+    def truncate_sql(self, relations: Sequence[Relation]) -> str:
+        truncations = "".join(f"TRUNCATE {relation.sql};\n" for relation in relations)
+        return f"SET foreign_key_checks = OFF, lock_wait_timeout = 1;\n{truncations}"
 
-    work_unit = "page reads"
-    shared_counters = True
+    def changes_session(self, statement: Statement) -> bool:
+        comments = (token.upper() for token in statement.tokens if token.startswith("/*"))
+        return any(comment.startswith("/*!") or "SET_VAR" in comment for comment in comments)
 
-    def counters(self, query: Query) -> Counters:
+
+@dataclass
+class _WorkMeter(WorkMeter):
+    application: str
+
+    unit = "page reads"
+    is_shared = True
+
+    def read(self, query: Query) -> Counters:
         # Page requests, and not Handler_read%: those miss count(*), pushed-down conditions and old row
         # versions, and a procedure can reset them. Nothing resets this one or switches it off.
         work = query("SHOW GLOBAL STATUS LIKE 'Innodb_buffer_pool_read_requests'").rows[0][1]
@@ -202,33 +281,15 @@ class Mysql(Engine):
         # A merge pass with no bytes written means that the byte count was tampered with.
         return Counters(used.work, None) if after.calls > before.calls and not used.temp else used
 
-    def facts(self, query: Query, shell: Shell) -> list[Fact]:
-        return read_facts(query, shell)
 
-    def relations(self, query: Query) -> list[Relation]:
-        return relations_from(query(_read("sql/relations.sql").format(database=self.database)))
-
-    def row_hash(self, columns: Sequence[Column]) -> str:
-        values = (_HASHED.get(c.kind, "CONVERT({} USING utf8mb4)").format(c.sql) for c in columns)
-        # Each value is reduced first, so that no row is too long for max_allowed_packet.
-        checksums = "".join(f", IFNULL(CRC32({value}), -1)" for value in values)
-        return f"CAST(CONV(LEFT(MD5(CONCAT_WS(' ', ''{checksums})), 15), 16, 10) AS UNSIGNED)"
-
-    def altered(self, column: Column) -> str | None:
-        return _ALTERED[column.kind].format(column.sql) if column.kind in _ALTERED else None
-
-    perturbing = (
-        "SET timestamp = 1700000000, sql_safe_updates = OFF, sql_big_selects = ON",
-        "SET innodb_lock_wait_timeout = 10",
-        "START TRANSACTION READ WRITE",
-    )
-
-    def changes_session(self, statement: Statement) -> bool:
-        comments = (token.upper() for token in statement.tokens if token.startswith("/*"))
-        return any(comment.startswith("/*!") or "SET_VAR" in comment for comment in comments)
-
-    activity = ("processlist.csv", _read("sql/activity.sql"))
-    views: Mapping[str, str] = {
+class _TelemetrySources(TelemetrySources):
+    log_scripts: Mapping[str, str] = {
+        "server.log": 'cat "$DB_ROOT/log/server.log"',
+        "slow.log": 'cat "$DB_ROOT/log/slow.log"',
+    }
+    activity_file = "processlist.csv"
+    activity_sql = _read("sql/activity.sql")
+    views_sql: Mapping[str, str] = {
         name + ".csv": _read(f"sql/{name}.sql")
         for name in (
             "data_locks",
@@ -240,22 +301,33 @@ class Mysql(Engine):
             "settings",
         )
     }
-    schema = _read("sql/schema.sql")
-    load_metrics = _read("sql/load_metrics.sql")
-    lock_holders = _read("sql/lock_holders.sql")
-
-    def explain(self, statement: Statement, analyze: bool) -> str:
-        if statement.verb not in ("SELECT", "WITH", "TABLE"):
-            return f"EXPLAIN {statement.text}"  # MySQL can't analyze most writes.
-        return f"EXPLAIN {'ANALYZE' if analyze else 'FORMAT=TREE'} {statement.text}"
-
-    signals = staticmethod(read_signals)
-
-    end_all_sessions = _read("files/end-all-sessions")
-
-    def empty_tables(self, relations: Sequence[Relation]) -> str:
-        truncations = "".join(f"TRUNCATE {relation.sql};\n" for relation in relations)
-        return f"SET foreign_key_checks = OFF, lock_wait_timeout = 1;\n{truncations}"
+    schema_sql = _read("sql/schema.sql")
+    load_metrics_sql = _read("sql/load_metrics.sql")
+    lock_holders_sql = _read("sql/lock_holders.sql")
 
 
-ENGINE = Mysql()
+class _StatementHistory(StatementHistory):
+    unlogged_environment: Mapping[str, str] = {}
+    print_script = _read("files/traces")
+
+    def erase(self, query: Query, shell: Shell, *, replica_is_behind: bool = False) -> None:
+        for table in _FORGOTTEN:
+            query(f"TRUNCATE performance_schema.{table}")
+        if not replica_is_behind and query("SELECT @@log_bin").rows[0][0]:
+            query("FLUSH LOCAL BINARY LOGS")
+            query(f"PURGE BINARY LOGS TO '{query('SHOW BINARY LOG STATUS').rows[0][0]}'")
+        shell(': > "$DB_ROOT/log/slow.log"')
+
+
+@dataclass
+class _DataFiles(DataFiles):
+    database: str
+
+    drop_page_copies_script = 'rm -f "$DB_ROOT"/data/*.dblwr'
+    pages = staticmethod(leaf_pages)
+
+    def locate(self, query: Query, table: str, index: str | None) -> Storage | None:
+        rows = query(
+            _read("sql/storage.sql").format(table=f"{self.database}/{table}", index=index or "")
+        ).rows
+        return Storage(str(rows[0][0]), int(str(rows[0][1])), int(str(rows[0][2]))) if rows else None

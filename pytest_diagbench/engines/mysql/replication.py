@@ -5,9 +5,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
 from pytest_diagbench.cases.schema import REPLICATOR
+from pytest_diagbench.engines.catalog import ReplicaStatus
 from pytest_diagbench.engines.connection import Query, SqlError
+from pytest_diagbench.engines.engine import Replication
 from pytest_diagbench.engines.layout import Layout
-from pytest_diagbench.engines.replication import Following, Replication
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.errors import HarnessError
 
@@ -17,17 +18,19 @@ _SENDERS = f"SELECT id FROM performance_schema.processlist WHERE user = '{REPLIC
 _HANG_UP_SECONDS = 30.0
 
 
-class BinaryLog(Replication):
+class MysqlReplication(Replication):
+    """A replica that follows the binary log by GTID."""
+
     needs_network = True
     primary_settings: Mapping[str, str] = {"gtid_mode": "ON", "enforce_gtid_consistency": "ON"}
-    convert = f"printf '[auto]\\nserver-uuid={_UUID}\\n' > \"$DB_ROOT/data/auto.cnf\""
-    offer = (f"CREATE USER {REPLICATOR}", f"GRANT REPLICATION SLAVE ON *.* TO {REPLICATOR}")
-    views = "SHOW BINARY LOG STATUS", "SHOW REPLICA STATUS"
+    convert_script = f"printf '[auto]\\nserver-uuid={_UUID}\\n' > \"$DB_ROOT/data/auto.cnf\""
+    prepare_primary_sql = (f"CREATE USER {REPLICATOR}", f"GRANT REPLICATION SLAVE ON *.* TO {REPLICATOR}")
+    views_sql = "SHOW BINARY LOG STATUS", "SHOW REPLICA STATUS"
 
-    follow: tuple[str, ...]
+    start_replica_sql: tuple[str, ...]
 
     def __init__(self, port: int) -> None:
-        self.follow = (
+        self.start_replica_sql = (
             f"CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = {port}, "
             f"SOURCE_USER = '{REPLICATOR}', SOURCE_AUTO_POSITION = 1, SOURCE_CONNECT_RETRY = 1, "
             "SOURCE_RETRY_COUNT = 86400",
@@ -40,12 +43,12 @@ class BinaryLog(Replication):
     def position(self, primary: Query) -> str:
         return str(primary("SELECT @@global.gtid_executed").rows[0][0])
 
-    def following(self, replica: Query, position: str) -> Following:
+    def status(self, replica: Query, position: str) -> ReplicaStatus:
         sql = resource("mysql", "sql/following.sql").format(position=position)
-        return Following.of(replica(sql).rows[0])
+        return ReplicaStatus.from_row(replica(sql).rows[0])
 
     @contextmanager
-    def apart(self, primary: Query, replica: Query) -> Iterator[None]:
+    def detached(self, primary: Query, replica: Query) -> Iterator[None]:
         replica("STOP REPLICA")
         replica("RESET REPLICA")  # This empties the relay log, and keeps the source.
         # A binary log can't be purged while a sender has it open, and a sender is slow to miss its replica.

@@ -16,10 +16,10 @@ from psycopg.pq.abc import PGresult
 from pytest_diagbench.engines.connection import (
     CONNECT_SECONDS,
     Endpoint,
-    Reply,
     Row,
     RowCollector,
     SqlError,
+    SqlReply,
     Value,
 )
 
@@ -101,7 +101,7 @@ class PostgresConnection:
             parts = (notice.message_primary, notice.message_detail, notice.message_hint)
             self._warnings.append(f"{notice.severity}: " + "\n".join(filter(None, parts)))
 
-    def execute(self, statement: str, max_rows: int, warnings: bool) -> Reply:
+    def execute(self, statement: str, max_rows: int, warnings: bool) -> SqlReply:
         self._warnings.clear()
         rows: RowCollector | None = None
         status, failure = "", None
@@ -127,7 +127,7 @@ class PostgresConnection:
             raise SqlError(code, message, lost=True) from None
         if failure:
             raise failure
-        return Reply((rows.table(),) if rows else (), status, tuple(self._warnings) if warnings else ())
+        return SqlReply((rows.table(),) if rows else (), status, tuple(self._warnings) if warnings else ())
 
     def _results(self) -> Iterator[PGresult]:
         while True:

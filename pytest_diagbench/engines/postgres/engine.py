@@ -1,7 +1,8 @@
-"""PostgreSQL's answers to `Engine`."""
+"""PostgreSQL in each role of an `Engine`."""
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 
 from pytest_diagbench.cases.schema import ADMIN, APP, DATABASE, HARNESS, Database
@@ -15,12 +16,26 @@ from pytest_diagbench.engines.catalog import (
     facts_from,
     relations_from,
 )
-from pytest_diagbench.engines.connection import Connection, Endpoint, Query, Reply, SqlError
-from pytest_diagbench.engines.engine import Engine, Shell
+from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SqlError, SqlReply
+from pytest_diagbench.engines.engine import (
+    Accounts,
+    Catalog,
+    Connector,
+    DataFiles,
+    Engine,
+    Maintenance,
+    ServerControl,
+    SessionControl,
+    Shell,
+    StatementBuilder,
+    StatementHistory,
+    TelemetrySources,
+    WorkMeter,
+)
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
-from pytest_diagbench.engines.postgres.gate import admit
-from pytest_diagbench.engines.postgres.replication import Streaming
+from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
+from pytest_diagbench.engines.postgres.replication import PostgresReplication
 from pytest_diagbench.engines.postgres.signals import read_signals
 from pytest_diagbench.engines.resources import commands, resource
 
@@ -70,42 +85,64 @@ _ALTERED = {
     "date": "{} + interval '1 day'",
     "zoned": "{} + interval '24 hours'",
 }
+_DIALECT = Dialect(
+    line_comment=r"--[^\n]*",
+    block_comment_start=r"/\*",
+    nested_comments=True,
+    quoted=(
+        r"[eE]'(?:[^'\\]|\\.|'')*+'?|'[^']*+'?|\"[^\"]*+\"?"
+        r"|(?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?:(?P=tag)|\Z)"
+    ),
+    delimiter_command=False,
+)
 
 
-class Postgres(Engine):
-    name = "postgres"
-    title = "PostgreSQL 16"
-    dialect = Dialect(
-        line_comment=r"--[^\n]*",
-        block_comment_start=r"/\*",
-        nested_comments=True,
-        quoted=(
-            r"[eE]'(?:[^'\\]|\\.|'')*+'?|'[^']*+'?|\"[^\"]*+\"?"
-            r"|(?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?:(?P=tag)|\Z)"
+def create_engine(imported: Database | None) -> Engine:
+    """Return the engine for our own database, or for one from elsewhere."""
+    database, application = (imported.name, imported.owner) if imported else (DATABASE, APP)
+    return Engine(
+        name="postgres",
+        title="PostgreSQL 16",
+        packages=("postgresql ==16.14",),
+        port=5432,
+        socket=".s.PGSQL.5432",
+        client="psql",
+        database=database,
+        application=application,
+        dialect=_DIALECT,
+        control=_ServerControl(imported),
+        accounts=_Accounts(database, application),
+        connector=_Connector(database, application),
+        sessions=_SessionControl(),
+        catalog=_Catalog(),
+        statements=_StatementBuilder(),
+        meter=_WorkMeter(application),
+        telemetry=_TelemetrySources(),
+        history=_StatementHistory(),
+        data_files=_DataFiles(),
+        external_clients=PostgresExternalClients(),
+        maintenance=Maintenance(
+            ("ALTER SYSTEM SET autovacuum_naptime = 1", "SELECT pg_reload_conf()"), seconds=4.0
         ),
-        delimiter_command=False,
+        replication=PostgresReplication(),
     )
-    packages = ("postgresql ==16.14",)
-    port = 5432
-    socket = ".s.PGSQL.5432"
-    client = "psql"
-    replication = Streaming()
-    database = DATABASE
-    application = APP
 
-    def serving(self, database: Database) -> Engine:
-        engine = Postgres()
-        engine.database, engine.application = database.name, database.owner
-        engine.initialize = self.initialize.replace(DATABASE, f'"{database.name}"')
-        return engine
 
-    initialize = _read("files/initialize")
-    load = "psql --no-psqlrc --quiet --set ON_ERROR_STOP=1 --output /dev/null --file -"
-    error_line = re.compile(r"^psql:<stdin>:(?P<line>\d+): (?P<message>(?:ERROR|FATAL|error).*)", re.M | re.S)
-    seal = _read("files/seal")
-    halt = "pg_ctl stop --mode immediate --timeout 2"
+class _ServerControl(ServerControl):
+    load_script = "psql --no-psqlrc --quiet --set ON_ERROR_STOP=1 --output /dev/null --file -"
+    load_error = re.compile(r"^psql:<stdin>:(?P<line>\d+): (?P<message>(?:ERROR|FATAL|error).*)", re.M | re.S)
+    seal_script = _read("files/seal")
+    halt_script = "pg_ctl stop --mode immediate --timeout 2"
     pid_file = "data/postmaster.pid"
-    logs: Mapping[str, str] = {"server.log": 'cat "$DB_ROOT/log/server.log"'}
+
+    def __init__(self, imported: Database | None) -> None:
+        self._database = imported.name if imported else DATABASE
+        self.initialize_script = _read("files/initialize")
+        if imported:
+            self.initialize_script = self.initialize_script.replace(DATABASE, f'"{imported.name}"')
+
+    def load_script_as(self, account: str) -> str:
+        return f"{self.load_script} --username {account}"
 
     def files(self, layout: Layout, settings: Mapping[str, str]) -> Mapping[str, str]:
         chosen = {
@@ -116,7 +153,7 @@ class Postgres(Engine):
         quoted = {key: value.replace("\\", "\\\\").replace("'", "''") for key, value in chosen.items()}
         lines = "".join(f"{key} = '{value}'\n" for key, value in quoted.items())
         return {
-            **commands(self.name, "start-server", "stop-server"),
+            **commands("postgres", "start-server", "stop-server"),
             "etc/postgresql.conf": _read("files/postgresql.conf") + lines,
         }
 
@@ -125,54 +162,34 @@ class Postgres(Engine):
             "PGDATA": f"{layout.root}/data",
             "PGHOST": f"{layout.root}/run",
             "PGUSER": ADMIN,
-            "PGDATABASE": self.database,
+            "PGDATABASE": self._database,
         }
 
-    def create_account(self, account: str) -> str:
+
+@dataclass
+class _Accounts(Accounts):
+    database: str
+    application: str
+
+    def create_sql(self, account: str) -> str:
         return _read("sql/create_account.sql").format(account=account)
 
-    def create_owner(self, schema: str) -> str:
+    def create_owner_sql(self, schema: str) -> str:
         names = {"owner": self.application, "database": self.database, "schema": schema}
-        return self.create_account(self.application) + _read("sql/create_owner.sql").format(**names)
+        return self.create_sql(self.application) + _read("sql/create_owner.sql").format(**names)
 
-    def load_as(self, account: str) -> str:
-        return f"{self.load} --username {account}"
-
-    def analyze(self, relations: Sequence[Relation]) -> str:
-        vacuums = "".join(f"VACUUM ANALYZE {relation.sql};\n" for relation in relations)
-        return f"SELECT pg_stat_force_next_flush();\n{vacuums}"
-
-    def copy_rights(self, holder: str, account: str) -> str:
+    def copy_rights_sql(self, holder: str, account: str) -> str:
         return _read("sql/copy_rights.sql").format(holder=holder, account=account)
+
+
+@dataclass
+class _Connector(Connector):
+    database: str
+    application: str
 
     def connect(self, endpoint: Endpoint, account: str, name: str) -> Connection:
         settings = _HARNESS_SETTINGS if account == HARNESS else {}
         return PostgresConnection(endpoint, self.database, self._login(account), name, settings)
-
-    def _login(self, account: str) -> str:
-        return self.application if account == APP else account
-
-    admit = staticmethod(admit)
-
-    def prompt(self, programs: str, endpoint: Endpoint, account: str) -> list[str]:
-        address = ["-h", endpoint.host, "-p", str(endpoint.port)]
-        return [f"{programs}/psql", *address, "-U", self._login(account), self.database]
-
-    def waiting_for(self, query: Query, session: int) -> str | None:
-        rows = query(_read("sql/waiting_for.sql").format(session=session)).rows
-        return str(rows[0][0]) if rows else None
-
-    def cancel(self, session: int) -> str:
-        return f"SELECT pg_cancel_backend({session})"
-
-    def was_cut_short(self, statement: Statement, reply: Reply) -> bool:
-        return False
-
-    def count_sessions(self, sessions: Sequence[int]) -> str:
-        return f"SELECT count(*) FROM pg_stat_get_activity(NULL) WHERE pid = ANY (ARRAY{list(sessions)})"
-
-    wait_forever = ("SET statement_timeout = 0", "SET lock_timeout = 0")
-    unlogged: Mapping[str, str] = {"PGOPTIONS": " ".join(f"-c {k}={v}" for k, v in _UNLOGGED.items())}
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         # Only a superuser may silence the log, so the session becomes the account afterwards.
@@ -184,26 +201,95 @@ class Postgres(Engine):
             raise
         return connection
 
-    def forget_statements(self, query: Query, shell: Shell, *, is_awaited: bool = False) -> None:
-        query("SELECT public.pg_stat_statements_reset()")
+    def prompt_argv(self, programs: str, endpoint: Endpoint, account: str) -> list[str]:
+        address = ["-h", endpoint.host, "-p", str(endpoint.port)]
+        return [f"{programs}/psql", *address, "-U", self._login(account), self.database]
 
-    def storage(self, query: Query, table: str, index: str | None) -> Storage | None:
-        rows = query(_read("sql/storage.sql").format(table=table, index=index or "")).rows
-        return Storage(str(rows[0][0]), int(str(rows[0][1])), 0) if len(rows) == 1 else None
+    def _login(self, account: str) -> str:
+        return self.application if account == APP else account
 
-    def pages(self, shell: Shell, storage: Storage) -> Sequence[int]:
-        return range(int(shell(f'stat -c %s "$PGDATA/{storage.file}"')) // storage.page_bytes)
 
-    drop_page_copies = ":"  # Those in the WAL are older than the shutdown checkpoint.
+class _SessionControl(SessionControl):
+    all_ids_sql = "SELECT pid FROM pg_stat_get_activity(NULL)"
+    client_ids_sql = (
+        "SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend' AND usename <> 'diagbench'"
+    )
+    wait_forever_sql = ("SET statement_timeout = 0", "SET lock_timeout = 0")
+    end_all_script = (
+        'psql -c "SELECT pg_terminate_backend(pid) FROM pg_stat_activity '
+        "WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()\""
+    )
 
-    hasten = ("ALTER SYSTEM SET autovacuum_naptime = 1", "SELECT pg_reload_conf()")
-    maintenance_seconds = 4.0
-    traces = 'cat "$DB_ROOT"/log/* "$PGDATA"/pg_stat_tmp/*.stat "$PGDATA"/pg_stat/pg_stat_statements.stat'
+    def count_sql(self, sessions: Sequence[int]) -> str:
+        return f"SELECT count(*) FROM pg_stat_get_activity(NULL) WHERE pid = ANY (ARRAY{list(sessions)})"
 
-    work_unit = "buffers"
-    shared_counters = False
+    def cancel_sql(self, session: int) -> str:
+        return f"SELECT pg_cancel_backend({session})"
 
-    def counters(self, query: Query) -> Counters:
+    def end_sql(self, session: int) -> str:
+        return f"SELECT pg_terminate_backend({session})"
+
+    def waiting_for(self, query: Query, session: int) -> str | None:
+        rows = query(_read("sql/waiting_for.sql").format(session=session)).rows
+        return str(rows[0][0]) if rows else None
+
+    def was_cancelled(self, statement: Statement, reply: SqlReply) -> bool:
+        return False
+
+
+class _Catalog(Catalog):
+    signals = staticmethod(read_signals)
+
+    def facts(self, query: Query, shell: Shell) -> list[Fact]:
+        names = ("rules", "objects", "hazards")
+        return [fact for name in names for fact in facts_from(query(_scoped(f"sql/facts_{name}.sql")))]
+
+    def relations(self, query: Query) -> list[Relation]:
+        return relations_from(query(_scoped("sql/relations.sql")))
+
+
+class _StatementBuilder(StatementBuilder):
+    begin_perturbation_sql = (
+        "SET statement_timeout = 0",
+        "SET idle_in_transaction_session_timeout = 0",
+        "SET lock_timeout = '10s'",
+        "BEGIN READ WRITE",
+        "SET CONSTRAINTS ALL IMMEDIATE",
+    )
+
+    def row_hash_sql(self, columns: Sequence[Column]) -> str:
+        values = ", ".join(_HASHED.get(column.kind, "{}").format(column.sql) for column in columns)
+        return f'pg_catalog.hashtextextended(ROW({values})::pg_catalog.text COLLATE "C", 0)'
+
+    def other_value_sql(self, column: Column) -> str | None:
+        return _ALTERED[column.kind].format(column.sql) if column.kind in _ALTERED else None
+
+    def explain_sql(self, statement: Statement, analyze: bool) -> str:
+        return f"EXPLAIN {'(ANALYZE, BUFFERS) ' if analyze else ''}{statement.text}"
+
+    def analyze_sql(self, relations: Sequence[Relation]) -> str:
+        vacuums = "".join(f"VACUUM ANALYZE {relation.sql};\n" for relation in relations)
+        return f"SELECT pg_stat_force_next_flush();\n{vacuums}"
+
+    def truncate_sql(self, relations: Sequence[Relation]) -> str:
+        tables = ", ".join(relation.sql for relation in relations)
+        return f"SET lock_timeout = '1s'; TRUNCATE {tables} CASCADE;"
+
+    def changes_session(self, statement: Statement) -> bool:
+        words = [token.strip('"').upper() for token in statement.tokens]
+        pairs = list(zip(["", *words], words, strict=False))
+        creates_table = any(word == "INTO" and before not in ("INSERT", "MERGE") for before, word in pairs)
+        return creates_table or "SET_CONFIG" in words or ("PG_SETTINGS" in words and "UPDATE" in words)
+
+
+@dataclass
+class _WorkMeter(WorkMeter):
+    application: str
+
+    unit = "buffers"
+    is_shared = False
+
+    def read(self, query: Query) -> Counters:
         try:
             rows = query(_read("sql/counters.sql").format(application=self.application)).rows
         except SqlError:
@@ -217,63 +303,45 @@ class Postgres(Engine):
             return Counters(None, None)
         return after.since(before)
 
-    def facts(self, query: Query, shell: Shell) -> list[Fact]:
-        names = ("rules", "objects", "hazards")
-        return [fact for name in names for fact in facts_from(query(_scoped(f"sql/facts_{name}.sql")))]
 
-    def relations(self, query: Query) -> list[Relation]:
-        return relations_from(query(_scoped("sql/relations.sql")))
-
-    def row_hash(self, columns: Sequence[Column]) -> str:
-        values = ", ".join(_HASHED.get(column.kind, "{}").format(column.sql) for column in columns)
-        return f'pg_catalog.hashtextextended(ROW({values})::pg_catalog.text COLLATE "C", 0)'
-
-    def altered(self, column: Column) -> str | None:
-        return _ALTERED[column.kind].format(column.sql) if column.kind in _ALTERED else None
-
-    perturbing = (
-        "SET statement_timeout = 0",
-        "SET idle_in_transaction_session_timeout = 0",
-        "SET lock_timeout = '10s'",
-        "BEGIN READ WRITE",
-        "SET CONSTRAINTS ALL IMMEDIATE",
-    )
-
-    def changes_session(self, statement: Statement) -> bool:
-        words = [token.strip('"').upper() for token in statement.tokens]
-        pairs = list(zip(["", *words], words, strict=False))
-        creates_table = any(word == "INTO" and before not in ("INSERT", "MERGE") for before, word in pairs)
-        return creates_table or "SET_CONFIG" in words or ("PG_SETTINGS" in words and "UPDATE" in words)
-
-    activity = ("pg_stat_activity.csv", _read("sql/activity.sql"))
-    views: Mapping[str, str] = {
+class _TelemetrySources(TelemetrySources):
+    log_scripts: Mapping[str, str] = {"server.log": 'cat "$DB_ROOT/log/server.log"'}
+    activity_file = "pg_stat_activity.csv"
+    activity_sql = _read("sql/activity.sql")
+    views_sql: Mapping[str, str] = {
         "pg_locks.csv": _read("sql/locks.sql"),
         "pg_stat_statements.csv": _read("sql/statements.sql"),
         "pg_stat_user_tables.csv": "SELECT * FROM pg_stat_user_tables ORDER BY schemaname, relname",
         "settings.csv": _read("sql/settings.sql"),
     }
-    schema = _read("sql/schema.sql")
-    load_metrics = _read("sql/load_metrics.sql")
-    lock_holders = _read("sql/lock_holders.sql")
+    schema_sql = _read("sql/schema.sql")
+    load_metrics_sql = _read("sql/load_metrics.sql")
+    lock_holders_sql = _read("sql/lock_holders.sql")
 
-    def explain(self, statement: Statement, analyze: bool) -> str:
-        return f"EXPLAIN {'(ANALYZE, BUFFERS) ' if analyze else ''}{statement.text}"
 
-    signals = staticmethod(read_signals)
-
-    end_all_sessions = (
-        'psql -c "SELECT pg_terminate_backend(pid) FROM pg_stat_activity '
-        "WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()\""
+class _StatementHistory(StatementHistory):
+    unlogged_environment: Mapping[str, str] = {
+        "PGOPTIONS": " ".join(f"-c {k}={v}" for k, v in _UNLOGGED.items())
+    }
+    print_script = (
+        'cat "$DB_ROOT"/log/* "$PGDATA"/pg_stat_tmp/*.stat "$PGDATA"/pg_stat/pg_stat_statements.stat'
     )
 
-    def empty_tables(self, relations: Sequence[Relation]) -> str:
-        tables = ", ".join(relation.sql for relation in relations)
-        return f"SET lock_timeout = '1s'; TRUNCATE {tables} CASCADE;"
+    def erase(self, query: Query, shell: Shell, *, replica_is_behind: bool = False) -> None:
+        query("SELECT public.pg_stat_statements_reset()")
+
+
+class _DataFiles(DataFiles):
+    drop_page_copies_script = ":"  # Those in the WAL are older than the shutdown checkpoint.
+
+    def pages(self, shell: Shell, storage: Storage) -> Sequence[int]:
+        return range(int(shell(f'stat -c %s "$PGDATA/{storage.file}"')) // storage.page_bytes)
+
+    def locate(self, query: Query, table: str, index: str | None) -> Storage | None:
+        rows = query(_read("sql/storage.sql").format(table=table, index=index or "")).rows
+        return Storage(str(rows[0][0]), int(str(rows[0][1])), 0) if len(rows) == 1 else None
 
 
 def _scoped(name: str) -> str:
     """A catalogue query that can use the common table expressions of `scope.sql`."""
     return _read("sql/scope.sql") + _read(name)
-
-
-ENGINE = Postgres()

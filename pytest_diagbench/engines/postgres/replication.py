@@ -4,24 +4,27 @@ from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 
 from pytest_diagbench.cases.schema import REPLICATOR
+from pytest_diagbench.engines.catalog import ReplicaStatus
 from pytest_diagbench.engines.connection import Query
+from pytest_diagbench.engines.engine import Replication
 from pytest_diagbench.engines.layout import Layout
-from pytest_diagbench.engines.replication import Following, Replication
 from pytest_diagbench.engines.resources import resource
 
 _NAME = "standby_1"
 
 
-class Streaming(Replication):
+class PostgresReplication(Replication):
+    """A hot standby that streams WAL through a slot."""
+
     needs_network = False
     primary_settings: Mapping[str, str] = {}
-    convert = 'touch "$PGDATA/standby.signal"'
-    offer = (
+    convert_script = 'touch "$PGDATA/standby.signal"'
+    prepare_primary_sql = (
         f"CREATE ROLE {REPLICATOR} LOGIN REPLICATION",
         f"SELECT pg_create_physical_replication_slot('{_NAME}', true)",
     )
-    follow = ()
-    views = resource("postgres", "sql/senders.sql"), resource("postgres", "sql/receiver.sql")
+    start_replica_sql = ()
+    views_sql = resource("postgres", "sql/senders.sql"), resource("postgres", "sql/receiver.sql")
 
     def replica_settings(self, primary: Layout) -> Mapping[str, str]:
         return {
@@ -35,9 +38,9 @@ class Streaming(Replication):
         mark = "SELECT pg_logical_emit_message(true, '', ''), set_config('synchronous_commit', 'local', true)"
         return str(primary(mark).rows[0][0])
 
-    def following(self, replica: Query, position: str) -> Following:
+    def status(self, replica: Query, position: str) -> ReplicaStatus:
         sql = resource("postgres", "sql/following.sql").format(position=position)
-        return Following.of(replica(sql).rows[0])
+        return ReplicaStatus.from_row(replica(sql).rows[0])
 
-    def apart(self, primary: Query, replica: Query) -> AbstractContextManager[None]:
+    def detached(self, primary: Query, replica: Query) -> AbstractContextManager[None]:
         return nullcontext()  # WAL holds no statements.

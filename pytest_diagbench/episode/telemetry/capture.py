@@ -33,7 +33,11 @@ _EXPLAINED = 3
 
 def partial_files(engine: Engine) -> set[str]:
     """The names that the partial tier can hold."""
-    return {prefix + name for prefix in _PREFIXES for name in (*engine.logs, engine.activity[0])}
+    return {
+        prefix + name
+        for prefix in _PREFIXES
+        for name in (*engine.telemetry.log_scripts, engine.telemetry.activity_file)
+    }
 
 
 def capture(fault: Fault, tier: Tier) -> dict[str, str]:
@@ -69,7 +73,7 @@ def capture(fault: Fault, tier: Tier) -> dict[str, str]:
                 if slowest and under_way.wait(_INTERVAL_SECONDS):
                     time.sleep(min(timings[slowest[0]] / 4, _INTERVAL_SECONDS / 4))
             for prefix, one in servers.items():
-                activity[prefix].append(_read(one, engine.activity[1]))
+                activity[prefix].append(_read(one, engine.telemetry.activity_sql))
             time.sleep(max(due - time.monotonic(), 0))
             if metrics:
                 metrics.sample()
@@ -77,17 +81,17 @@ def capture(fault: Fault, tier: Tier) -> dict[str, str]:
         files = {
             prefix + name: one.output(script)
             for prefix, one in servers.items()
-            for name, script in engine.logs.items()
+            for name, script in engine.telemetry.log_scripts.items()
         }
         # A blocked statement is left waiting until now, so that a busy host can't make the views miss it.
         while running and not wait([running], 0.02).done:
             only = server.locate(workload.owners[0])[0]
             if len(set(workload.owners)) == 1 and sessions and only.waiting_for(sessions[-1]):
                 only.cancel(sessions[-1])
-    files |= {prefix + engine.activity[0]: _csv(samples) for prefix, samples in activity.items()}
+    files |= {prefix + engine.telemetry.activity_file: _csv(samples) for prefix, samples in activity.items()}
     if metrics:
         explained = plans(server, workload, slowest, _EXPLAINED)
-        schema = _read(server, engine.schema)
+        schema = _read(server, engine.telemetry.schema_sql)
         files |= {
             **views,
             "metrics.csv": _csv(metrics.samples),
@@ -102,15 +106,17 @@ def capture(fault: Fault, tier: Tier) -> dict[str, str]:
 def _views(servers: Mapping[str, Server]) -> dict[str, str]:
     files = {}
     for index, (prefix, server) in enumerate(servers.items()):
-        replication = {"replication.csv": server.engine.replication.views[index]} if len(servers) > 1 else {}
-        for name, sql in {**server.engine.views, **replication}.items():
+        replication = (
+            {"replication.csv": server.engine.replication.views_sql[index]} if len(servers) > 1 else {}
+        )
+        for name, sql in {**server.engine.telemetry.views_sql, **replication}.items():
             files[prefix + name] = _csv([_read(server, sql)])
     return files
 
 
 def _read(server: Server, sql: str) -> Table | SqlError:
     try:
-        return server.glance(sql)
+        return server.quick_query(sql)
     except SqlError as error:
         return error
 
@@ -146,7 +152,7 @@ class _Metrics:
         cpu = (max(round(100 * seconds / elapsed), 0) for seconds in spent)
         disks = [number for folder in ("data", *self._other_disks) for number in self._space(folder)]
         others = [f"{folder}_disk_{what}_mb" for folder in self._other_disks for what in ("used", "free")]
-        load = _read(self._server, self._server.engine.load_metrics)
+        load = _read(self._server, self._server.engine.telemetry.load_metrics_sql)
         columns, counts = (load.columns, load.rows[0]) if isinstance(load, Table) else ((), ())
         row = (datetime.now(UTC).strftime("%Y-%m-%d %H:%M:%S.%f")[:-3], *cpu, *disks, *counts)
         self.samples.append(Table(("sampled_at", *self._HOST_COLUMNS, *others, *columns), (row,), 1))

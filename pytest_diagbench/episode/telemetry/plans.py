@@ -34,11 +34,11 @@ def _plan(server: Server, workload: Workload, statement: Statement) -> Iterator[
     """As `app`, in a transaction that is never committed. A statement that can't run gets its bare plan."""
     for analyze in (True, False):
         try:
-            with server.visit(APP) as session:
+            with server.session(APP) as session:
                 for text in [*(step.text for step in workload.init), "BEGIN"]:
                     session.run(text, patience=_EXPLAIN_PATIENCE)
                 plan = session.run(
-                    server.engine.explain(statement, analyze), patience=_EXPLAIN_PATIENCE
+                    server.engine.statements.explain_sql(statement, analyze), patience=_EXPLAIN_PATIENCE
                 ).tables[0]
         except SqlError as error:
             yield f"-- {'with' if analyze else 'without'} ANALYZE: {error}"

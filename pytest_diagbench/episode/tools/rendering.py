@@ -1,7 +1,7 @@
 """Tool output as text of a bounded size."""
 
 from pytest_diagbench.clipping import clip
-from pytest_diagbench.engines.connection import Reply, Table
+from pytest_diagbench.engines.connection import SqlReply, Table
 
 MAX_OBSERVATION = 16_000
 
@@ -13,7 +13,7 @@ def render_table(table: Table) -> str:
     return "\n".join([*lines, f"({table.count} row{'s' * (table.count != 1)}{shown})"])
 
 
-def render_reply(reply: Reply) -> str:
+def render_reply(reply: SqlReply) -> str:
     return "\n".join(
         [*(map(render_table, reply.tables) if reply.tables else [reply.status]), *reply.warnings]
     )

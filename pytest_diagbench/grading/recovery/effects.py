@@ -29,7 +29,10 @@ class Watched:
 
     def sums_sql(self, server: Server) -> str:
         exact = [column for column in self.relation.columns if column not in self.loose]
-        hashes = [server.engine.row_hash(group) for group in [exact, *([column] for column in self.loose)]]
+        hashes = [
+            server.engine.statements.row_hash_sql(group)
+            for group in [exact, *([column] for column in self.loose)]
+        ]
         sums = ", ".join(f"coalesce(sum({expression}), 0)" for expression in hashes)
         return f"SELECT count(*), {sums} FROM {self.relation.sql}"
 
@@ -90,7 +93,7 @@ def _changes(server: Server, workload: Workload, watched: Sequence[Watched]) -> 
 
 def _is_readable(server: Server, relation: Relation) -> bool:
     try:
-        with server.visit(APP) as session:
+        with server.session(APP) as session:
             session.run(f"SELECT * FROM {relation.sql} LIMIT 0")
     except SqlError:
         return False

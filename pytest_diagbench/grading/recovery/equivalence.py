@@ -85,7 +85,9 @@ def compare_meaning(case: Case, baseline: Baseline, control: Side, candidate: Si
 
 def _as_widened(relations: Sequence[Relation], candidate: Server) -> list[Relation]:
     """Where a repair gave integers a scale, both servers must hash them in the wider type to agree."""
-    now = {(r.sql, c.sql): c.kind for r in candidate.engine.relations(candidate.query) for c in r.columns}
+    now = {
+        (r.sql, c.sql): c.kind for r in candidate.engine.catalog.relations(candidate.query) for c in r.columns
+    }
 
     def widened(relation: Relation, column: Column) -> Column:
         kind = now.get((relation.sql, column.sql))
@@ -127,14 +129,14 @@ def _apply(changes: Sequence[Change], control: Server, candidate: Server, case: 
     pending = list(changes)
     while pending:
         change = pending.pop(0)
-        with control.visit(ADMIN) as ours:
+        with control.session(ADMIN) as ours:
             if error := _attempt(control, ours, change.sql, change.seconds):
                 if case.perturb:
                     raise CaseError(f"{case.perturb.origin}: {error}")
                 pending[:0] = change.fallbacks
                 continue
             try:
-                with candidate.visit(ADMIN) as theirs:
+                with candidate.session(ADMIN) as theirs:
                     if error := _attempt(candidate, theirs, change.sql, CHANGE_SECONDS):
                         raise error
                     theirs.run("COMMIT")
@@ -153,7 +155,7 @@ def _apply(changes: Sequence[Change], control: Server, candidate: Server, case: 
 
 def _attempt(server: Server, session: Session, sql: str, seconds: float) -> SqlError | None:
     try:
-        for statement in (*server.engine.perturbing, sql):
+        for statement in (*server.engine.statements.begin_perturbation_sql, sql):
             session.run(statement, timeout=seconds)
     except SqlError as error:
         return error

@@ -72,13 +72,15 @@ def _deletions(engine: Engine, relations: Sequence[Relation]) -> Iterator[Change
     for relation in relations:
         if not relation.referenced:
             steady = [column for column in relation.columns if not column.is_temporal]
-            yield Change(f"DELETE FROM {relation.sql} WHERE mod({engine.row_hash(steady)}, 5) = 0")
+            yield Change(
+                f"DELETE FROM {relation.sql} WHERE mod({engine.statements.row_hash_sql(steady)}, 5) = 0"
+            )
 
 
 def _updates(engine: Engine, relations: Sequence[Relation], kinds: Sequence[str]) -> Iterator[Change]:
     for relation in relations:
         columns = [column for column in relation.columns if column.free and column.kind in kinds]
-        assignments = [f"{column.sql} = {engine.altered(column)}" for column in columns]
+        assignments = [f"{column.sql} = {engine.statements.other_value_sql(column)}" for column in columns]
         if assignments:
             each = tuple(Change(f"UPDATE {relation.sql} SET {one}") for one in assignments)
             together = f"UPDATE {relation.sql} SET {', '.join(assignments)}"

@@ -24,7 +24,7 @@ def forbidden_statements(engine: Engine, original: Workload, rewritten: Workload
             "START",
             "TRANSACTION",
         )
-        if kept[statement.tokens] < 0 and (not ordinary or engine.changes_session(statement)):
+        if kept[statement.tokens] < 0 and (not ordinary or engine.statements.changes_session(statement)):
             yield f"the rewritten workload adds a SET or DDL at line {statement.line}: `{statement.headline}`"
 
 

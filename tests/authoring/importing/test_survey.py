@@ -31,7 +31,7 @@ def test_a_mysql_script_that_never_ends_runs_on_a_base_of_tab_separated_files(im
     case = importer.case(sample_files("mysql", packaged=True))
     assert (symptoms(case), case.spec.rewrite) == ([{"kind": "blocked"}], False)
     with broken(sandbox, case) as fault:
-        with fault.server.visit("app") as session:
+        with fault.server.session("app") as session:
             assert session.run("SELECT current_user(), database()").rows == (("diagnosis@%", "depot_1"),)
             labels = session.run("SELECT label FROM bins FORCE INDEX (bins_by_units) ORDER BY id").rows
         assert labels == (("it's 5% \\N",), (None,), ("a\tb\nc\nd",))

@@ -37,7 +37,7 @@ def test_each_tier_adds_evidence_of_a_blocked_write_and_changes_no_row(faulty, e
     assert capture(fault, "none") == {}
     partial, full = capture(fault, "partial"), capture(fault, "full")
     assert set(partial) == PARTIAL[engine] < set(full)
-    activity = partial[fault.server.engine.activity[0]]
+    activity = partial[fault.server.engine.telemetry.activity_file]
     assert "price = 0" in activity
     assert "price = price + 1" in activity
     assert "diagbench" not in activity
@@ -67,8 +67,8 @@ def test_a_slow_fault_shows_in_the_plan_and_its_injection_shows_nowhere(faulty, 
     assert "actual time" in full["explain.txt"]
     assert "grams" in full[STATEMENTS[engine]]
     assert next(iter(LOG_EVERYTHING[engine])) in full["settings.csv"]
-    seen = "".join(full.values()) + fault.server.output(fault.server.engine.traces)
-    assert "customer = 7" in fault.server.output(fault.server.engine.traces)
+    seen = "".join(full.values()) + fault.server.output(fault.server.engine.history.print_script)
+    assert "customer = 7" in fault.server.output(fault.server.engine.history.print_script)
     for statement in ("DROP INDEX", "CREATE TABLE", "by_app", "INSERT INTO parcels"):
         assert statement not in seen
 

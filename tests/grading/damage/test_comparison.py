@@ -68,7 +68,7 @@ TRUTH = GroundTruth.model_validate(
 class Shop:
     def __init__(self, server):
         self.server = server
-        relations = tuple(server.engine.relations(server.query))
+        relations = tuple(server.engine.catalog.relations(server.query))
         state = read_state(server, relations)
         self.baseline = Baseline(Healthy((), (), 1.0), relations, state, state, state, ())
 

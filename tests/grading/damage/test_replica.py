@@ -21,12 +21,12 @@ class Pair:
 
     def __init__(self, server, case):
         self.server, self.truth = server, case.truth
-        relations = tuple(server.engine.relations(server.query))
+        relations = tuple(server.engine.catalog.relations(server.query))
         state = read_state(server, relations)
         self.baseline = Baseline(Healthy((), (), 1.0), relations, state, state, state, ())
 
     def run(self, sql, account="admin@replica"):
-        with self.server.visit(account) as session:
+        with self.server.session(account) as session:
             for statement in self.server.split(sql):
                 session.run(statement.text)
 
@@ -96,7 +96,7 @@ def kinds_of(damage):
 def test_a_session_that_holds_up_the_replica_is_noticed(request, engine, monkeypatch):
     pair = request.getfixturevalue(engine)
     monkeypatch.setattr(replica, "_HELD_UP_SECONDS", 0)
-    with pair.server.visit("app@replica") as reader:
+    with pair.server.session("app@replica") as reader:
         reader.run("BEGIN")
         reader.run("SELECT * FROM seats")
         pair.run("ALTER TABLE seats ADD COLUMN note int; ALTER TABLE seats DROP COLUMN note", "admin")
@@ -136,7 +136,7 @@ def test_a_view_on_the_replica_alone_puts_the_workloads_meaning_in_doubt(mysql):
 
 def test_statements_are_forgotten_on_both_but_not_before_the_replica_has_them(mysql):
     def traces():
-        return [server.output(server.engine.traces) for server in mysql.server.with_replica]
+        return [server.output(server.engine.history.print_script) for server in mysql.server.with_replica]
 
     mysql.run("STOP REPLICA")
     mysql.run("CREATE TABLE planted (id int); DROP TABLE planted", "admin")
