@@ -89,7 +89,7 @@ class _Sample:
         if count == 1:
             return math.inf
         squares = math.fsum((math.fsum(cluster) - self.mean * len(cluster)) ** 2 for cluster in self.clusters)
-        return _student(count - 1) * math.sqrt(squares * count / (count - 1)) / self.n
+        return t_quantile(count - 1) * math.sqrt(squares * count / (count - 1)) / self.n
 
     def bounded(self, unseen: tuple[float, float], possible: tuple[float, float]) -> Estimate:
         """The t interval, widened where need be for a kind of case so rare that the sample may have none.
@@ -108,7 +108,27 @@ class _Sample:
 
 
 @cache
-def _student(freedom: int) -> float:
-    from scipy.special import stdtrit  # Slow to import, and of no use to a worker.
+def t_quantile(freedom: int) -> float:
+    """Return the 97.5th percentile of Student's t distribution with `freedom` degrees of freedom."""
+    # Newton's method, on the angle whose tangent is t / sqrt(freedom). The normal quantile lies below the
+    # answer and the curve is concave, so no step overshoots.
+    angle, step = math.atan(_Z / math.sqrt(freedom)), 1.0
+    while step > 1e-10 * angle:
+        chance, slope = _chance_within(angle, freedom)
+        step = (1 - 2 * _TAIL - chance) / slope
+        angle += step
+    return math.sqrt(freedom) * math.tan(angle)
 
-    return float(stdtrit(freedom, 1 - _TAIL))
+
+def _chance_within(angle: float, freedom: int) -> tuple[float, float]:
+    """Return the chance that |T| < sqrt(freedom) * tan(angle), and its derivative.
+
+    The angle's density is proportional to cos ** (freedom - 1). Integration by parts raises the power by two
+    at a time, from 0 or 1. `whole` is the integral up to a right angle.
+    """
+    sin, cos = math.sin(angle), math.cos(angle)
+    chance, whole = (2 * angle / math.pi, math.pi / 2) if freedom % 2 else (sin, 1.0)
+    for power in range(3 - freedom % 2, freedom, 2):
+        whole *= (power - 1) / power
+        chance += sin * cos ** (power - 1) / (power * whole)
+    return chance, cos ** (freedom - 1) / whole

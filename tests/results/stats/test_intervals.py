@@ -5,7 +5,7 @@ from itertools import combinations
 from statistics import fmean
 
 import pytest
-from scipy.stats import binomtest, hypergeom, norm
+from scipy.stats import binomtest, hypergeom, norm, t
 from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.proportion import proportion_confint
 from statsmodels.stats.weightstats import DescrStatsW
@@ -31,6 +31,11 @@ def tries_of_cases(rng, cases, most_tries, a, b):
     """Each case has its own chance of passing, and they average a / (a + b)."""
     chances = [rng.betavariate(a, b) for _ in range(cases)]
     return [[rng.random() < chance for _ in range(rng.randint(1, most_tries))] for chance in chances]
+
+
+def test_the_t_quantile_is_scipys():
+    freedoms = [*range(1, 500), 1000, 5001, 20_000]
+    assert list(map(intervals.t_quantile, freedoms)) == pytest.approx(t.ppf(0.975, freedoms), rel=1e-10)
 
 
 @pytest.mark.parametrize(("passed", "cases"), [(0, 1), (0, 12), (1, 12), (6, 12), (12, 12), (35, 100)])
