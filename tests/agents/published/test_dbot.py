@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from pytest_diagbench.agents.dbot import dbot
+from pytest_diagbench.agents.published.dbot import dbot
 
 from pytest_diagbench.agents.published.dbot.search import DEPTH
 from pytest_diagbench.episode.lifecycle import Episode, Terms
