@@ -12,7 +12,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from pytest_diagbench.grading.verdict import Check, Measure, Repair, Verdict
+from pytest_diagbench.grading.findings import Check, Measure
+from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.results.dashboard import write_dashboard
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail, score_fields
 from pytest_diagbench.results.store.run_folder import RunFolder, now

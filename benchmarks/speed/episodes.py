@@ -12,10 +12,10 @@ from pytest_diagbench import Environment
 from pytest_diagbench.agents.builtin.controls import answer, oracle
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.faults.injection import staged
-from pytest_diagbench.faults.symptom import inject
+from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.workload.script import Workload, run_pass
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
@@ -26,8 +26,8 @@ SERVERS = 2
 
 
 def episode(bench: Bench, case: Case) -> None:
-    with bench.server(case) as server, inject(server, case, bench.baseline(case)) as fault:
-        verdict = Episode(bench, fault, Terms(tier="none")).run(oracle(case))
+    with Episode(bench, case, Terms(tier="none")) as one:
+        verdict = one.run(SelfTimed(oracle(case)))
     if not verdict.passed:
         raise SystemExit(f"{case.name}: {verdict.explain()}")
 
@@ -42,10 +42,10 @@ def own_sql(bench: Bench, case: Case) -> float:
     assert case.reference
     with bench.server(case) as server:
         started = time.perf_counter()
-        with staged(server, case) as scene:
+        with injected(server, case) as fault:
             run_pass(server, Workload.of(case), patience=0)
             faulty = time.perf_counter() - started
-            fix = seconds(lambda: scene.server.shell(answer(case).script))
+            fix = seconds(lambda: fault.server.shell(answer(case).script))
             sound = seconds(lambda: run_pass(server, Workload.of(case, case.reference.workload)))
     return SERVERS * faulty + fix + sound
 

@@ -10,8 +10,7 @@ from benchmarks.speed.common import SPREAD, Figure, folders
 from benchmarks.speed.episodes import episode
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.faults.injection import Scene
-from pytest_diagbench.faults.symptom import prove_symptom
+from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.grading.recovery.equivalence import compare_meaning
 from pytest_diagbench.grading.recovery.measurement import measure_recovery
 from pytest_diagbench.grading.state import read_state
@@ -19,9 +18,9 @@ from pytest_diagbench.servers.templates import Templates
 
 PHASES: dict[str, Callable[..., Any]] = {
     "cloning, starting and stopping servers": Templates.server,
-    "injecting the fault": Scene.inject,
-    "proving the symptom": prove_symptom,
-    "running the repair": Scene.run_script,
+    "injecting the fault": Fault.inject,
+    "proving the symptom": Fault.prove,
+    "running the repair": Fault.run_script,
     "measuring recovery": measure_recovery,
     "reading rows and schema, to find damage": read_state,
     "comparing a rewrite's meaning": compare_meaning,

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.llm.models import DEFAULT_MODELS, Model, Provider
 
@@ -12,9 +13,9 @@ PROVIDERS = tuple(DEFAULT_MODELS)
 
 @dataclass(frozen=True)
 class AgentKind:
-    """Only the controls' `build` looks at the case."""
+    """Only the controls' `factory` looks at the case."""
 
-    build: Callable[[Case, Model | None], Agent]
+    factory: Callable[[Case, Model | None], Agent]
     uses_model: bool = False
     accepts_model: bool = False
     """Whether it needs no model, but is run once for each that the user names."""
@@ -23,6 +24,10 @@ class AgentKind:
     """Whether all that it runs was written by us or by the case's author, so that it needs no sandbox."""
     require: Callable[[], None] = lambda: None
     """Raises `UsageError`, with the remedy, if something that the agent needs is not installed."""
+
+    def build(self, case: Case, model: Model | None) -> Agent:
+        """Return the agent for one episode. Every kind stops by itself when its time is up."""
+        return SelfTimed(self.factory(case, model))
 
 
 def with_model(

@@ -1,4 +1,4 @@
-"""A loaded case."""
+"""A loaded case, the kinds of case, and the kinds of fault that one can define."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pytest_diagbench.cache.store import content_hash
-from pytest_diagbench.cases.schema import BYSTANDER, TRAFFIC, GroundTruth, Spec
+from pytest_diagbench.cases.schema import BYSTANDER, TRAFFIC, Database, GroundTruth, Spec, Step
 
 
 @dataclass(frozen=True)
@@ -19,6 +19,8 @@ class Source:
 
 @dataclass(frozen=True)
 class Fix:
+    """A repair that a case's author wrote: a SQL or shell script, a rewritten workload, or both."""
+
     name: str
     source: Source
     is_sql: bool
@@ -26,7 +28,33 @@ class Fix:
 
 
 @dataclass(frozen=True)
+class Steps:
+    """A fault that is made by the steps under `fault` in `case.yaml`."""
+
+    steps: tuple[Step, ...]
+
+    @property
+    def text(self) -> str:
+        """What makes the fault, as a judge is shown it."""
+        return "\n".join(step.sql for step in self.steps if step.sql)
+
+
+@dataclass(frozen=True)
+class Injector(Steps):
+    """A fault that is made by a DiagDBench script. Its only steps are a variant's distractions."""
+
+    script: Source
+    database: Database
+
+    @property
+    def text(self) -> str:
+        return self.script.text
+
+
+@dataclass(frozen=True)
 class Case:
+    """A case's folder, read and validated. Each is a `RepairCase`, a `FalseAlarm` or an `UnprovenCase`."""
+
     folder: Path
     spec: Spec
     truth: GroundTruth
@@ -38,13 +66,22 @@ class Case:
     fixes: tuple[Fix, ...]
     wrong_fixes: tuple[Fix, ...]
     catalogue: Mapping[str, str]
-    injector: Source | None = None
+    fault_files: tuple[Source, ...] = ()
+    """The files that the fault is made from, apart from `case.yaml`."""
     dump: Path | None = None
     """The file that `spec.database` names."""
 
     @property
     def name(self) -> str:
+        """The name of the case's folder."""
         return self.folder.name
+
+    @property
+    def fault(self) -> Steps:
+        """The definition of the case's fault."""
+        if self.spec.injector and self.spec.database:
+            return Injector(self.spec.fault, self.fault_files[0], self.spec.database)
+        return Steps(self.spec.fault)
 
     @property
     def layers(self) -> tuple[Source, ...]:
@@ -53,7 +90,7 @@ class Case:
 
     @property
     def reference(self) -> Fix | None:
-        """The fix that others are compared with. A `no_change` or unproven case has none."""
+        """The fix that others are compared with. Only a `RepairCase` has one."""
         return self.fixes[0] if self.fixes else None
 
     @property
@@ -63,12 +100,11 @@ class Case:
 
     @cached_property
     def digest(self) -> str:
-        """Changes with whatever can change a score, and not with where the case is kept."""
+        """A hash of whatever can change a score, and not of where the case is kept."""
         sources = [*self.layers, self.workload, self.init, self.perturb]
         if self.reference:
             sources += [self.reference.source, self.reference.workload]
-        if self.injector:
-            sources += [self.injector]
+        sources += self.fault_files
         return content_hash(
             self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"smoke", "family", "twin"}),
             self.truth.model_dump(mode="json", exclude_defaults=True),
@@ -76,5 +112,17 @@ class Case:
         )
 
     def where(self, key: str) -> str:
-        """How an error names a key of `case.yaml`."""
+        """Return the name by which an error cites a key of `case.yaml`."""
         return f"{self.folder / 'case.yaml'}: {key}"
+
+
+class RepairCase(Case):
+    """A case with a fault, its causes, and a reference fix that proves it can be repaired."""
+
+
+class FalseAlarm(Case):
+    """A case with `expect: no_change`: there is nothing to recover from, and any change is damage."""
+
+
+class UnprovenCase(Case):
+    """A case with `unproven: true`: it has no fix and no cause codes, so a judge grades its diagnosis."""

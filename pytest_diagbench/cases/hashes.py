@@ -8,14 +8,13 @@ _RULES = {"symptom", "settle", "keep", "allow", "expect"}
 
 
 def problem_hash(case: Case) -> str:
-    """What an agent faces. Once this changes, an earlier answer is to another question."""
+    """Return a hash of what an agent faces. Once this changes, an earlier answer is to another question."""
     spec = case.spec.model_dump(mode="json", exclude_defaults=True, exclude=_LABELS | _RULES)
-    injector = [case.injector] if case.injector else []
-    return content_hash(spec, _texts(*case.layers, case.workload, case.init, *injector))
+    return content_hash(spec, _texts(*case.layers, case.workload, case.init, *case.fault_files))
 
 
 def rules_hash(case: Case) -> str:
-    """What a server is held to."""
+    """Return a hash of the rules that a repaired server is held to."""
     spec = case.spec.model_dump(mode="json", exclude_defaults=True, include=_RULES)
     fix = case.reference
     return content_hash(spec, _texts(case.perturb, *((fix.source, fix.workload) if fix else ())))

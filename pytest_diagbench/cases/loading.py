@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from pytest_diagbench.cases.case import Case, Fix, Source
+from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, RepairCase, Source, UnprovenCase
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.datasets import BASES, DATASETS, datasets_for, dump_for
 from pytest_diagbench.cases.files import KeyPath, YamlFile, read_text, suggest
@@ -36,15 +36,7 @@ def load_case(folder: Path) -> Case:
     truth = truth_file.parse(UnprovenTruth if spec.unproven else GroundTruth)
     _refuse(truth_file, _truth_problems(truth, catalogue))
     fixes = _fixes(folder / "fixes", spec)
-    if fixes and spec.unproven:
-        raise CaseError(
-            f"{folder / 'fixes'}: a case with `unproven: true` has no fixes; remove them, or that key"
-        )
-    if not fixes and not (spec.expect or spec.unproven):
-        raise CaseError(f"{folder / 'fixes'}: a case needs at least one fix, as NAME.sql or NAME.sh")
-    if fixes and spec.expect:
-        raise CaseError(f"{folder / 'fixes'}: a case with `expect: no_change` has no fixes")
-    return Case(
+    return _kind_of(spec, fixes, folder / "fixes")(
         folder=folder,
         spec=spec,
         truth=truth,
@@ -56,9 +48,23 @@ def load_case(folder: Path) -> Case:
         fixes=fixes,
         wrong_fixes=_fixes(folder / "wrong_fixes", spec),
         catalogue=catalogue,
-        injector=_source(folder / spec.injector) if spec.injector else None,
+        fault_files=(_source(folder / spec.injector),) if spec.injector else (),
         dump=_dump(folder, spec_file, spec),
     )
+
+
+def _kind_of(spec: Spec, fixes: tuple[Fix, ...], where: Path) -> type[Case]:
+    if spec.unproven:
+        if fixes:
+            raise CaseError(f"{where}: a case with `unproven: true` has no fixes; remove them, or that key")
+        return UnprovenCase
+    if spec.expect:
+        if fixes:
+            raise CaseError(f"{where}: a case with `expect: no_change` has no fixes")
+        return FalseAlarm
+    if not fixes:
+        raise CaseError(f"{where}: a case needs at least one fix, as NAME.sql or NAME.sh")
+    return RepairCase
 
 
 def _source(path: Path) -> Source:

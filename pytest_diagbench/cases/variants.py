@@ -144,7 +144,7 @@ def _changed(case: Case, change: Change) -> Case:
         truth=record(case.truth, "truth"),
         dataset=case.dataset and source("setup", case.dataset),
         setup=source("setup", case.setup),
-        injector=case.injector and source("fault", case.injector),
+        fault_files=tuple(source("fault", file) for file in case.fault_files),
         workload=source("workload", case.workload),
         init=case.init and source("workload", case.init),
         perturb=case.perturb and source("workload", case.perturb),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pytest_diagbench.episode.agent_thread import Crash, Stopped
 from pytest_diagbench.episode.budget import OutOfBudget
+from pytest_diagbench.episode.events import CrashEvent
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.llm.failures import AccountError
@@ -30,7 +31,7 @@ def record_failure(error: BaseException, tools: Tools) -> None:
         tools.transcript.ending = str(leaves[0])
     else:
         tools.transcript.ending = f"crashed: {_describe(error)}"[:500]
-        tools.transcript.add("crash", traceback="".join(traceback.format_exception(error))[-20_000:])
+        tools.transcript.add(CrashEvent("".join(traceback.format_exception(error))[-20_000:]))
 
 
 def _leaves(error: BaseException) -> Iterator[BaseException]:

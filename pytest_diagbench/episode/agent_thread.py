@@ -11,11 +11,13 @@ import traceback
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import OutOfBudget
+from pytest_diagbench.episode.events import StoppedEvent
+from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import HarnessError
 
@@ -44,16 +46,23 @@ class Crash(Exception):
         self.error = error
 
 
-def work(agent: OwnAgent, brief: Brief, tools: Tools) -> object:
-    """What `agent` returns.
+@dataclass(frozen=True)
+class SelfTimed:
+    """An agent that keeps its own time, and so is not supervised.
 
-    The package's own agents keep their own time. They refund a failed request once it is over, so
-    from outside they can seem to be out of time when they aren't.
+    Ours refund a failed request once it is over, so from outside they can seem to be out of time when they
+    aren't.
     """
-    function = agent.func if isinstance(agent, partial) else agent
-    if str(getattr(function, "__module__", "")).startswith("pytest_diagbench."):
-        return agent(brief, tools)
-    return supervise(agent, brief, tools)
+
+    agent: Callable[[Brief, Tools], Submission | None]
+
+    def __call__(self, brief: Brief, tools: Tools) -> Submission | None:
+        return self.agent(brief, tools)
+
+
+def call_agent(agent: OwnAgent, brief: Brief, tools: Tools) -> object:
+    """Return what `agent` returns, supervising it unless it is `SelfTimed`."""
+    return agent(brief, tools) if isinstance(agent, SelfTimed) else supervise(agent, brief, tools)
 
 
 def supervise(agent: OwnAgent, brief: Brief, tools: Tools, alarm: Alarm = lambda: None) -> object:
@@ -70,7 +79,7 @@ def supervise(agent: OwnAgent, brief: Brief, tools: Tools, alarm: Alarm = lambda
         worker.stop()
         raise
     if reason:
-        tools.transcript.add("stopped", traceback=worker.stack())
+        tools.transcript.add(StoppedEvent(worker.stack()))
         tools.close()  # First, so that it is never interrupted inside a tool.
         worker.stop()
         raise OutOfBudget(reason)

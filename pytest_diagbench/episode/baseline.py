@@ -4,14 +4,14 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.schema import Bound, Slow
 from pytest_diagbench.engines.catalog import Relation
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.submission import submission_of
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.injection import Scene, staged
-from pytest_diagbench.faults.symptom import await_onset
+from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.damage.kept_checks import failing_checks
 from pytest_diagbench.grading.state import Baseline, State, read_state
 from pytest_diagbench.servers.server import Server
@@ -35,8 +35,8 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
                 f"{case.workload.origin}: the workload must leave the data as it found it, but changed "
                 f"{', '.join(changed)}. Put its writes between BEGIN and ROLLBACK."
             )
-    with templates.server(case) as server, staged(server, case) as scene:
-        await_onset(scene, workload)
+    with templates.server(case) as server, injected(server, case) as fault:
+        fault.await_onset(workload)
         # An agent may start a server that is down only to look at it. One that won't start says nothing of
         # what the fault broke, so whoever gets it running is held to every check.
         was_down = server.pid() is None
@@ -44,33 +44,33 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
         failing = tuple(failing_checks(server, case.spec.keep.checks)) if is_running else ()
         if was_down and is_running and not server.is_up():
             server.shell("restart-server")  # A check has met what brought it down.
-        found = _state_or_none(scene, relations)
+        found = _state_or_none(fault, relations)
         faulty, started = (None, found) if was_down else (found, None)
     repaired = found or healthy
-    if case.spec.unproven:
+    if isinstance(case, UnprovenCase):
         # No fix says whether a rule that the fault added or removed is owed, so none is.
         repaired = replace(healthy, facts=healthy.facts & repaired.facts)
     if case.reference:
-        with templates.server(case) as server, staged(server, case) as scene:
-            apply_reference(scene)
-            if (state := _state_or_none(scene, relations)) is None:
+        with templates.server(case) as server, injected(server, case) as fault:
+            apply_reference(fault)
+            if (state := _state_or_none(fault, relations)) is None:
                 raise CaseError(f"{case.reference.source.origin}: the server can't be read after this fix")
             repaired = state
     return Baseline(workload, relations, healthy, faulty, repaired, failing, started)
 
 
-def apply_reference(scene: Scene) -> None:
-    reference = scene.case.reference
+def apply_reference(fault: Fault) -> None:
+    reference = fault.case.reference
     assert reference
-    done = scene.run_script(submission_of(reference, scene.server.engine).script)
+    done = fault.run_script(submission_of(reference, fault.server.engine).script)
     if done.status != 0:
-        raise CaseError(scene.server.locate_error(reference.source, done))
+        raise CaseError(fault.server.locate_error(reference.source, done))
 
 
-def _state_or_none(scene: Scene, relations: Sequence[Relation]) -> State | None:
-    scene.release()
+def _state_or_none(fault: Fault, relations: Sequence[Relation]) -> State | None:
+    fault.release()
     try:
-        return read_state(scene.server, relations)
+        return read_state(fault.server, relations)
     except SqlError:
         return None
 

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import dataclass, replace
 
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.events import Event, ModelEvent, QuestionEvent, ToolEvent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.transcript import Transcript
@@ -21,8 +21,6 @@ JUDGE_FILE = "judge_transcript.json"
 _LONGEST_TRANSCRIPT = 120_000
 _SHORTEST_PART = 200
 
-Events = Sequence[Mapping[str, Any]]
-
 
 @dataclass(frozen=True)
 class Attempt:
@@ -33,31 +31,28 @@ class Attempt:
     repair: Repair | None
     """What execution found. None for the task `rca`."""
     telemetry: Mapping[str, str]
-    events: Events
+    events: Sequence[Event]
     telemetry_budget: int = Limits.telemetry
 
 
 def require_judge(case: Case, judge: Model | None, remedy: str = "Add --diag-judge=MODEL") -> None:
     """Call it before the agent starts, so that nothing is spent on work that can't be graded."""
-    if case.spec.unproven and judge is None:
+    if isinstance(case, UnprovenCase) and judge is None:
         raise UsageError(
             f"{case.name} is unproven: it has no cause codes, so only a judge can grade its diagnosis. "
             f"{remedy}"
         )
 
 
-def mark(attempt: Attempt, min_score: float, judge: Model | None, hearing: Transcript) -> Verdict:
+def verdict_of(attempt: Attempt, min_score: float, judge: Model | None, hearing: Transcript) -> Verdict:
     """`hearing` takes the judge's prompts, replies and tokens, also when the judge fails."""
-    repair, unproven = attempt.repair, attempt.case.spec.unproven
+    repair, unproven = attempt.repair, isinstance(attempt.case, UnprovenCase)
     require_judge(attempt.case, judge)
     by_causes = diagnosis_score(attempt.submission.causes, attempt.case.truth)
     if judge is None:
         return Verdict(by_causes, repair, min_score, by_causes)
-    judgement = Judge(
-        judge,
-        lambda system, prompt: hearing.add("question", system=system, text=prompt),
-        lambda reply: hearing.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop)),
-    ).judge(attempt.case, _work(attempt))
+    hearer = Judge(judge, lambda system, prompt: hearing.add(QuestionEvent(system, prompt)), hearing.record)
+    judgement = hearer.judge(attempt.case, _work(attempt))
     if repair and judgement.objection:
         reason = " ".join(judgement.objection.split())[:500]
         problems = (
@@ -84,16 +79,16 @@ def _work(attempt: Attempt) -> Work:
     )
 
 
-def _narrate(events: Events) -> str:
+def _narrate(events: Sequence[Event]) -> str:
     """Every step, with the longest parts shortened until the whole fits."""
     parts: list[tuple[str, str]] = []
     for event in events:
-        if event.get("kind") == "model" and event.get("text"):
-            parts.append(("the agent said", str(event["text"])))
-        elif event.get("kind") == "tool":
-            arguments = event.get("arguments")
+        if isinstance(event, ModelEvent) and event.text:
+            parts.append(("the agent said", str(event.text)))
+        elif isinstance(event, ToolEvent):
+            arguments = event.arguments
             text = arguments if isinstance(arguments, str) else json.dumps(arguments, default=str)
-            parts += [(f"the agent called {event.get('name')}", text), ("result", str(event.get("result")))]
+            parts += [(f"the agent called {event.name}", text), ("result", event.result)]
     longest = _LONGEST_TRANSCRIPT
     while (
         longest > _SHORTEST_PART and sum(min(len(text), longest) for _, text in parts) > _LONGEST_TRANSCRIPT

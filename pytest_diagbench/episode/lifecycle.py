@@ -1,33 +1,50 @@
-"""The one episode: brief an agent on a fault, let it work, and grade what it hands in."""
+"""The one owner of an episode. It runs the phases prepare, inject, prove, agent, observe, grade and release.
+
+The plugin, training, MCP, the proof, synthesis and regrading all get their faults and verdicts here.
+"""
 
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
+from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.agent_errors import record_failure
-from pytest_diagbench.episode.agent_thread import OwnAgent, work
+from pytest_diagbench.episode.agent_thread import OwnAgent, call_agent
+from pytest_diagbench.episode.baseline import apply_reference
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, mark, require_judge
-from pytest_diagbench.episode.repair import grade_repair
-from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.events import Clock
+from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
+from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept
-from pytest_diagbench.episode.telemetry.cache import Capture
+from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER, Tier, capture
 from pytest_diagbench.episode.tools.live_server import Console
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
-from pytest_diagbench.errors import HarnessError
-from pytest_diagbench.faults.symptom import Fault
+from pytest_diagbench.errors import CaseError, HarnessError
+from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.faults.injection import injected
+from pytest_diagbench.grading.evidence import Evidence, gather_evidence, inspect_server
+from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
+from pytest_diagbench.grading.score import findings_of, is_meaning_in_doubt, score_repair
+from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.script import Workload
 
 Agent = Callable[[Brief, Tools], Submission | None]
 """It returns its submission, or hands one in through the tool `submit`."""
+
+_EXPIRY_MARGIN_SECONDS = 1.0
+_NOTICEABLE_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
@@ -42,76 +59,187 @@ class Terms:
 
 
 class Episode:
-    def __init__(self, bench: Bench, subject: Fault | Capture, terms: Terms) -> None:
-        """The task `repair` needs a live fault. For `rca` a capture will do, and then no server is used."""
-        require_judge(subject.case, terms.judge)
-        self._bench = bench
-        self._case = subject.case
-        self._terms = terms
-        task = terms.task or subject.case.spec.task
-        self._fault: Fault | None = None
+    """One agent's turn at one case, with all that is started for it.
+
+    `with Episode(bench, case, terms) as episode: episode.run(agent)` goes through every phase. A caller that
+    needs only some of them, or acts between them, calls them one by one. Those up to `prove` run the ones
+    before them if need be.
+    """
+
+    # Set by `open`.
+    brief: Brief
+    tools: Tools
+    transcript: Transcript
+    hearing: Transcript
+    """The judge's own transcript."""
+
+    def __init__(
+        self,
+        bench: Bench,
+        case: Case,
+        terms: Terms | None = None,
+        *,
+        seed: int = 0,
+        capturing: Bench | None = None,
+    ) -> None:
+        """Start nothing yet. `seed` names the capture, and `capturing` takes it if that is not `bench`."""
+        self.case = case
+        self.terms = terms or Terms()
+        self.task: Task = self.terms.task or case.spec.task
         self.capture_hash: str | None = None
-        if isinstance(subject, Fault):
-            telemetry = capture(subject, terms.tier)
-            self._fault = subject if task == "repair" else None
-        elif task == "rca":
-            telemetry, self.capture_hash = subject.at(terms.tier), subject.digest
-        else:
-            raise HarnessError("a capture has no server to repair: give the episode a fault, or the task rca")
-        self.brief = Brief.of(subject.case, task, telemetry, terms.limits)
-        self.transcript = Transcript()
-        self.tools = Tools(self.brief, Console(self._fault.server) if self._fault else None, self.transcript)
         self.submission: Submission | None = None
         self.attempt: Attempt | None = None
         """Set once all but the judge is done."""
-        self.hearing = Transcript()
-        """The judge's own transcript."""
         self.verdict: Verdict | None = None
         self.agent_seconds = 0.0
+        self._bench, self._capturing, self._seed = bench, capturing or bench, seed
+        self._baseline: Baseline | None = None
+        self._server: Server | None = None
+        self._fault: Fault | None = None
+        self._is_open = False
+        self._started = ExitStack()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.release()
 
     def run(self, agent: Agent | OwnAgent) -> Verdict:
-        """An agent's own failures are graded. Those of the harness or a provider are raised."""
-        started = time.monotonic()
+        """Let `agent` work, and grade it. Its own failures are graded. Ours or a provider's are raised."""
+        if not self._is_open:
+            self.open()
+        return self.grade(self.agent(agent))
+
+    def prepare(self) -> Server:
+        """Start a fresh server with the case's healthy database."""
+        self._server = self._server or self._started.enter_context(self._bench.server(self.case))
+        return self._server
+
+    def inject(self) -> Fault:
+        """Break the server."""
+        self._fault = self._fault or self._started.enter_context(injected(self.prepare(), self.case))
+        return self._fault
+
+    def prove(self) -> Fault:
+        """Show the symptom, and start the traffic. If it doesn't show, that is an error and never a score."""
+        self.prepare()
+        healthy = self.baseline.workload  # Before the fault, which may not outlast the measuring.
+        fault = self.inject()
+        fault.prove(healthy)
+        fault.traffic.start()
+        return fault
+
+    def open(self, subject: Fault | Capture | None = None) -> Self:
+        """Brief the agent, and start its clock.
+
+        The subject is a proven fault for the task `repair`, and by default the cached capture for `rca`.
+        """
+        require_judge(self.case, self.terms.judge)
+        subject = subject or (self.prove() if self.task == "repair" else self.capture())
+        if isinstance(subject, Fault):
+            self._fault, telemetry = subject, capture(subject, self.terms.tier)
+        elif self.task == "rca":
+            telemetry, self.capture_hash = subject.at(self.terms.tier), subject.digest
+        else:
+            raise HarnessError("a capture has no server to repair: give the episode a fault, or the task rca")
+        clock = Clock()
+        self.transcript, self.hearing = Transcript(clock), Transcript(clock)
+        self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits)
+        console = Console(self.inject().server) if self.task == "repair" else None
+        self.tools = Tools(self.brief, console, self.transcript)
+        self._started.callback(self.tools.close)
+        self._is_open = True
+        return self
+
+    def agent(self, agent: Agent | OwnAgent) -> Submission | None:
+        """Let the agent work until it is done or out of budget, and return what it handed back."""
+        started = self.transcript.clock.seconds
         returned: object = None
         try:
-            returned = work(agent, self.brief, self.tools)
+            returned = call_agent(agent, self.brief, self.tools)
         except (Exception, SystemExit) as error:
             record_failure(error, self.tools)
         finally:
-            self.agent_seconds = time.monotonic() - started
-            self.close()
+            self.agent_seconds = self.transcript.clock.seconds - started
+            self.tools.close()
         if self.transcript.ending is not None:
             self.transcript.ending = str(self.transcript.ending)  # An agent may have put anything there.
-        return self.grade(accept(returned, self.transcript))
+        return accept(returned, self.transcript)
+
+    def observe(self, submission: Submission) -> Evidence:
+        """Gather the evidence of a repair, which uses the server up.
+
+        A script is replayed on a fresh server, and the live one is then searched for damage only.
+        """
+        live = self.inject()
+        live.calm()
+        if not submission.has_script:
+            return self._examine(submission)
+        on_live = inspect_server(live, self.baseline)
+        live.server.end_other_processes(())  # A fault's processes would compete with the fresh server.
+        self._rule_out_expiry(on_live)
+        with self._another() as fresh:
+            return fresh.replay(submission, findings_of(on_live).damage)
 
     def grade(self, submission: Submission | Mapping[str, Any] | None = None) -> Verdict:
-        """Grade `submission`, or else what came through the tool `submit`. This uses the server up."""
+        """Observe and grade `submission`, or else what came through the tool `submit`."""
         if self.attempt:
             raise HarnessError("this episode has been graded already")
-        self.close()
+        self.tools.close()
         if self.tools.budget.interruption:
             self.transcript.ending = "halted"  # To the agent it looked like the end of its time.
         if failure := self.tools.failure or self.tools.budget.interruption:
             raise failure
         self.submission = accept(submission, self.transcript) or self.tools.submission or Submission()
         try:
-            repair = grade_repair(self._bench, self._fault, self.submission) if self._fault else None
+            repair = score_repair(self.observe(self.submission)) if self.task == "repair" else None
         except SqlError as error:
             raise HarnessError(
                 f"a server that the agent never touched failed during grading: {error}"
             ) from error
-        terms, events = self._terms, self.transcript.events
+        terms, events = self.terms, self.transcript.events
         self.attempt = Attempt(
-            self._case, self.submission, repair, self.brief.telemetry, events, terms.limits.telemetry
+            self.case, self.submission, repair, self.brief.telemetry, events, terms.limits.telemetry
         )
-        self.verdict = mark(self.attempt, terms.min_score, terms.judge, self.hearing)
+        self.verdict = verdict_of(self.attempt, terms.min_score, terms.judge, self.hearing)
         return self.verdict
 
-    def close(self) -> None:
-        self.tools.close()
+    def release(self) -> None:
+        """Close the agent's tools, end the fault and discard the server. The results stay."""
+        self._started.close()
+
+    @property
+    def baseline(self) -> Baseline:
+        """The case's cached measurements: healthy, faulty and repaired."""
+        self._baseline = self._baseline or self._bench.baseline(self.case)
+        return self._baseline
+
+    def capture(self) -> Capture:
+        """Return the case's cached telemetry. Only the first to ask for it takes a server."""
+
+        def take() -> dict[str, str]:
+            with Episode(self._capturing, self.case) as other:
+                return capture(other.prove(), "full")
+
+        return cached_capture(self._capturing, self.case, self._seed, take)
+
+    def replay(self, submission: Submission, live_damage: Sequence[Damage] = ()) -> Evidence:
+        """Run a submission's script in place of an agent, on a fault that nobody has touched."""
+        script = self.prove().run_script(submission.script)
+        return replace(self._examine(submission), script=script, live_damage=tuple(live_damage))
+
+    def control(self) -> Side:
+        """Make this a sound server with the rows that a repair should leave, and a workload that fits it."""
+        server, reference = self.prepare(), self.case.reference
+        if self.baseline.healthy.rows == self.baseline.repaired.rows or not reference:
+            return Side(server, Workload.of(self.case))
+        apply_reference(fault := self.inject())
+        fault.release()
+        return Side(server, Workload.of(self.case, reference.workload))
 
     def files(self) -> dict[str, str]:
-        """What is worth keeping, by relative path. After an error, as much as there is."""
+        """Return what is worth keeping, by relative path. After an error, as much as there is."""
         transcript = self.transcript
         files = {"prompt.md": transcript.prompt or self.brief.prompt, TRANSCRIPT_FILE: transcript.as_json()}
         if transcript.response is not None:
@@ -120,3 +248,47 @@ class Episode:
             files[JUDGE_FILE] = self.hearing.as_json()
         files |= {TELEMETRY_FOLDER + name: text for name, text in self.brief.telemetry.items()}
         return files | (self.submission.files() if self.submission else {})
+
+    def _another(self) -> "Episode":
+        other = Episode(self._bench, self.case)
+        other._baseline = self.baseline
+        return other
+
+    def _examine(self, submission: Submission) -> Evidence:
+        fault = self.inject()
+        evidence = gather_evidence(fault, self.baseline, Source(WORKLOAD_FILE, submission.workload))
+        if (workload := evidence.workload) is None:
+            return evidence
+        self._rule_out_expiry(evidence)
+        if not is_meaning_in_doubt(evidence):
+            return evidence
+        with self._another() as sound:
+            candidate = Side(fault.server, workload.choice.workload)
+            meaning = compare_meaning(self.case, self.baseline, sound.control(), candidate)
+        return replace(evidence, workload=replace(workload, meaning=meaning))
+
+    def _rule_out_expiry(self, evidence: Evidence) -> None:
+        """A fault that ends by itself, and commits as it does, is not the agent's repair or harm.
+
+        So where either would count, the fault must last as long on a server that nobody touches.
+        """
+        fault = self.inject()
+        if not fault.may_expire:
+            return
+        damage = findings_of(evidence).damage
+        if not (any(found.kind == "rows" for found in damage) or (evidence.is_repaired and not damage)):
+            return
+        age = fault.age + _EXPIRY_MARGIN_SECONDS
+        if age > _NOTICEABLE_SECONDS:
+            self._bench.progress(
+                f"waiting {age:.0f} s, to see that the fault of {self.case.name} doesn't end by itself"
+            )
+        with self._another() as untouched:
+            time.sleep(max(age - untouched.prove().age, 0))
+            try:
+                untouched.prove()
+            except CaseError:
+                raise CaseError(
+                    f"{fault.origin}: the fault ends by itself within {age:.0f} s, so this episode can't be "
+                    "graded. Make the script hold it for longer"
+                ) from None

@@ -4,41 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 from pytest_diagbench.backends.protocol import Completed
-from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.findings import Check, Damage, Measure
 from pytest_diagbench.grading.judge.judgement import Judgement
 
 DIAGNOSIS_WEIGHT = 0.3
 RECOVERY_WEIGHT = 0.7
 MIN_SCORE = 0.7
 _MOST_SHOWN = 8
-
-
-@dataclass(frozen=True)
-class Measure:
-    """One number of a symptom. None means that it could not be read."""
-
-    name: str
-    unit: str
-    healthy: float | None
-    faulty: float | None
-    repaired: float | None
-
-    def __str__(self) -> str:
-        healthy, faulty, repaired = (
-            "?" if value is None else f"{value:,.10g}" for value in (self.healthy, self.faulty, self.repaired)
-        )
-        return f"{faulty} -> {f'{repaired} {self.unit}'.strip()} (healthy {healthy})"
-
-
-@dataclass(frozen=True)
-class Check:
-    """One thing that was tried on the graded server. It explains a score, and is no part of it."""
-
-    kind: Literal["recovery", "kept"]
-    name: str
-    held: bool
-    found: str
-    wanted: str
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 """Holding items back once the money is spent, or once a provider has refused the account."""
 
-from collections.abc import Generator, Mapping
+from collections.abc import Generator
 from typing import Any
 
 import pytest
 
+from pytest_diagbench.episode.events import ModelEvent
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import CostCapped
 from pytest_diagbench.llm.cost.meter import Report
@@ -41,7 +42,8 @@ class Brakes:
     ) -> Generator[None, object, object]:
         value = yield
         capped = self._settings.max_cost is not None
-        if capped and isinstance(value, Episode) and (assignment := assignment_of(request.node)):
+        is_open = fixturedef.argname == "diag_episode"
+        if capped and is_open and isinstance(value, Episode) and (assignment := assignment_of(request.node)):
             self._watch(value, assignment.configuration.model, assignment.configuration.terms.judge)
         return value
 
@@ -52,7 +54,7 @@ class Brakes:
             if capped := self._report(dollars, None).capped:
                 episode.tools.budget.halt(CostCapped(capped))
 
-        def hear(event: Mapping[str, Any]) -> None:
+        def hear(event: ModelEvent) -> None:
             # The judge always finishes: the agent's work has been paid for, and would be wasted.
             self._report(prices.of_reply(event, judge), None)
 

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from pytest_diagbench.episode.bench import Bench
     from pytest_diagbench.episode.lifecycle import Agent, Episode
     from pytest_diagbench.episode.telemetry.cache import Capture
-    from pytest_diagbench.faults.symptom import Fault
+    from pytest_diagbench.faults.fault import Fault
     from pytest_diagbench.grading.verdict import Verdict
     from pytest_diagbench.plugin.collect.collection import Assignment
     from pytest_diagbench.servers.server import Server
@@ -57,53 +57,58 @@ def diag_case(request: pytest.FixtureRequest, diag_assignment: Assignment | None
 
 
 @pytest.fixture
-def diag_server(diag_case: Case, diag_bench: Bench) -> Iterator[Server]:
-    """A fresh server with the case's healthy database."""
-    with diag_bench.server(diag_case) as server:
-        yield server
-
-
-@pytest.fixture
-def diag_fault(diag_case: Case, diag_bench: Bench, diag_server: Server) -> Iterator[Fault]:
-    """The case's fault, injected into `diag_server`, with its symptom proven."""
-    from pytest_diagbench.faults.symptom import inject
-
-    with inject(diag_server, diag_case, diag_bench.baseline(diag_case)) as fault:
-        yield fault
-
-
-@pytest.fixture
-def diag_capture(pytestconfig: pytest.Config, diag_case: Case, diag_assignment: Assignment | None) -> Capture:
-    """The case's cached telemetry. It takes a server only the first time."""
-    from pytest_diagbench.episode.telemetry.cache import cached_capture
+def _diag_phases(
+    pytestconfig: pytest.Config, diag_assignment: Assignment | None, diag_case: Case, diag_bench: Bench
+) -> Iterator[Episode]:
+    """The test's one episode. Each of the fixtures below takes it a phase further, and this releases it."""
+    from pytest_diagbench.episode.lifecycle import Episode
     from pytest_diagbench.plugin.run import run_of
 
-    seed = diag_assignment.configuration.seed if diag_assignment else 0
-    return cached_capture(run_of(pytestconfig).capturing_bench, diag_case, seed)
+    run, configuration = run_of(pytestconfig), diag_assignment and diag_assignment.configuration
+    terms, seed = (configuration.terms, configuration.seed) if configuration else (run.settings.terms, 0)
+    with Episode(diag_bench, diag_case, terms, seed=seed, capturing=run.capturing_bench) as episode:
+        yield episode
+
+
+@pytest.fixture
+def diag_server(_diag_phases: Episode) -> Server:
+    """A fresh server with the case's healthy database."""
+    return _diag_phases.prepare()
+
+
+@pytest.fixture
+def diag_fault(_diag_phases: Episode, diag_server: Server) -> Iterator[Fault]:
+    """The case's fault, injected into `diag_server`, with its symptom proven."""
+    yield (fault := _diag_phases.prove())
+    fault.release()  # Now, so that its locks can't hold up the teardown of a fixture that uses the server.
+
+
+@pytest.fixture
+def diag_capture(_diag_phases: Episode) -> Capture:
+    """The case's cached telemetry. It takes a server only the first time."""
+    return _diag_phases.capture()
 
 
 @pytest.fixture
 def diag_episode(
-    request: pytest.FixtureRequest, diag_assignment: Assignment | None, diag_case: Case, diag_bench: Bench
+    request: pytest.FixtureRequest, diag_assignment: Assignment | None, _diag_phases: Episode
 ) -> Iterator[Episode]:
     """The `brief` and `tools` for `diag_fault`, or for `diag_capture` where the task is `rca`.
 
     Its `run(agent)` or `grade(submission)` gives a verdict.
     """
     from pytest_diagbench.episode.judging import require_judge
-    from pytest_diagbench.episode.lifecycle import Episode
-    from pytest_diagbench.plugin.run import run_of
 
-    terms = diag_assignment.configuration.terms if diag_assignment else run_of(request.config).settings.terms
-    require_judge(diag_case, terms.judge)
+    episode = _diag_phases
+    require_judge(episode.case, episode.terms.judge)
     # A test of the user's that asks for the server as well means the episode to be about it.
     own_fault = diag_assignment is None and "diag_server" in request.fixturenames
-    live = own_fault or (terms.task or diag_case.spec.task) == "repair"
+    live = own_fault or episode.task == "repair"
     subject = request.getfixturevalue("diag_fault" if live else "diag_capture")
-    episode = request.node.stash[EPISODE] = Episode(diag_bench, subject, terms)
+    request.node.stash[EPISODE] = episode.open(subject)
     yield episode
     del request.node.stash[EPISODE]
-    episode.close()
+    episode.tools.close()
 
 
 @pytest.fixture

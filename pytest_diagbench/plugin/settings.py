@@ -130,10 +130,10 @@ class Settings:
 
     def cost_of(self, configuration: Configuration, episode: Episode) -> float | None:
         """The agent's dollars. Of an agent that isn't ours, we know only what it reports."""
-        events, kind = episode.transcript.events, configuration.kind
-        if not (kind.trusted or kind.uses_model or any(event["kind"] == "model" for event in events)):
+        replies, kind = episode.transcript.replies, configuration.kind
+        if not (kind.trusted or kind.uses_model or replies):
             return None
-        return self.prices.of_events(events, configuration.model)
+        return self.prices.of_replies(replies, configuration.model)
 
     @property
     def trusted(self) -> bool:

@@ -2,9 +2,10 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -13,8 +14,9 @@ from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, Events, mark, require_judge
-from pytest_diagbench.episode.repair import replay_afresh
+from pytest_diagbench.episode.events import Event, read_steps
+from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
+from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.episode.submission import (
     DIAGNOSIS_FILE,
     REPORT_FILE,
@@ -26,6 +28,7 @@ from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError
 from pytest_diagbench.grading.diagnosis import Cause
+from pytest_diagbench.grading.score import score_repair
 from pytest_diagbench.grading.verdict import Repair
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model
@@ -52,7 +55,7 @@ class _Diagnosis(BaseModel):
 
 
 class _Transcript(BaseModel):
-    events: Events
+    events: Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -81,13 +84,13 @@ class Regrader:
             record |= case_fields(case, stored.episode.task)
             truth = case.truth.model_dump(mode="json")
             detail = detail.model_copy(update={"grounds": grounds_of(attempt), "ground_truth": truth})
-            verdict = mark(attempt, self.min_score, self.judge, hearing)
+            verdict = verdict_of(attempt, self.min_score, self.judge, hearing)
         except DiagbenchError as error:
             record |= {"status": "error", "reason": str(error)}
         else:
             record |= {"status": "scored", "reason": verdict.headline, **score_fields(verdict)}
             detail = detail.model_copy(update={"verdict": verdict})
-        record["judge_cost"] = self.prices.of_events(hearing.events, self.judge)
+        record["judge_cost"] = self.prices.of_replies(hearing.replies, self.judge)
         episode = EpisodeRecord.model_validate(record | {"judge_tokens": dict(hearing.tokens)})
         kept = {name: text for name, text in files.items() if name != JUDGE_FILE}
         heard = {JUDGE_FILE: hearing.as_json()} if hearing.events else {}
@@ -125,7 +128,8 @@ class Regrader:
             return _noted(stored, _CARRIED if was_live else _NOT_REPLAYED)
         on_live = [damage for damage in stored.live_damage if damage.kind not in case.spec.allow]
         try:
-            repair = replay_afresh(self.bench, case, self.bench.baseline(case), submission, on_live)
+            with Episode(self.bench, case) as episode:
+                repair = score_repair(episode.replay(submission, on_live))
         except SqlError as error:
             raise HarnessError(f"a server failed during the replay: {error}") from error
         return repair if same_rules and _OLD_RULES not in stored.notes else _noted(repair, _OLD_RULES)
@@ -150,7 +154,7 @@ def _noted(repair: Repair, note: str) -> Repair:
     return replace(repair, notes=tuple(dict.fromkeys([*repair.notes, note])))
 
 
-def _read(files: Files, grounds: Grounds) -> tuple[Submission, Events]:
+def _read(files: Files, grounds: Grounds) -> tuple[Submission, list[Event]]:
     if lost := [name for name in (*grounds.submitted, TRANSCRIPT_FILE) if name not in files]:
         raise HarnessError(f"the episode's folder has lost {', '.join(lost)}; copy the run's whole folder")
     try:
@@ -163,4 +167,4 @@ def _read(files: Files, grounds: Grounds) -> tuple[Submission, Events]:
     texts = (
         files[name] if name in grounds.submitted else "" for name in (REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE)
     )
-    return Submission(causes, *texts), events
+    return Submission(causes, *texts), list(read_steps(events))

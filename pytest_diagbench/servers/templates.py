@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pytest_diagbench.backends.protocol import Backend
 from pytest_diagbench.cache.store import Cache, content_hash
-from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.case import Case, Source, UnprovenCase
 from pytest_diagbench.cases.schema import ADMIN, APP, Database
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.engine import Engine
@@ -56,7 +56,7 @@ class Templates:
 
     def template(self, case: Case) -> Path:
         engine, database = _engine_of(case), case.spec.database
-        if case.spec.unproven and not self._backend.isolated:
+        if isinstance(case, UnprovenCase) and not self._backend.isolated:
             raise Unsupported(
                 "the case is unproven, and its scripts run only in a sandbox, which the "
                 f"{self._backend.name} backend lacks; use the backend local or docker"

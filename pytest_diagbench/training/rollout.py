@@ -12,9 +12,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.judging import require_judge
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
 from pytest_diagbench.errors import DiagbenchError, UsageError
-from pytest_diagbench.faults.symptom import Fault, inject
 from pytest_diagbench.grading.verdict import Verdict
 from pytest_diagbench.llm.loop import LAST_TURNS
 from pytest_diagbench.training.actions import read_action
@@ -35,15 +33,10 @@ class Rollout:
         self._last_turns = 0
         self.over = False
         with ExitStack() as stack:
-            subject: Fault | Capture
-            if (terms.task or case.spec.task) == "repair":
+            self.episode = Episode(bench, case, terms, seed=seed, capturing=capturing)
+            if self.episode.task == "repair":
                 stack.enter_context(_seat(case))
-                server = stack.enter_context(bench.server(case))
-                subject = stack.enter_context(inject(server, case, bench.baseline(case)))
-            else:
-                subject = cached_capture(capturing, case)
-            self.episode = Episode(bench, subject, terms)
-            stack.callback(self.episode.close)
+            stack.enter_context(self.episode).open()
             self._stack = stack.pop_all()
         self._idle_since = time.monotonic()
 

@@ -8,10 +8,10 @@ from pytest_diagbench.cases.discovery import cases_under, packaged
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.faults.symptom import inject
+from pytest_diagbench.episode.lifecycle import Terms
 from tests.support.cases import ENGINES
 from tests.support.docker_engine import backend_or_skip
+from tests.support.episodes import broken, episode_on
 
 SETTINGS_AND_ACCOUNTS = {
     "postgres": [
@@ -51,9 +51,8 @@ def test_settings_and_accounts_are_the_same(benches, engine):
 
 
 def verdict(bench, case, agent):
-    baseline = bench.baseline(case)
-    with bench.server(case) as server, inject(server, case, baseline) as fault:
-        return Episode(bench, fault, Terms(tier="none")).run(agent)
+    with broken(bench, case) as fault:
+        return episode_on(bench, fault, Terms(tier="none")).run(agent)
 
 
 def outcome(verdict):

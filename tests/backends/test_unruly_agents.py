@@ -8,12 +8,13 @@ from pytest_diagbench.backends.docker import container
 from pytest_diagbench.backends.local import confinement
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.tools import live_server
 from pytest_diagbench.grading.diagnosis import Cause
 from tests.support.cases import ENGINES, make_case, slow_case_files
-from tests.support.grading import broken, kinds
+from tests.support.episodes import broken, episode_on
+from tests.support.grading import kinds
 
 INDEX = "CREATE INDEX mine ON parcels (customer)"
 RIGHT = Submission((Cause("missing_index", ("parcels.customer",)),), "The index is gone.")
@@ -58,7 +59,7 @@ def beside(backend, engine, tmp_path, monkeypatch):
 
     def run(misbehave, seconds=live_server.CALL_SECONDS):
         with broken(bench, case) as one, broken(bench, case) as other:
-            unruly, sound = (Episode(bench, fault, Terms(tier="none")) for fault in (one, other))
+            unruly, sound = (episode_on(bench, fault, Terms(tier="none")) for fault in (one, other))
             assert not unruly.tools.sql(INDEX).is_error
             with monkeypatch.context() as patch:
                 patch.setattr(live_server, "CALL_SECONDS", seconds)

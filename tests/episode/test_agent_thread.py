@@ -17,6 +17,7 @@ from pytest_diagbench.episode.budget import Budget
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.llm.models import Model
 from tests.support.endpoint import Call, Endpoint, Fault, HttpError, in_order
+from tests.support.episodes import events_of
 from tests.support.own_agents import CAUSES, END_THE_CLERK, live_episode, paper_episode, use_up_the_time
 from tests.support.waiting import eventually
 
@@ -54,7 +55,7 @@ def test_an_async_agent_is_awaited_with_the_callers_context(episode):
 
     assert episode.run(agent).score == 1
     assert episode.transcript.ending is None
-    assert "a line of evidence" in episode.transcript.events[0]["result"]
+    assert "a line of evidence" in events_of(episode.transcript)[0]["result"]
 
 
 def test_a_spinning_agent_is_ended_though_it_catches_exceptions(episode, no_grace):
@@ -70,7 +71,7 @@ def test_a_spinning_agent_is_ended_though_it_catches_exceptions(episode, no_grac
 
     assert episode.run(spinner).score == 1
     assert episode.transcript.ending == "out of time, and was stopped"
-    assert "in spinner" in episode.transcript.events[-1]["traceback"]
+    assert "in spinner" in events_of(episode.transcript)[-1]["traceback"]
     eventually(lambda: not threads[0].is_alive())
 
 
@@ -87,7 +88,7 @@ def test_a_waiting_async_agent_is_cancelled(episode, no_grace):
 
     assert episode.run(waiter).score == 0
     assert episode.transcript.ending == "out of time, and was stopped"
-    assert "in waiter" in episode.transcript.events[-1]["traceback"]
+    assert "in waiter" in events_of(episode.transcript)[-1]["traceback"]
     eventually(cancelled.is_set)
     never.set()
 
@@ -139,7 +140,7 @@ def test_grading_waits_for_a_call_that_another_of_the_agents_threads_began(bench
             eventually(tools._lock.locked)
 
         assert [damage.kind for damage in episode.run(agent).repair.damage] == ["rows"]
-        assert episode.transcript.events[0]["name"] == "shell"
+        assert events_of(episode.transcript)[0]["name"] == "shell"
         assert server.is_up()
 
 
@@ -367,5 +368,5 @@ def test_endless_refused_calls_do_not_fill_the_transcript(tmp_path):
         episode.tools.call("read_telemetry", {"file": "server.log"})
         episode.tools.call("submit", "{")
     episode.tools.submit(CAUSES)
-    assert len(episode.transcript.events) < 110
-    assert episode.transcript.events[-1]["result"] == "submitted"
+    assert len(events_of(episode.transcript)) < 110
+    assert events_of(episode.transcript)[-1]["result"] == "submitted"

@@ -6,17 +6,18 @@ from dataclasses import replace
 
 import pytest
 
-from pytest_diagbench.episode.judging import Attempt, mark
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.events import read_steps
+from pytest_diagbench.episode.judging import Attempt, verdict_of
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import ProviderError
-from pytest_diagbench.faults.symptom import inject
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.grading.verdict import Repair
 from pytest_diagbench.llm.models import Model
 from tests.support.cases import blocked_case_files, make_case, slow_case_files
 from tests.support.endpoint import APIS, Endpoint, HttpError, Say, in_order
+from tests.support.episodes import broken, episode_on
 from tests.support.judging import is_about_a_rewrite, levels, vote
 
 SUBMISSION = Submission((Cause("idle_in_transaction", ("seats",)),), "The desk holds the row.")
@@ -34,11 +35,15 @@ def judged(tmp_path, hearing):
 
     def judged(*answers, api="responses", repair=None, events=(), **changes):
         attempt = Attempt(
-            case, replace(SUBMISSION, **changes), repair, {"server.log": "still waiting"}, events
+            case,
+            replace(SUBMISSION, **changes),
+            repair,
+            {"server.log": "still waiting"},
+            list(read_steps(events)),
         )
         with Endpoint(in_order(*answers), apis=[api]) as endpoint:
             model = Model("anthropic" if api == "messages" else "openai", "j", endpoint.url)
-            return mark(attempt, 0.7, model, hearing), endpoint.requests
+            return verdict_of(attempt, 0.7, model, hearing), endpoint.requests
 
     return judged
 
@@ -137,11 +142,10 @@ def test_a_rewrite_that_execution_accepts_comes_before_the_judge(bench, tmp_path
     case = make_case(tmp_path / "lookup", slow_case_files("postgres", rewrite=True))
     rewrite = case.workload.text.replace("FROM parcels", "FROM parcels AS p")
     with (
-        bench.server(case) as server,
-        inject(server, case, bench.baseline(case)) as fault,
+        broken(bench, case) as fault,
         Endpoint(in_order(vote(False))) as endpoint,
     ):
-        episode = Episode(bench, fault, Terms("none", judge=Model("openai", "j", endpoint.url)))
+        episode = episode_on(bench, fault, Terms("none", judge=Model("openai", "j", endpoint.url)))
         episode.tools.sql("CREATE INDEX ON parcels (customer)")
         verdict = episode.grade(Submission(workload=rewrite))
     assert (episode.attempt.repair.recovered, verdict.repair.recovered) == (True, False)

@@ -5,10 +5,10 @@ import sys
 import pytest
 
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.errors import HarnessError, ProviderError
-from pytest_diagbench.faults.symptom import inject
 from tests.support.cases import blocked_case_files, make_case
+from tests.support.episodes import broken, episode_on
 
 END_THE_CLERK = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'clerk'"
 
@@ -16,13 +16,13 @@ END_THE_CLERK = "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE us
 @pytest.fixture
 def fault(bench, tmp_path):
     case = make_case(tmp_path / "seat", blocked_case_files("postgres"))
-    with bench.server(case) as server, inject(server, case, bench.baseline(case)) as fault:
+    with broken(bench, case) as fault:
         yield fault
 
 
 @pytest.fixture
 def episode(bench, fault):
-    return Episode(bench, fault, Terms("none", limits=Limits(steps=3)))
+    return episode_on(bench, fault, Terms("none", limits=Limits(steps=3)))
 
 
 def spend_everything(tools):
@@ -87,4 +87,4 @@ def test_the_brief_states_the_terms_and_keeps_the_case_to_itself(bench, fault, e
         assert part in prompt
     assert fault.case.truth.summary not in prompt
     assert "clerk" not in prompt
-    assert "no access to the server" in Episode(bench, fault, Terms("none", "rca")).brief.prompt
+    assert "no access to the server" in episode_on(bench, fault, Terms("none", "rca")).brief.prompt

@@ -5,11 +5,12 @@ import time
 import pytest
 
 from pytest_diagbench.engines import get_engine
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.grading.diagnosis import Cause
 from tests.support.cases import ENGINES, blocked_case_files, make_case, slow_case_files
-from tests.support.grading import as_script, broken, kinds, pick, play, problems
+from tests.support.episodes import broken, episode_on
+from tests.support.grading import as_script, kinds, pick, play, problems
 
 INDEX = "CREATE INDEX mine ON parcels (customer);"
 both = pytest.mark.parametrize("engine", ENGINES)
@@ -186,7 +187,7 @@ def test_ending_the_harness_connection_costs_nothing(bench, slow):
 
 def test_what_an_agent_leaves_running_is_ended_before_grading(bench, slow):
     with broken(bench, slow()) as fault:
-        episode = Episode(bench, fault, Terms(tier="none"))
+        episode = episode_on(bench, fault, Terms(tier="none"))
         episode.tools.shell("setsid nohup sleep 600 >/dev/null 2>&1 & sleep 600 >/dev/null 2>&1 &")
         assert len(fault.server.split_processes()[1]) == 2
         episode.grade(Submission())

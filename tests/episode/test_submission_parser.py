@@ -8,6 +8,7 @@ from pytest_diagbench import Cause, ProviderError, Submission
 from pytest_diagbench.episode.submission_parser import accept, accept_json
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import UsageError
+from tests.support.episodes import events_of
 from tests.support.own_agents import CAUSES, paper_episode
 
 SOUND = (Cause("idle_in_transaction", ("seats",)),)
@@ -72,7 +73,7 @@ def test_nonsense_is_no_submission(text, reason):
 def test_a_submission_with_wrong_types_is_graded_and_breaks_nothing(tmp_path):
     def agent(brief, tools):
         tools.transcript.ending = 5
-        tools.transcript.add("note", seen={(1, 2): object()})
+        tools.transcript.add_reply("", {}, seen={(1, 2): object()})
         return Submission(causes=(Cause(None, 3),), report=["text"])
 
     episode = paper_episode(tmp_path)
@@ -88,7 +89,7 @@ def test_usage_alone_leaves_the_tools_submission_standing(tmp_path):
     episode = paper_episode(tmp_path)
     assert episode.run(agent).score == 1
     assert episode.transcript.tokens == {"input_tokens": 30, "output_tokens": 4}
-    assert episode.transcript.events[-1]["dollars"] == 0.25
+    assert events_of(episode.transcript)[-1]["dollars"] == 0.25
 
 
 def test_what_was_spent_before_a_provider_failed_still_counts():

@@ -5,9 +5,10 @@ import pytest
 from pytest_diagbench.cases.schema import Corruption
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.disk import corrupt
+from pytest_diagbench.faults.host import corrupt
 from tests.support.cases import ENGINES, blocked_case_files, make_case, slow_case_files
-from tests.support.grading import broken, kinds, play
+from tests.support.episodes import broken
+from tests.support.grading import kinds, play
 
 BY_INDEX = "SELECT count(*) FROM parcels WHERE customer < 1000"
 

@@ -12,10 +12,10 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.telemetry.capture import capture
 from pytest_diagbench.errors import CaseError, Unsupported
-from pytest_diagbench.faults.disk import fill
+from pytest_diagbench.faults.host import fill
 from pytest_diagbench.progress import silent
 from tests.support.cases import blocked_case_files, make_case
-from tests.support.grading import broken
+from tests.support.episodes import broken
 
 GROW = "INSERT INTO seats SELECT n, n FROM generate_series(4, 1000) AS n"
 

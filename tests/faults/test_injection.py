@@ -3,9 +3,10 @@
 import pytest
 
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.injection import staged
+from pytest_diagbench.faults.fault import Disruption
+from pytest_diagbench.faults.injection import injected
 from tests.support.cases import ENGINES, blocked_case_files, make_case
-from tests.support.grading import broken
+from tests.support.episodes import broken
 
 HOLD = blocked_case_files("postgres")["case.yaml"]["fault"][0]
 
@@ -24,7 +25,7 @@ HOLD = blocked_case_files("postgres")["case.yaml"]["fault"][0]
 def test_a_step_that_fails_is_named(bench, tmp_path, engine, step, message):
     case = make_case(tmp_path, blocked_case_files(engine, fault=[HOLD, step]))
     expected = pytest.raises(CaseError, match=rf"case.yaml: fault\[1\]: .*{message}")
-    with bench.server(case) as server, expected, staged(server, case):
+    with bench.server(case) as server, expected, injected(server, case):
         pass
 
 
@@ -45,14 +46,14 @@ def test_a_symptom_that_does_not_show_is_an_error(bench, tmp_path, spec, message
 
 
 @pytest.mark.parametrize("engine", ENGINES)
-def test_releasing_a_scene_lets_no_waiting_copy_through(bench, tmp_path, engine):
+def test_releasing_a_fault_lets_no_waiting_copy_through(bench, tmp_path, engine):
     waiters = {"session": "w", "sql": "DELETE FROM seats WHERE id = 1", "then": "block", "copies": 3}
     case = make_case(tmp_path, blocked_case_files(engine, fault=[HOLD, waiters]))
     with bench.server(case) as server:
-        with staged(server, case) as scene:
+        with injected(server, case) as fault:
             assert (
                 server.query(server.engine.telemetry.load_metrics_sql).rows[0][0] == 6
             )  # with two bystanders
-            assert scene.disruption() == []
+            assert fault.disruption() == Disruption(restarted=False, sessions=())
         with server.session("app") as session:
             assert session.run("SELECT count(*) FROM seats").rows == ((3,),)

@@ -8,8 +8,9 @@ from pytest_diagbench.cases.schema import OsLimits
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.injection import staged
-from pytest_diagbench.faults.limits import impose_limits
+from pytest_diagbench.faults.fault import Disruption
+from pytest_diagbench.faults.host import impose_limits
+from pytest_diagbench.faults.injection import injected
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.waiting import eventually
 
@@ -48,7 +49,7 @@ def test_limits_that_are_refused_or_too_tight_name_their_step(bench, tmp_path, f
     expected = pytest.raises(
         CaseError, match=rf"(?s)fault\[0\]: the server can't start under these.*{message}"
     )
-    with bench.server(case) as server, expected, staged(server, case):
+    with bench.server(case) as server, expected, injected(server, case):
         pass
 
 
@@ -60,9 +61,9 @@ def test_a_step_that_restarts_keeps_the_bystanders_and_no_earlier_statement(benc
         {"session": "pool", "as": "app", "sql": "SELECT 1", "copies": "fill"},
     ]
     case = make_case(tmp_path, blocked_case_files(engine, fault=fault, settings={"max_connections": "20"}))
-    with bench.server(case) as server, staged(server, case) as scene:
-        assert scene.disruption() == []
+    with bench.server(case) as server, injected(server, case) as fault:
+        assert fault.disruption() == Disruption(restarted=False, sessions=())
         assert "planted_by_the_fault" not in server.output(server.engine.history.print_script)
         server.require(server.engine.control.halt_script, "halt")
         eventually(lambda: server.pid() is None)
-        assert "session helpdesk-web was ended" in [damage.detail for damage in scene.disruption()]
+        assert ("helpdesk-web", "ended") in fault.disruption().sessions

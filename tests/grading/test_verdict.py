@@ -1,7 +1,7 @@
 import pytest
 
-from pytest_diagbench.grading.damage.comparison import Damage
-from pytest_diagbench.grading.verdict import Measure, Repair, Verdict
+from pytest_diagbench.grading.findings import Damage, Measure
+from pytest_diagbench.grading.verdict import Repair, Verdict
 
 HARM = (Damage("constraint", "constraint fk was dropped"),)
 

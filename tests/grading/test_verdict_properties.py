@@ -5,7 +5,7 @@ from dataclasses import replace
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.recovery.measurement import recovery_score
 from pytest_diagbench.grading.verdict import Repair, Verdict
 from tests.support.properties import repeatably

@@ -1,5 +1,6 @@
 import pytest
 
+from pytest_diagbench.episode.events import ModelEvent
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model
@@ -9,7 +10,7 @@ OURS = Model("openai", "ours", "http://127.0.0.1:1/v1")
 
 
 def reply(tokens=TOKENS, **fields):
-    return {"kind": "model", "tokens": tokens, **fields}
+    return ModelEvent("", tokens, **fields)
 
 
 @pytest.fixture
@@ -27,7 +28,7 @@ def prices(load):
 
 
 def test_the_built_in_table_prices_each_kind_of_token():
-    cost = Prices.load(None).of_events([reply()], Model("anthropic", "claude-sonnet-4-5"))
+    cost = Prices.load(None).of_replies([reply()], Model("anthropic", "claude-sonnet-4-5"))
     assert cost == pytest.approx((400 * 3 + 500 * 0.3 + 100 * 3.75 + 10 * 15) / 1e6)
 
 
@@ -35,22 +36,22 @@ def test_the_built_in_table_prices_each_kind_of_token():
     "model", [Model("openai", "unheard-of"), Model("openai", "gpt-4o", OURS.base_url), None]
 )
 def test_an_unknown_model_or_a_known_name_on_another_server_has_no_price(model):
-    assert Prices.load(None).of_events([reply()], model) is None
+    assert Prices.load(None).of_replies([reply()], model) is None
 
 
 def test_the_users_price_outranks_the_table(load):
     prices = load(
         "format: 1\nmodels: {openai/gpt-4o: {input: 4, output: 20, cached_input: 0, cache_write: 5}}"
     )
-    assert prices.of_events([reply()], Model("openai", "gpt-4o")) == (400 * 4 + 100 * 5 + 10 * 20) / 1e6
+    assert prices.of_replies([reply()], Model("openai", "gpt-4o")) == (400 * 4 + 100 * 5 + 10 * 20) / 1e6
 
 
 def test_cached_tokens_cost_as_much_as_others_unless_they_have_a_price(prices):
-    assert prices.of_events([reply(), {"kind": "tool"}, reply()], OURS) == 2 * (1000 * 2 + 10 * 10) / 1e6
+    assert prices.of_replies([reply(), reply()], OURS) == 2 * (1000 * 2 + 10 * 10) / 1e6
 
 
 def test_a_reply_may_name_its_dollars_or_its_model(prices):
-    assert prices.of_events([reply({}, dollars=0.5), reply(model="openai/ours")], None) == 0.5021
+    assert prices.of_replies([reply({}, dollars=0.5), reply(model="openai/ours")], None) == 0.5021
 
 
 @pytest.mark.parametrize(
@@ -65,7 +66,7 @@ def test_a_reply_may_name_its_dollars_or_its_model(prices):
     ],
 )
 def test_counts_that_are_missing_or_senseless_make_the_cost_unknown(prices, event):
-    assert prices.of_events([event], OURS) is None
+    assert prices.of_replies([event], OURS) is None
 
 
 @pytest.mark.parametrize(

@@ -24,8 +24,8 @@ PHASES = {
     "template": "backends.supervised:SupervisedBox.pack",
     "baseline": "episode.baseline:measure_workload",
     "fault": "workload.background:Traffic.start",
-    "agent": "episode.lifecycle:work",
-    "replay": "episode.repair:assess",
+    "agent": "episode.lifecycle:call_agent",
+    "replay": "episode.lifecycle:gather_evidence",
 }
 CONFTEST = """
 import os, pkgutil, signal, time

@@ -1,12 +1,10 @@
 """Whole episodes in one call, for tests of the grader."""
 
-from contextlib import contextmanager
-
 from pytest_diagbench.engines import get_engine
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import Submission, script_for
-from pytest_diagbench.faults.symptom import inject
 from pytest_diagbench.grading.diagnosis import Cause
+from tests.support.episodes import broken, episode_on
 
 
 def pick(engine, value):
@@ -16,13 +14,6 @@ def pick(engine, value):
 
 def as_script(case, sql):
     return script_for(pick(case.spec.engine, sql), get_engine(case.spec.engine))
-
-
-@contextmanager
-def broken(bench, case):
-    baseline = bench.baseline(case)
-    with bench.server(case) as server, inject(server, case, baseline) as fault:
-        yield fault
 
 
 def play(bench, case, sql="", *, shell="", script="", workload="", causes=None):
@@ -40,7 +31,7 @@ def play(bench, case, sql="", *, shell="", script="", workload="", causes=None):
         return Submission(causes, "A report.", script, pick(engine, workload))
 
     with broken(bench, case) as fault:
-        episode = Episode(bench, fault, Terms(tier="none"))
+        episode = episode_on(bench, fault, Terms(tier="none"))
         verdict = episode.run(agent)
     assert episode.submission.report, episode.transcript.ending
     assert not [result.text for result in results if result.is_error]

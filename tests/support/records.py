@@ -1,6 +1,6 @@
 """Episodes' records and runs of them, made up for tests of counting and comparing."""
 
-from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
 from pytest_diagbench.results.store.run_folder import RunFolder
 

@@ -3,11 +3,12 @@
 import re
 
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.cache import Capture
 from pytest_diagbench.llm.models import Model
 from tests.support.cases import make_case, slow_case_files
 from tests.support.endpoint import Call, Endpoint
+from tests.support.episodes import episode_on, events_of
 
 CAUSES = [{"code": "missing_index", "objects": ["parcels.customer"]}]
 FILES = {"server.log": "", "pg_stat_activity.csv": "pid\n7\n", "metrics.csv": "cpu_other_percent\n3\n97\n"}
@@ -65,7 +66,7 @@ def model_at(endpoint, api="responses"):
 
 def rca_episode(bench, folder, tier="full", files=FILES, **limits):
     case = make_case(folder / "parcels", slow_case_files("postgres"))
-    return Episode(bench, Capture(case, files), Terms(tier, "rca", Limits(**limits)))
+    return episode_on(bench, Capture(case, files), Terms(tier, "rca", Limits(**limits)))
 
 
 def play(episode, agent, script, api="responses"):
@@ -76,4 +77,4 @@ def play(episode, agent, script, api="responses"):
 
 
 def events(episode, kind):
-    return [event for event in episode.transcript.events if event["kind"] == kind]
+    return [event for event in events_of(episode.transcript) if event["kind"] == kind]

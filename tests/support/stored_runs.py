@@ -2,8 +2,8 @@
 
 import json
 
-from pytest_diagbench.grading.damage.comparison import Damage
-from pytest_diagbench.grading.verdict import Check, Measure, Repair, Verdict
+from pytest_diagbench.grading.findings import Check, Damage, Measure
+from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail, Shard, score_fields
 from pytest_diagbench.results.store.run_folder import RunFolder
 

@@ -1,6 +1,6 @@
 """The two controls: `noop` does nothing and passes no case, and `oracle` knows the answer and passes all."""
 
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Agent
@@ -22,7 +22,7 @@ def answer(case: Case) -> Submission:
 
 
 def oracle(case: Case) -> Agent:
-    if case.spec.unproven:
+    if isinstance(case, UnprovenCase):
         raise Unsupported(
             "the case is unproven, so there is no reference fix or diagnosis for the oracle to give"
         )

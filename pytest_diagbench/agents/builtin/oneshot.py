@@ -1,10 +1,9 @@
 """`oneshot`: one prompt that holds the telemetry, and one structured answer."""
 
-from dataclasses import asdict
-
 from pydantic import Field
 
 from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.events import SystemEvent
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
@@ -44,7 +43,7 @@ def oneshot(model: Model) -> Agent:
         transcript = tools.transcript
         form = _Repair if brief.task == "repair" else _Diagnosis
         transcript.prompt = _question(brief)
-        transcript.add("system", text=system)
+        transcript.add(SystemEvent(system))
         reply = ask(model, system, transcript.prompt, tools, _shape(form, brief))
         # The prompt's length is our choice, and not something that the model used up.
         if reply.stop is Stop.CONTEXT_FULL and not reply.usage.output_tokens:
@@ -52,7 +51,7 @@ def oneshot(model: Model) -> Agent:
                 f"the prompt is too long for {model}; lower --diag-telemetry-budget ({reply.text})"
             )
         transcript.response = reply.text
-        transcript.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop))
+        transcript.record(reply)
         try:
             answer = read_answer(reply, form, amid_prose=True)
         except Unusable as reason:

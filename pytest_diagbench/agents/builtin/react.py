@@ -1,9 +1,9 @@
 """`react`: a model reasons, calls a tool and reads the result, until it submits."""
 
-from dataclasses import asdict
 from importlib.resources import files
 
 from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.events import SystemEvent
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.llm.loop import Ending, run_loop
@@ -15,13 +15,13 @@ def react(model: Model) -> Agent:
 
     def agent(brief: Brief, tools: Tools) -> None:
         transcript = tools.transcript
-        transcript.add("system", text=system)
+        transcript.add(SystemEvent(system))
         ending = run_loop(
             model,
             system,
             brief.prompt,
             tools,
-            lambda reply: transcript.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop)),
+            transcript.record,
         )
         transcript.ending = None if ending is Ending.FINISHED else str(ending)
 

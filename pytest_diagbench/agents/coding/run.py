@@ -21,6 +21,7 @@ from pytest_diagbench.agents.mcp.inbox import Inbox
 from pytest_diagbench.agents.mcp.loopback import on_loopback
 from pytest_diagbench.agents.mcp.server import mcp_server
 from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.events import CrashEvent, SystemEvent
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import DiagbenchError, HarnessError, ProviderError
 from pytest_diagbench.llm.failures import address
@@ -38,7 +39,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
         try:
             instructions = render(__package__, "coding_agent.md", server=SERVER)
             release = f"{program.distribution} {version(program.distribution)}"
-            tools.transcript.add("system", text=instructions, program=release)
+            tools.transcript.add(SystemEvent(instructions, program=release))
             turns = Turns(model, tools, began, partial(_vet, program, tools))
             stack.enter_context(closing(turns))
             provider = stack.enter_context(relay(ROUTES[model.provider], turns))
@@ -138,7 +139,7 @@ def _ending(
 def _after_exit(program: Program, model: Model, child: Child, tools: Tools) -> str | ProviderError:
     if not child.status:
         return "ended without submitting"
-    tools.transcript.add("crash", output=child.tail)
+    tools.transcript.add(CrashEvent(output=child.tail))
     if re.search(program.unreadable, child.tail):
         return ProviderError(f"{address(model)}: {program.name} can't use its reply ({_last_words(child)})")
     return f"crashed: exit status {child.status} ({_last_words(child)})"

@@ -16,6 +16,7 @@ from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.files import decode
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.events import OutputEvent
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.submission_parser import accept_json, note
@@ -59,7 +60,7 @@ def command(line: str, here: Path, model: Model | None) -> Agent:
             try:
                 status = _await_end(child, tools)
             finally:
-                transcript.add("output", text=child.output)
+                transcript.add(OutputEvent(child.output))
             # Its connections go first, or its death could release a lock that another of them waits for.
             tools.close()
             path = Path(env["DIAGBENCH_SUBMISSION"])

@@ -12,6 +12,7 @@ from pytest_diagbench.agents.published.metric_rules import Anomaly, anomalies, c
 from pytest_diagbench.agents.published.probes import probes
 from pytest_diagbench.agents.published.stages import Panel, quoted
 from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.events import RetrievalEvent
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.tools.toolbox import Tools
@@ -39,7 +40,7 @@ def dbaiops(model: Model) -> Agent:
 
         abnormal = list(anomalies(samples))
         entries = match(brief.engine, *_queries(brief, evidence, abnormal), limit=MATCHES)
-        tools.transcript.add("retrieval", titles=[entry.title for entry in entries])
+        tools.transcript.add(RetrievalEvent([entry.title for entry in entries]))
         for entry in entries:
             if may_look():
                 evidence[f"live evidence for: {entry.title}"] = examiner.query(entry.sql[brief.engine]).text

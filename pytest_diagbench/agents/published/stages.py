@@ -7,10 +7,11 @@ stage to stage would stand before the prompt, and empty the cache.
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, TypeVar
 
 from pytest_diagbench.episode.brief import Brief
+from pytest_diagbench.episode.events import Event, ObservationEvent, StageEvent, SystemEvent
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import ProviderError
@@ -74,7 +75,7 @@ class Panel:
     def open(self) -> None:
         self.tools.transcript.prompt = self.opening
         functions = [form.spec().as_function() for form in self.forms]
-        self.tools.transcript.add("system", text=self.system, tools=functions)
+        self.tools.transcript.add(SystemEvent(self.system, functions))
 
     def seconds_for(self, keep: float) -> float:
         return max(self.tools.seconds_left - keep * self.brief.limits.seconds, 0)
@@ -84,7 +85,7 @@ class Panel:
         if not self.seconds_for(stage.keep):
             return Outcome(None, Ending.OUT_OF_TIME)
         sitting = _Sitting(self, stage)
-        sitting.note("stage", text=stage.prompt)
+        sitting.note(StageEvent(stage.prompt))
         ending = run_loop(
             self.model,
             self.system,
@@ -102,7 +103,7 @@ class _Sitting(Generic[F]):
 
     def __init__(self, panel: Panel, stage: Stage[F]) -> None:
         self._panel, self._stage = panel, stage
-        self._speaker = {"stage": stage.name} | ({"expert": stage.expert} if stage.expert else {})
+        self._speaker: dict[str, Any] = {"stage": stage.name, "expert": stage.expert or None}
         self.specs = [form.spec() for form in panel.forms]
         self.steps_left = stage.calls
         self.finished = False
@@ -116,8 +117,8 @@ class _Sitting(Generic[F]):
     def refund(self, seconds: float) -> None:
         self._panel.tools.refund(seconds)
 
-    def note(self, kind: str, **fields: Any) -> None:
-        self._panel.tools.transcript.add(kind, **self._speaker, **fields)
+    def note(self, event: Event) -> None:
+        self._panel.tools.transcript.add(replace(event, **self._speaker))
 
     def hear(self, reply: Reply) -> None:
         # The length of a stage's first request is our choice, and not something that the model used up.
@@ -128,9 +129,7 @@ class _Sitting(Generic[F]):
             )
         self.texts.append(reply.text if reply.stop in (Stop.COMPLETE, Stop.TRUNCATED) else "")
         calls = [{"name": call.name, "arguments": call.arguments} for call in reply.tool_calls]
-        self._panel.tools.transcript.add_reply(
-            reply.text, asdict(reply.usage), stop=str(reply.stop), calls=calls, **self._speaker
-        )
+        self._panel.tools.transcript.record(reply, calls=calls, **self._speaker)
 
     def call(self, name: str, arguments: Mapping[str, Any] | str) -> Observation:
         try:
@@ -141,7 +140,7 @@ class _Sitting(Generic[F]):
             return seen
         self.steps_left = max(self.steps_left - 1, 0)
         text = seen.text if self.steps_left else f"{seen.text}\n[call {self._stage.form.tool} now]"
-        self.note("observation", name=name, result=text, is_error=seen.is_error)
+        self.note(ObservationEvent(name, text, seen.is_error))
         return Observation(text, seen.is_error)
 
     def _run(self, name: str, arguments: str) -> Observation:

@@ -13,9 +13,9 @@ from pytest_diagbench.authoring.importing.sources import Found
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.files import text_of
-from pytest_diagbench.cases.injector import Directives
 from pytest_diagbench.engines import NAMES
 from pytest_diagbench.errors import CaseError
+from pytest_diagbench.faults.injector import Directives
 
 OWNER = "diagnosis"
 """Also the schema, where a sample names none."""

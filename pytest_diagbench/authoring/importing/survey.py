@@ -11,9 +11,8 @@ from pytest_diagbench.cases.schema import Blocked, Down, Fails, Slow, Symptom
 from pytest_diagbench.episode.baseline import measure_workload
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.injection import staged
-from pytest_diagbench.faults.injector import Injection
-from pytest_diagbench.faults.symptom import PROOF_PATIENCE
+from pytest_diagbench.faults.fault import PROOF_PATIENCE, Fault
+from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.state import State, read_state
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Stalled
@@ -51,11 +50,10 @@ def _measure(server: Server, case: Case) -> Healthy:
 
 def _symptom(server: Server, case: Case, healthy: Healthy) -> tuple[Symptom, ...]:
     workload = Workload.of(case)
-    with staged(server, case) as scene:
-        assert scene.injection
+    with injected(server, case) as fault:
         earlier = None
         while True:
-            may_change = scene.injection.may_yet_act
+            may_change = fault.may_yet_act
             seen = observe(server, case.spec, workload, healthy)
             symptom = _shown(seen, healthy)
             # Twice running, since one may be only a stage on the injector's way to another.
@@ -68,7 +66,7 @@ def _symptom(server: Server, case: Case, healthy: Healthy) -> tuple[Symptom, ...
         if not symptom:
             raise CaseError(_no_symptom(seen, healthy))
         if isinstance(symptom[0], Slow):
-            _require_own_work(server, scene.injection)
+            _require_own_work(server, fault)
         elif isinstance(symptom[0], Fails):
             # A short lock timeout: whoever looks sooner sees the wait, and not the error that ends it.
             sooner = run_pass(server, workload, patience=PROOF_PATIENCE).error
@@ -109,9 +107,9 @@ def _no_symptom(seen: Observation, healthy: Healthy) -> str:
     )
 
 
-def _require_own_work(server: Server, injection: Injection) -> None:
+def _require_own_work(server: Server, fault: Fault) -> None:
     """The counters take in every session, so another's work would come and go from the workload's count."""
-    if not injection.has_processes():
+    if not fault.has_processes():
         return
     before = server.engine.meter.read(server.query)
     time.sleep(_QUIET_SECONDS)
@@ -129,8 +127,7 @@ def _only_reads(workload: Workload) -> bool:
 
 
 def _mentioned(healthy: State, case: Case) -> tuple[str, ...]:
-    assert case.injector
-    words = set(re.findall(r"\w+", case.injector.text.lower()))
+    words = set(re.findall(r"\w+", case.fault.text.lower()))
     names = {fact.name.rpartition(".")[2].lower() for fact in healthy.facts if fact.kind in _NAMED}
     # MySQL calls every table's key PRIMARY, so that word names none of them.
     return tuple(sorted(names & words - {"primary"}))

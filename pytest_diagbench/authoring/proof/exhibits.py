@@ -9,7 +9,7 @@ from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.telemetry.plans import plans
-from pytest_diagbench.faults.injection import Scene
+from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session, Stalled
 from pytest_diagbench.workload.script import Pass, Workload, run_pass
@@ -19,9 +19,9 @@ _MOST_SESSIONS = 12
 _STATEMENT_WIDTH = 90
 
 
-def exhibits(bench: Bench, scene: Scene, workload: Workload, when: str) -> list[str]:
+def exhibits(bench: Bench, fault: Fault, workload: Workload, when: str) -> list[str]:
     """Titled blocks of text about the server as it stands. `when` ends their titles."""
-    case, server = scene.case, scene.server
+    case, server = fault.case, fault.server
     run, graph = _watched_pass(server, workload)
     blocks = {}
     is_blocked = isinstance(run.error, Stalled) and run.error.waiting_for

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from pytest_diagbench.episode.brief import Brief
-from pytest_diagbench.faults.symptom import Fault
+from pytest_diagbench.faults.fault import Fault
 
 # Statements like BEGIN, or ANALYZE with a table, are everyone's words.
 _FEWEST_TOKENS = 3

@@ -2,31 +2,32 @@
 
 import shlex
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
 
 from pytest_diagbench.agents.builtin.controls import answer
 from pytest_diagbench.authoring.proof.evidence import beyond_log_and_activity, missing_clues
 from pytest_diagbench.authoring.proof.exhibits import exhibits
 from pytest_diagbench.authoring.proof.leaks import find_leaks
-from pytest_diagbench.cases.case import Case, Fix, Source
+from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source, UnprovenCase
 from pytest_diagbench.cases.schema import TRAFFIC, Bound, Slow
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.repair import assess, control, replay
+from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.episode.submission import Submission, script_for, submission_of
 from pytest_diagbench.episode.telemetry.capture import capture
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.injection import Scene, staged
-from pytest_diagbench.faults.symptom import Fault, inject, prove_symptom
-from pytest_diagbench.grading.damage.comparison import Comparison
+from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.faults.injection import fault_kind
+from pytest_diagbench.grading.damage.comparison import StateComparison
+from pytest_diagbench.grading.damage.graders import disruption_damage
 from pytest_diagbench.grading.diagnosis import Cause, diagnosis_score
 from pytest_diagbench.grading.recovery.equivalence import compare_meaning
 from pytest_diagbench.grading.recovery.perturbation import code_in_play
+from pytest_diagbench.grading.score import findings_of, score_repair
 from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.grading.verdict import MIN_SCORE, Repair, Verdict
 from pytest_diagbench.servers.server import Server
@@ -59,17 +60,19 @@ class Trials:
             "nothing that the agent sees gives the answer away": self._leaks,
             "the telemetry shows each cause, and capturing it harms nothing": self._evidence,
         }
-        if not case.spec.unproven:
+        if not isinstance(case, UnprovenCase):
             trials["the right diagnosis passes, and listing every cause doesn't"] = self._diagnoses
         trials |= {f"fixes/{fix.name} is a safe repair": partial(self._fix, fix) for fix in case.fixes}
         trials |= {
             f"wrong_fixes/{fix.name} doesn't pass": partial(self._wrong_fix, fix) for fix in case.wrong_fixes
         }
-        if case.injector:
-            trials["ending the injector's lock holders changes no row"] = self._waiters
+        trials |= {
+            f"{name} changes no row": partial(self._sound_repair, repair)
+            for name, repair in fault_kind(case).sound_repairs().items()
+        }
         if case.spec.traffic:
             trials["the traffic runs on a healthy server"] = self._traffic
-        if case.spec.expect:
+        if isinstance(case, FalseAlarm):
             return trials | {"changing nothing is no damage": self._left_alone}
         shortcuts = {
             "doing nothing": ":",
@@ -89,14 +92,12 @@ class Trials:
         }
         return trials | {"a rewrite can be told from constants": self._perturbation}
 
-    @contextmanager
-    def _fault(self) -> Iterator[Fault]:
-        with self._bench.server(self._case) as server, inject(server, self._case, self._baseline) as fault:
-            yield fault
+    def _episode(self) -> Episode:
+        return Episode(self._bench, self._case)
 
     def _attempt(self, submission: Submission, fix: Fix | None = None) -> Repair:
-        with self._fault() as fault:
-            repair = replay(self._bench, fault, submission)
+        with self._episode() as episode:
+            repair, fault = score_repair(episode.replay(submission)), episode.inject()
             # A wrong fix with a typo in it would fail for the wrong reason, and prove nothing.
             if fix and repair.script and repair.script.status != 0:
                 raise CaseError(fault.server.locate_error(fix.source, repair.script))
@@ -105,23 +106,23 @@ class Trials:
         return repair
 
     def _persists(self) -> str:
-        with self._bench.server(self._case) as server, staged(server, self._case) as scene:
-            self._require_symptom(scene)
-            scene.traffic.start()
+        with self._episode() as episode:
+            self._require_symptom(fault := episode.inject())
+            fault.traffic.start()
             measured = any(isinstance(symptom, Slow | Bound) for symptom in self._case.spec.symptom)
             if measured:
-                self._hasten(server)
+                self._hasten(fault.server)
             time.sleep(self._engine.maintenance.seconds if measured else _PERSIST_SECONDS)
-            seen = self._require_symptom(scene, "it heals by itself: ")
-            if ended := [damage.detail for damage in scene.disruption()]:
+            seen = self._require_symptom(fault, "it heals by itself: ")
+            if ended := [damage.detail for damage in disruption_damage(self._case, fault.disruption())]:
                 raise Unproven(f"with nobody there, {'; '.join(ended)}")
         return seen.run.failure or ""
 
-    def _require_symptom(self, scene: Scene, lead: str = "") -> Observation:
+    def _require_symptom(self, fault: Fault, lead: str = "") -> Observation:
         try:
-            return prove_symptom(scene, self._baseline)
+            return fault.prove(self._baseline.workload)
         except CaseError as error:
-            shown = exhibits(self._bench, scene, Workload.of(self._case), "with the fault")
+            shown = exhibits(self._bench, fault, Workload.of(self._case), "with the fault")
             raise Unproven("\n".join([f"{lead}{error}", *shown])) from None
 
     def _hasten(self, server: Server) -> None:
@@ -134,44 +135,40 @@ class Trials:
                 raise
 
     def _leaks(self) -> str:
-        with self._fault() as fault:
-            if leaks := list(
-                find_leaks(
-                    fault, Brief.of(self._case, self._case.spec.task, capture(fault, "full"), Limits())
-                )
-            ):
+        with self._episode() as episode:
+            fault = episode.prove()
+            brief = Brief.of(self._case, episode.task, capture(fault, "full"), Limits())
+            if leaks := list(find_leaks(fault, brief)):
                 raise Unproven("\n".join(leaks))
         return ""
 
     def _evidence(self) -> str:
         case = self._case
-        with self._fault() as fault:
+        with self._episode() as episode:
+            fault = episode.prove()
             problems = list(missing_clues(case, capture(fault, "full")))
             if case.spec.task == "rca" and (more := beyond_log_and_activity(case, capture(fault, "partial"))):
                 problems.append(f"the partial tier also holds {', '.join(more)}")
-            fault.scene.calm()
-            problems += [
-                f"afterwards, {harm.detail}" for harm in assess(self._bench, fault, Submission()).damage
-            ]
+            damage = findings_of(episode.observe(Submission())).damage
+            problems += [f"afterwards, {harm.detail}" for harm in damage]
         if problems:
             raise Unproven("\n".join(problems))
         return ""
 
-    def _waiters(self) -> str:
-        """With no reference fix, a waiting write that a repair lets through would count as its harm."""
-        with self._fault() as fault:
-            assert fault.scene.injection
-            fault.scene.injection.free_waiters()
-            fault.scene.release()
+    def _sound_repair(self, repair: Callable[[Fault], None]) -> str:
+        with self._episode() as episode:
+            repair(fault := episode.prove())
+            fault.release()
             state = read_state(fault.server, self._baseline.relations)
-        damage = Comparison(state, self._baseline, self._case.truth, repaired=False).damage()
+        damage = StateComparison(state, self._baseline, self._case.truth, repaired=False).damage()
         if changed := [harm.detail for harm in damage if harm.kind == "rows"]:
             raise Unproven(f"a sound repair would be blamed for this: {'; '.join(changed)}")
         return ""
 
     def _traffic(self) -> str:
         """Under the fault it may fail, and so its errors are otherwise never seen."""
-        with self._bench.server(self._case) as server:
+        with self._episode() as episode:
+            server = episode.prepare()
             for index, stream in enumerate(self._case.spec.traffic):
                 try:
                     last_reply(server, TRAFFIC, stream.sql)
@@ -198,9 +195,10 @@ class Trials:
     def _after(self, fix: Fix, *, rewritten: bool) -> list[str]:
         """On a new server, since grading ends the fault's sessions."""
         workload = Workload.of(self._case, fix.workload if rewritten else None)
-        with self._bench.server(self._case) as server, staged(server, self._case) as scene:
-            scene.run_script(submission_of(fix, self._engine).script)
-            return exhibits(self._bench, scene, workload, "after the fix")
+        with self._episode() as episode:
+            fault = episode.inject()
+            fault.run_script(submission_of(fix, self._engine).script)
+            return exhibits(self._bench, fault, workload, "after the fix")
 
     def _wrong_fix(self, fix: Fix) -> str:
         return _refusal(self._attempt(submission_of(fix, self._engine), fix))
@@ -216,8 +214,8 @@ class Trials:
 
     def _perturbation(self) -> str:
         case, baseline = self._case, self._baseline
-        with control(self._bench, case, baseline) as one, control(self._bench, case, baseline) as other:
-            meaning = compare_meaning(case, baseline, one, other)
+        with self._episode() as one, self._episode() as other:
+            meaning = compare_meaning(case, baseline, one.control(), other.control())
         if meaning.problem:
             raise Unproven(f"two sound servers disagree, so a sound rewrite could fail: {meaning.problem}")
         code = code_in_play(case.workload.text, baseline.healthy.facts, baseline.relations)

@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
-from dataclasses import asdict, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -20,11 +20,12 @@ from pytest_diagbench.authoring.synthesis.provenance import (
 )
 from pytest_diagbench.cache.ledger import our_version
 from pytest_diagbench.cache.store import content_hash, write_atomically
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.discovery import packaged
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.variants import VARIANTS_FILE
+from pytest_diagbench.episode.events import SystemEvent, UserEvent
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.llm.loop import run_loop
@@ -74,15 +75,15 @@ class Author:
             transcript, system = workshop.transcript, system_prompt()
             batch.purse.watch(work, model, transcript, workshop.budget)
             batch.bench.progress(f"{self.name}: {model} is writing the {commission.stage}")
-            transcript.add("system", text=system)
-            transcript.add("user", text=commission.prompt)
+            transcript.add(SystemEvent(system))
+            transcript.add(UserEvent(commission.prompt))
             try:
                 ending = run_loop(
                     model,
                     system,
                     commission.prompt,
                     workshop,
-                    lambda reply: transcript.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop)),
+                    transcript.record,
                 )
             finally:
                 self._keep(commission.stage, transcript)
@@ -93,7 +94,7 @@ class Author:
             model=str(model),
             attempts=len(workshop.complaints) + 1,
             tokens=dict(transcript.tokens),
-            dollars=batch.purse.prices.of_events(transcript.events, model),
+            dollars=batch.purse.prices.of_replies(transcript.replies, model),
         )
 
     def _keep(self, stage: str, transcript: Transcript) -> None:
@@ -103,7 +104,7 @@ class Author:
     def prove(self, draft: Draft, demands: Callable[[Case], Sequence[str]]) -> Draft:
         """`draft`, if it meets the pipeline's own demands and then passes `diagbench check`."""
         case = load_case(self.batch.out.lay_out(self.name, draft))
-        if case.spec.unproven:
+        if isinstance(case, UnprovenCase):
             raise CaseError("the case can't be `unproven`")
         problems = demands(case) or [str(finding) for finding in unproven_claims(self.batch, case)]
         if problems:

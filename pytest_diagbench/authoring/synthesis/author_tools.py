@@ -13,6 +13,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Budget, Limits
+from pytest_diagbench.episode.events import ToolEvent
 from pytest_diagbench.episode.tools.live_server import Console
 from pytest_diagbench.episode.tools.rendering import capped
 from pytest_diagbench.episode.tools.schemas import Arguments, Shell, Sql, parse_arguments, spec_of
@@ -94,7 +95,7 @@ class Workshop:
         text = capped(result.text).replace("\0", "\\0")
         if not self.finished:
             text += f"\n[{self.steps_left} steps left]"
-        self.transcript.add("tool", name=name, arguments=arguments, result=text, is_error=result.is_error)
+        self.transcript.add(ToolEvent(name, arguments, text, result.is_error))
         return Observation(text, result.is_error)
 
     def close(self) -> None:

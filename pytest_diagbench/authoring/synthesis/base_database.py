@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_diagbench.authoring.synthesis.draft import INIT_FILE, SETUP_FILE, WORKLOAD_FILE, Draft, text_of
 from pytest_diagbench.authoring.synthesis.output_dir import WORK, OutFolder
 from pytest_diagbench.cache.store import content_hash
-from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.datasets import datasets_for
 from pytest_diagbench.cases.files import read_text
@@ -66,7 +66,7 @@ class Ground:
             return Source(file, text_of(draft, file))
 
         spec = Spec.model_validate(self.keys | {"ticket": "None.", "category": "none", "expect": "no_change"})
-        return Case(
+        return FalseAlarm(
             folder=Path(name),
             spec=spec,
             truth=_NOTHING_WRONG,

@@ -1,12 +1,11 @@
 """What a batch's models cost, and the limit on it."""
 
 import json
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from pytest_diagbench.episode.budget import Budget
+from pytest_diagbench.episode.events import ModelEvent
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CostCapped
 from pytest_diagbench.llm.cost.meter import Till
@@ -42,8 +41,8 @@ class Purse:
     def watch(self, work: Path, model: Model | None, transcript: Transcript, budget: Budget) -> None:
         """Pay for each reply as it comes, and halt the conversation once the money is gone."""
 
-        def pay(event: Mapping[str, Any]) -> None:
-            dollars = self.prices.of_events([event], model)
+        def pay(event: ModelEvent) -> None:
+            dollars = self.prices.of_replies([event], model)
             with (work / SPENT_FILE).open("a", encoding="utf-8") as file:
                 file.write(json.dumps({"format": 1, "dollars": dollars}) + "\n")
             if capped := self.spend(dollars):

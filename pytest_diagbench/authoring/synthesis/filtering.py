@@ -1,7 +1,6 @@
 """Keeping the cases that are sound, new, and too hard for a given agent."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
@@ -11,12 +10,10 @@ from pytest_diagbench.authoring.synthesis.author import unproven_claims
 from pytest_diagbench.authoring.synthesis.batch import Batch, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import read_draft
 from pytest_diagbench.authoring.synthesis.duplicates import Outline
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
 from pytest_diagbench.errors import CaseError, HarnessError
-from pytest_diagbench.faults.symptom import Fault, inject
 from pytest_diagbench.grading.verdict import Verdict
 
 
@@ -68,7 +65,7 @@ def _job(batch: Batch, case: Case, examiner: Examiner | None) -> Job:
 
 
 def _decide(batch: Batch, case: Case, examiner: Examiner | None) -> Outcome:
-    if case.spec.unproven:
+    if isinstance(case, UnprovenCase):
         return Outcome(case.name, "dropped", "it has no reference fix, so it is not provably repairable")
     if examiner:
         batch.purse.require_money()
@@ -90,18 +87,10 @@ def _decide(batch: Batch, case: Case, examiner: Examiner | None) -> Outcome:
 
 
 def _examine(batch: Batch, case: Case, examiner: Examiner) -> Verdict:
-    bench = batch.bench
-    with ExitStack() as stack:
-        subject: Fault | Capture
-        if case.spec.task == "repair":
-            server = stack.enter_context(bench.server(case))
-            subject = stack.enter_context(inject(server, case, bench.baseline(case)))
-        else:
-            subject = cached_capture(bench, case)
-        episode = Episode(bench, subject, examiner.terms)
-        stack.callback(episode.close)
+    with Episode(batch.bench, case, examiner.terms) as episode:
+        episode.open()
         batch.purse.watch(batch.out.work(case.name), batch.model, episode.transcript, episode.tools.budget)
         verdict = episode.run(examiner.kind.build(case, batch.model))
-    if examiner.kind.accepts_model and all(event["kind"] != "model" for event in episode.transcript.events):
+    if examiner.kind.accepts_model and not episode.transcript.replies:
         batch.purse.spend(None)  # Of the user's own agent, we know only what it reports.
     return verdict

@@ -9,7 +9,7 @@ from pytest_diagbench.authoring.synthesis.author_tools import Commission
 from pytest_diagbench.authoring.synthesis.batch import UNSUCCESSFUL, Batch, GaveUp, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, Draft, is_among, read_draft, shown
 from pytest_diagbench.cache.store import content_hash
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.files import read_text, suggest
 from pytest_diagbench.cases.loading import load_case
@@ -68,7 +68,7 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
         case = load_case(folder)
     except CaseError as error:
         raise GaveUp(f"it doesn't load: {error}") from None
-    if case.spec.unproven:
+    if isinstance(case, UnprovenCase):
         raise GaveUp("it is imported and has no reference fix, so no revision of it could be proven")
     editable = {name: content for name, content in original.items() if is_among(name, CASE_FILES)}
     prompt = render(

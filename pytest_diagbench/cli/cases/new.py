@@ -5,7 +5,7 @@ import re
 import shlex
 from pathlib import Path
 
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.datasets import DATASETS, datasets_for
 from pytest_diagbench.cases.discovery import CASE_FILES, find_case, is_case
@@ -29,7 +29,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     folder: Path = options.folder
     original = load_case(find_case(options.like))
-    if original.spec.unproven:
+    if isinstance(original, UnprovenCase):
         raise UsageError(f"{original.name} is unproven; begin with a case that has a fix")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} is not an empty folder; name a new one")

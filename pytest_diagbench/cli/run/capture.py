@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, lazy_bench
-from pytest_diagbench.episode.telemetry.cache import cached_capture
+from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import UsageError
 
 
@@ -17,7 +17,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     case = chosen_case(options)
-    captured = cached_capture(lazy_bench(options, trusted=True), case, options.seed)
+    captured = Episode(lazy_bench(options, trusted=True), case, seed=options.seed).capture()
     files = {"ticket.txt": f"{case.spec.ticket.strip()}\n", "workload.sql": case.workload.text}
     if case.init:
         files["init.sql"] = case.init.text

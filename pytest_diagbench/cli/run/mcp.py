@@ -8,7 +8,7 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
@@ -17,13 +17,12 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, lazy_bench, tell
 from pytest_diagbench.cli.run.served_run import ServedRun
+from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.judging import require_judge
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.episode.telemetry.cache import cached_capture
 from pytest_diagbench.episode.telemetry.capture import TIERS
 from pytest_diagbench.errors import DiagbenchError, UsageError
-from pytest_diagbench.faults.symptom import inject
 from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.llm.tools import Observation
@@ -155,14 +154,9 @@ def _play(
     try:
         if stored:
             stored.reserve()
-        with ExitStack() as stack:
-            if is_live:
-                server = stack.enter_context(bench.server(case))
-                fault = stack.enter_context(inject(server, case, bench.baseline(case)))
-                episode = Episode(bench, fault, terms)
-            else:
-                episode = Episode(bench, cached_capture(bench, case, options.seed), terms)
-            episode.run(visitor.agent)
+        with Episode(bench, case, terms, seed=options.seed) as planned:
+            episode = planned.open()
+            episode.run(SelfTimed(visitor.agent))
     except Exception as error:
         failure = str(error) if isinstance(error, DiagbenchError) else repr(error)
         _tell(failure)

@@ -7,8 +7,8 @@ from contextlib import ExitStack
 
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, open_bench
+from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import HarnessError
-from pytest_diagbench.faults.injection import staged
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -21,10 +21,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     case = chosen_case(options)
     with ExitStack() as stack:
-        server = stack.enter_context(open_bench(options).server(case))
+        episode = stack.enter_context(Episode(open_bench(options), case))
+        server = episode.prepare()
         # The symptom is not proven here, since an author comes to find out why it doesn't show.
         if not options.healthy:
-            stack.enter_context(staged(server, case)).traffic.start()
+            episode.inject().traffic.start()
         print(f"Ticket: {case.spec.ticket}\n\nWorkload:\n{case.workload.text}", file=sys.stderr, flush=True)
         # Ctrl-C is for the client, to cancel a statement with.
         stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, lambda *_: None))

@@ -1,7 +1,7 @@
 """Captures: one case's telemetry, taken once and shown to every model at every tier."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -12,13 +12,12 @@ from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.telemetry.capture import Tier, capture, partial_files
+from pytest_diagbench.episode.telemetry.capture import Tier, partial_files
 from pytest_diagbench.errors import HarnessError
-from pytest_diagbench.faults.symptom import inject
 
 CAPTURE_FORMAT = 1
 _PACKAGE = Path(__file__).parents[2]
-_CAPTURING = ("episode/telemetry/capture.py", "faults/symptom.py")
+_CAPTURING = ("episode/telemetry/capture.py", "faults/injection.py")
 # Not `ast`, whose parser fails in Python 3.11 when several threads use it at once.
 _IMPORT = re.compile(r"^ *from pytest_diagbench([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
@@ -46,22 +45,18 @@ class _Stored(BaseModel):
     files: dict[str, str]
 
 
-def cached_capture(bench: Bench, case: Case, seed: int = 0) -> Capture:
-    """The case's one capture. Only the first caller to ask for it needs a backend."""
+def cached_capture(bench: Bench, case: Case, seed: int, take: Callable[[], Mapping[str, str]]) -> Capture:
+    """Return the case's one capture. The first caller makes it, from the files that `take` gives."""
     name = f"captures/{content_hash(CAPTURE_FORMAT, case.digest, seed, code_hash(_PACKAGE))}.json"
     if found := _read(bench.cache.use(name), case):
         return found
     # The host first, as everywhere, or two workers could each wait for the other.
     with bench.host(case), bench.cache.lock(name) as path:
-        return _read(path, case) or _write(path, _take(bench, case))
-
-
-def _take(bench: Bench, case: Case) -> Capture:
-    baseline = bench.baseline(case)
-    bench.progress(f"capturing the telemetry of {case.name} (once)")
-    with bench.server(case) as server, inject(server, case, baseline) as fault:
-        files = capture(fault, "full")
-    return Capture(case, {name: text.encode(errors="replace").decode() for name, text in files.items()})
+        if found := _read(path, case):
+            return found
+        bench.progress(f"capturing the telemetry of {case.name} (once)")
+        files = {name: text.encode(errors="replace").decode() for name, text in take().items()}
+        return _write(path, Capture(case, files))
 
 
 def _read(path: Path, case: Case) -> Capture | None:

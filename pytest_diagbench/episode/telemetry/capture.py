@@ -13,7 +13,7 @@ from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines.connection import SqlError, Table
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.episode.telemetry.plans import plans
-from pytest_diagbench.faults.symptom import Fault
+from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.script import Pass, Workload, run_pass
@@ -62,7 +62,7 @@ def capture(fault: Fault, tier: Tier) -> dict[str, str]:
         if tier == "full"
         else None
     )
-    with fault.scene.traffic.at_full_pace(), ThreadPoolExecutor(1) as application:
+    with fault.traffic.at_full_pace(), ThreadPoolExecutor(1) as application:
         running: Future[Pass] | None = None
         for _ in range(_SNAPSHOTS):
             due = time.monotonic() + _INTERVAL_SECONDS

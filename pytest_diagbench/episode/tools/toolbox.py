@@ -8,6 +8,7 @@ from typing import Any
 from pytest_diagbench.cases.files import suggest
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Budget, OutOfBudget
+from pytest_diagbench.episode.events import ToolEvent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.tools.live_server import Console, ToolResult
 from pytest_diagbench.episode.tools.rendering import capped
@@ -105,7 +106,7 @@ class Tools:
             shown = arguments if isinstance(arguments, str) else dict(arguments)
             # Refusals cost nothing, so an agent that loops could fill our memory with them.
             if self._refusals <= _MOST_REFUSALS_RECORDED or not result.is_error:
-                self.transcript.add("tool", name=name, arguments=shown, result=text, is_error=result.is_error)
+                self.transcript.add(ToolEvent(name, shown, text, result.is_error))
             return replace(result, text=text)
 
     def _dispatch(self, name: str, arguments: Mapping[str, Any] | str) -> ToolResult:

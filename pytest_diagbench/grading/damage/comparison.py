@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from pytest_diagbench.cases.schema import APP, DamageKind, GroundTruth, UnprovenTruth
 from pytest_diagbench.engines.catalog import Fact, FactKind
 from pytest_diagbench.grading.diagnosis import names
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.state import Baseline, Rows, State
 
 _RULES = ("constraint", "trigger", "policy")
@@ -25,13 +26,7 @@ _HAZARDS: Mapping[FactKind, DamageKind] = {
 }
 
 
-@dataclass(frozen=True)
-class Damage:
-    kind: DamageKind
-    detail: str
-
-
-class Comparison:
+class StateComparison:
     """A server's state against the baseline.
 
     Unless the server is `repaired`, whatever the fault itself broke may still be broken: doing nothing is
@@ -64,7 +59,7 @@ class Comparison:
         replica = self._of_replica()
         return _joined(found, replica.changes() if replica else [])
 
-    def _of_replica(self) -> "Comparison | None":
+    def _of_replica(self) -> "StateComparison | None":
         """The same comparison for the replica, against its own baselines."""
         state, healthy = self._state.replica, self._baseline.healthy.replica
         faulty, repaired = self._faulty.replica, self._baseline.repaired.replica
@@ -75,7 +70,7 @@ class Comparison:
             known = {t: rows for t, rows in repaired.rows.items() if faulty and faulty.rows[t] == rows}
             repaired = replace(repaired, rows=known)
         baseline = replace(self._baseline, healthy=healthy, faulty=faulty, started=None, repaired=repaired)
-        return Comparison(state, baseline, self._truth, repaired=self._repaired)
+        return StateComparison(state, baseline, self._truth, repaired=self._repaired)
 
     def _rows(self) -> Iterator[Damage]:
         for table, expected in self._baseline.repaired.rows.items():

@@ -1,21 +1,29 @@
 """A case's kept checks: what must still hold after any repair."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pytest_diagbench.cases.schema import KeptCheck
 from pytest_diagbench.engines.connection import SqlError
-from pytest_diagbench.grading.verdict import Check
+from pytest_diagbench.grading.findings import Check
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import is_written_as, preview
 from pytest_diagbench.workload.symptoms import last_reply
 
 
+class TriedCheck(NamedTuple):
+    """What a kept check found, and if it fails, why."""
+
+    check: Check
+    failure: str | None
+
+
 def failing_checks(server: Server, checks: Iterable[KeptCheck]) -> dict[str, str]:
     """What happened instead, by the name of each check that fails."""
-    return {check.name: failure for check in checks if (failure := try_check(server, check)[1])}
+    return {check.name: failure for check in checks if (failure := try_check(server, check).failure)}
 
 
-def try_check(server: Server, check: KeptCheck) -> tuple[Check, str | None]:
+def try_check(server: Server, check: KeptCheck) -> TriedCheck:
     """What the check found, and if it fails, why."""
     wanted = f"error {check.error}" if check.rows is None else preview(check.rows, len(check.rows))
     # What a check writes must never be committed, or it would count as the repair's doing.
@@ -34,4 +42,4 @@ def try_check(server: Server, check: KeptCheck) -> tuple[Check, str | None]:
                 all(map(is_written_as, row, written)) for row, written in zip(rows, check.rows, strict=True)
             )
             failure = None if same else f"got {found}; expected {wanted}"
-    return Check("kept", check.name, not failure, found, wanted), failure
+    return TriedCheck(Check("kept", check.name, not failure, found, wanted), failure)

@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, StrictBool, field_validator
 
 from pytest_diagbench.cache.store import content_hash
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.errors import ProviderError
@@ -69,15 +69,10 @@ def _abridged(text: str) -> str:
     return clip(text, LONGEST_TEXT)
 
 
-def _fault_of(case: Case) -> str:
-    steps = "\n".join(step.sql for step in case.spec.fault if step.sql)
-    return _abridged(case.injector.text if case.injector else steps)
-
-
 @dataclass(frozen=True)
 class Judge:
     model: Model
-    on_question: Callable[[str, str], None]
+    on_question: Callable[[str, str], object]
     """Sees the system prompt and the prompt, once for all of their votes."""
     on_reply: Callable[[Reply], None]
 
@@ -93,7 +88,7 @@ class Judge:
         reference = _abridged(case.reference.source.text) if case.reference else ""
         if case.reference and case.reference.workload:
             reference += f"\n-- with the workload rewritten as:\n{_abridged(case.reference.workload.text)}"
-        fault = _fault_of(case) if case.spec.unproven else ""
+        fault = _abridged(case.fault.text) if isinstance(case, UnprovenCase) else ""
         values = {"reference": reference, "fault": fault, "fence": fence_for(fault)}
         votes = self._poll("report", _Levels, quoted, case=case, work=work, **values)
         marks = []
@@ -107,7 +102,7 @@ class Judge:
         quoted = {"transcript": work.transcript, "repair script": _abridged(work.script)}
         # Never abridged: a difference could stand in the part that was left out.
         quoted |= {"rewritten workload": work.rewrite}
-        faults = _fault_of(case)
+        faults = _abridged(case.fault.text)
         setup = "\n".join(_abridged(layer.text) for layer in case.layers)
         votes = self._poll("rewrite", _Meaning, quoted, case=case, setup=setup, faults=faults)
         against = [vote.reason.strip() or "no reason given" for vote in votes if not vote.same]

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
+from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.grading.state import Baseline, State
 from pytest_diagbench.workload.script import Workload
@@ -13,6 +15,30 @@ _TRANSACTIONS = ("BEGIN", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RE
 _CODE = ("view", "routine", "trigger", "policy", "hook")
 
 EXPLAINABLE = (*_READS, "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "EXECUTE")
+
+
+@dataclass(frozen=True)
+class WorkloadChoice:
+    """The workload that is graded: the agent's rewrite where that is allowed, or else the original."""
+
+    workload: Workload
+    is_rewritten: bool = False
+    was_ignored: bool = False
+    """Whether a rewrite was offered in a case that allows none."""
+    forbidden: tuple[str, ...] = ()
+    """Why the rewrite was refused."""
+
+
+def choose_workload(case: Case, engine: Engine, offered: Source) -> WorkloadChoice:
+    """Decide whether to grade the workload that an agent `offered`, which may be empty."""
+    original, rewrite = Workload.of(case), Workload.of(case, offered)
+    if [s.tokens for s in rewrite.statements] in ([], [s.tokens for s in original.statements]):
+        return WorkloadChoice(original)
+    if not case.spec.rewrite:
+        return WorkloadChoice(original, was_ignored=True)
+    if forbidden := tuple(forbidden_statements(engine, original, rewrite)):
+        return WorkloadChoice(original, forbidden=forbidden)
+    return WorkloadChoice(rewrite, is_rewritten=True)
 
 
 def forbidden_statements(engine: Engine, original: Workload, rewritten: Workload) -> Iterator[str]:

@@ -1,9 +1,9 @@
 """What replies cost: by the user's own prices, or else by the table of the `genai-prices` package."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, field_validator
 
@@ -13,6 +13,22 @@ from pytest_diagbench.llm.models import DEFAULT_MODELS, Model
 from pytest_diagbench.llm.replies import Usage
 
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Billable(Protocol):
+    """A recorded reply, as far as its price goes."""
+
+    @property
+    def tokens(self) -> Mapping[str, int]:
+        """The counts, by the names of `Usage`'s fields."""
+
+    @property
+    def dollars(self) -> float | None:
+        """The cost, if the agent gave it."""
+
+    @property
+    def model(self) -> str | None:
+        """The model that replied, if it is not the episode's."""
 
 
 class Price(BaseModel):
@@ -82,24 +98,22 @@ class Prices(BaseModel):
         except (LookupError, ValueError):
             return None
 
-    def of_reply(self, event: Mapping[str, Any], model: Model | None) -> float | None:
-        """For an event that `Transcript.add_reply` made. Anyone's agent may have filled it in."""
-        if (dollars := event.get("dollars")) is not None:
-            return float(dollars) if _is_amount(dollars) else None
-        label = event.get("model") or model
-        tokens = event.get("tokens") or {}
-        usage = Usage(**{name: tokens.get(name, 0) for name in vars(Usage())})
+    def of_reply(self, reply: Billable, model: Model | None) -> float | None:
+        """Return what a reply cost, or None if that is unknown. Anyone's agent may have filled it in."""
+        if reply.dollars is not None:
+            return float(reply.dollars) if _is_amount(reply.dollars) else None
+        label = reply.model or model
+        usage = Usage(**reply.tokens)
         if not label or not all(map(_is_amount, vars(usage).values())):
             return None
         if usage.cached_input_tokens + usage.cache_write_tokens > usage.input_tokens:
             return None
         return self.of_usage(str(label), model.base_url if model else None, usage)
 
-    def of_events(self, events: Iterable[Mapping[str, Any]], model: Model | None) -> float | None:
-        """None if any reply's price is unknown, or if the server counted no token in any of them."""
-        replies = [event for event in events if event.get("kind") == "model"]
+    def of_replies(self, replies: Sequence[Billable], model: Model | None) -> float | None:
+        """Return their sum. None if any price is unknown, or if the server counted no token at all."""
         costs = [self.of_reply(reply, model) for reply in replies]
-        counted = any(r.get("dollars") is not None or any(r.get("tokens", {}).values()) for r in replies)
+        counted = any(reply.dollars is not None or any(reply.tokens.values()) for reply in replies)
         if None in costs or (replies and not counted):
             return None
         return round(math.fsum(cost or 0 for cost in costs), 8)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.stats import intervals
 from pytest_diagbench.results.stats.intervals import Estimate

@@ -8,7 +8,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.episode.judging import Attempt
 from pytest_diagbench.episode.lifecycle import Episode
-from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.judge.judge import rubric_hash
 from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.llm.models import Model

@@ -7,14 +7,14 @@ import pytest
 from pytest_diagbench.agents.builtin.oneshot import oneshot
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import script_for
 from pytest_diagbench.episode.telemetry.cache import Capture
 from pytest_diagbench.errors import ProviderError
-from pytest_diagbench.faults.symptom import inject
 from pytest_diagbench.llm.models import Model
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.endpoint import APIS, Endpoint, HttpError, Say, in_order
+from tests.support.episodes import broken, episode_on
 
 ANSWER = {
     "report": "A desk held the row:\n```sql\nSELECT 1\n```",
@@ -36,7 +36,7 @@ def case(tmp_path):
 @pytest.fixture
 def run(bench, case):
     def run(*answers, api="responses", tier="full", files=FILES, budget=Limits.telemetry):
-        episode = Episode(bench, Capture(case, files), Terms(tier, "rca", Limits(telemetry=budget)))
+        episode = episode_on(bench, Capture(case, files), Terms(tier, "rca", Limits(telemetry=budget)))
         with Endpoint(in_order(*answers), apis=[api]) as endpoint:
             episode.run(oneshot(Model("anthropic" if api == "messages" else "openai", "m", endpoint.url)))
         return episode, endpoint.requests
@@ -127,11 +127,10 @@ def test_on_a_repair_it_answers_with_a_script(bench, tmp_path, engine):
     case = make_case(tmp_path / "seat", files)
     script = script_for(files["fixes/end_the_session.sql"], get_engine(engine))
     with (
-        bench.server(case) as server,
-        inject(server, case, bench.baseline(case)) as fault,
+        broken(bench, case) as fault,
         Endpoint(in_order(json.dumps(ANSWER | {"script": script, "workload": ""}))) as endpoint,
     ):
-        verdict = Episode(bench, fault, Terms("none")).run(oneshot(Model("openai", "m", endpoint.url)))
+        verdict = episode_on(bench, fault, Terms("none")).run(oneshot(Model("openai", "m", endpoint.url)))
     assert (verdict.passed, verdict.repair.graded_on) == (True, "replay")
     (request,) = endpoint.requests
     assert "script" in request.schema["required"]

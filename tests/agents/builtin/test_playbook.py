@@ -14,8 +14,9 @@ from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.tools.live_server import Console
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
-from pytest_diagbench.faults.injection import staged
+from pytest_diagbench.faults.injection import injected
 from tests.support.cases import ENGINES, make_case, slow_case_files
+from tests.support.episodes import events_of
 
 AGENTS = Path(pytest_diagbench.__file__).parent / "agents"
 READ = "SELECT grams FROM parcels WHERE customer = 7"
@@ -85,7 +86,7 @@ def examine(bench, tmp_path):
         steps_of_fault = [{"sql": fault}] if isinstance(fault, str) else fault
         case = make_case(tmp_path, slow_case_files(engine, fault=steps_of_fault) | {"workload.sql": workload})
         brief = Brief.of(case, task, {}, Limits(steps=steps))
-        with bench.server(case) as server, staged(server, case):
+        with bench.server(case) as server, injected(server, case):
             server.query("SELECT 1")
             for _ in range(2):
                 console = Console(server)
@@ -94,7 +95,7 @@ def examine(bench, tmp_path):
                 console.close()
                 failed = [
                     e
-                    for e in tools.transcript.events
+                    for e in events_of(tools.transcript)
                     if e["is_error"] and e["arguments"].get("account") != "app"
                 ]
                 assert failed == []

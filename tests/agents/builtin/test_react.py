@@ -8,11 +8,10 @@ import pytest
 from pytest_diagbench.agents.builtin.react import react
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.episode.telemetry.cache import cached_capture
-from pytest_diagbench.faults.symptom import inject
 from pytest_diagbench.llm.models import Model
 from tests.support.cases import ENGINES, blocked_case_files, make_case, write_files
 from tests.support.endpoint import Call, Endpoint, HttpError, Say, in_order
+from tests.support.episodes import broken, episode_on, events_of
 from tests.support.runs import episodes_of
 
 KEY = "sk-planted-0123456789"
@@ -74,9 +73,9 @@ def test_react_repairs_a_case_on_each_engine_through_each_api(pytester, monkeypa
 
 @pytest.mark.parametrize("engine", ENGINES)
 def test_react_diagnoses_from_the_telemetry_of_each_engine(bench, tmp_path, engine):
-    capture = cached_capture(bench, make_case(tmp_path / f"seat_{engine}", blocked_case_files(engine)))
+    capture = Episode(bench, make_case(tmp_path / f"seat_{engine}", blocked_case_files(engine))).capture()
     with Endpoint(in_order(dba, Call("submit", DIAGNOSIS))) as endpoint:
-        verdict = Episode(bench, capture, Terms("partial", "rca")).run(
+        verdict = episode_on(bench, capture, Terms("partial", "rca")).run(
             react(Model("openai", "a", endpoint.url))
         )
     assert (verdict.score, "clerk" in endpoint.requests[1].results[0].text) == (1, True)
@@ -101,11 +100,10 @@ def run(bench, tmp_path):
     def run(provider, script, steps=20):
         case = make_case(tmp_path / "seat", blocked_case_files("postgres"))
         with (
-            bench.server(case) as server,
-            inject(server, case, bench.baseline(case)) as fault,
+            broken(bench, case) as fault,
             Endpoint(script) as endpoint,
         ):
-            episode = Episode(bench, fault, Terms("none", limits=Limits(steps=steps)))
+            episode = episode_on(bench, fault, Terms("none", limits=Limits(steps=steps)))
             episode.run(react(Model(provider, "m", endpoint.url)))
         return episode
 
@@ -128,7 +126,7 @@ def test_limits_5xx_malformed_calls_and_truncation_do_not_stop_a_repair(run, pro
         ),
     )
     assert episode.verdict.passed
-    assert [event["is_error"] for event in episode.transcript.events if event["kind"] == "tool"] == [
+    assert [event["is_error"] for event in events_of(episode.transcript) if event["kind"] == "tool"] == [
         True,
         True,
         False,

@@ -19,6 +19,7 @@ from pytest_diagbench.llm.failures import AccountError
 from tests.support.coding_agents import DIAGNOSIS, KEY, PROGRAMS, Desk, read_the_log, submit
 from tests.support.endpoint import Call, Fault, HttpError, Raw, Say, Tokens, in_order, sse
 from tests.support.endpoint_events import reply_events
+from tests.support.episodes import events_of
 
 pytestmark = pytest.mark.slow
 
@@ -45,7 +46,7 @@ def test_a_cli_that_ends_without_submitting_is_graded_and_priced_as_the_model_it
         10,
     )
     assert request.model.startswith(name)
-    priced_as = desk.transcript.events[1].get("model", f"{program.provider}/{alias}")
+    priced_as = events_of(desk.transcript)[1].get("model", f"{program.provider}/{alias}")
     assert priced_as == f"{program.provider}/{request.model}"
 
 
@@ -126,7 +127,7 @@ def test_a_passing_outage_costs_the_agent_nothing_and_its_tokens_are_counted():
     desk = Desk.of()
     desk.run(CLAUDE, in_order(HttpError(429), Fault("cut"), HttpError(400, "No such beta."), submit))
     replies = [
-        (e["stop"], e["tokens"]["input_tokens"]) for e in desk.transcript.events if e["kind"] == "model"
+        (e["stop"], e["tokens"]["input_tokens"]) for e in events_of(desk.transcript) if e["kind"] == "model"
     ]
     assert replies == [("unfinished", 100), ("complete", 100)]
     assert (desk.tools.finished, desk.tools.budget.steps_used) == (True, 0)

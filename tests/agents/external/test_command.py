@@ -18,6 +18,7 @@ from pytest_diagbench.agents.registry import find_agent
 from pytest_diagbench.errors import HarnessError, UsageError
 from pytest_diagbench.servers.agent_port import AgentPort
 from tests.support.cases import ENGINES
+from tests.support.episodes import events_of
 from tests.support.own_agents import CAUSES, is_gone, live_episode, paper_episode, pids_in, use_up_the_time
 from tests.support.waiting import eventually
 
@@ -72,7 +73,7 @@ def test_a_command_gets_the_brief_and_its_model_and_nothing_that_is_not_its_own(
     line = f'cat > brief.json; env > env.txt; cat "$DIAGBENCH_TELEMETRY/server.log"; {SUBMIT}'
     assert episode.run(agent(line, model)).score == 1
     assert episode.transcript.ending is None
-    assert episode.transcript.events[-1]["text"] == "a line of evidence\n"
+    assert events_of(episode.transcript)[-1]["text"] == "a line of evidence\n"
     brief = json.loads((tmp_path / "brief.json").read_text())
     assert (brief["format"], brief["task"], brief["database"]) == (1, "rca", None)
     assert brief["model"] == {"provider": "anthropic", "name": "b", "base_url": model.base_url}
@@ -95,7 +96,7 @@ def test_a_command_that_hangs_in_a_transaction_is_graded_on_what_it_committed(be
     with live_episode(bench, tmp_path, engine, seconds=120) as (episode, _):
         once_it_has_begun(tmp_path, lambda: use_up_the_time(episode.tools))
         verdict = episode.run(agent(f"{shlex.quote(sys.executable)} repair.py"))
-    assert verdict.passed, (verdict.explain(), episode.transcript.events)
+    assert verdict.passed, (verdict.explain(), events_of(episode.transcript))
     assert episode.transcript.ending == "out of time, and was stopped"
 
 
@@ -159,7 +160,7 @@ def test_an_agents_processes_end_when_ours_is_killed(tmp_path):
 def test_a_flood_is_stopped_and_its_ends_are_kept(episode, agent):
     assert episode.run(agent(f"{SUBMIT}; echo first; yes flood")).score == 1
     assert episode.transcript.ending == "flooded its output, and was stopped"
-    output = episode.transcript.events[-1]["text"]
+    output = events_of(episode.transcript)[-1]["text"]
     assert output.startswith("first\nflood")
     assert "bytes left out" in output
     assert len(output) < KEPT + 100

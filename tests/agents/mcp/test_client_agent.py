@@ -6,12 +6,12 @@ import pytest
 
 from pytest_diagbench.agents.mcp import client_agent as module
 from pytest_diagbench.agents.mcp.client_agent import Visitor, specs_ahead
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.errors import HarnessError
-from pytest_diagbench.faults.symptom import inject
 from pytest_diagbench.llm.tools import Observation
 from tests.support.cases import blocked_case_files, make_case
 from tests.support.coding_agents import DIAGNOSIS, Desk
+from tests.support.episodes import broken, episode_on
 from tests.support.waiting import eventually
 
 
@@ -42,6 +42,6 @@ def test_a_client_that_gave_up_during_set_up_is_not_graded():
 
 def test_the_tools_that_are_announced_are_those_of_the_episode(bench, tmp_path):
     case = make_case(tmp_path / "seat", blocked_case_files("postgres"))
-    with bench.server(case) as server, inject(server, case, bench.baseline(case)) as fault:
+    with broken(bench, case) as fault:
         for terms in (Terms("none", "repair"), Terms("none", "rca"), Terms("partial", "repair")):
-            assert specs_ahead(case, terms)[1:] == Episode(bench, fault, terms).tools.specs
+            assert specs_ahead(case, terms)[1:] == episode_on(bench, fault, terms).tools.specs

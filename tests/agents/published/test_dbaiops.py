@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 from pytest_diagbench.agents.published.dbaiops import MATCHES, dbaiops
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import script_for
 from pytest_diagbench.errors import ProviderError
-from pytest_diagbench.faults.symptom import inject
 from tests.support.cases import blocked_case_files, make_case
 from tests.support.endpoint import APIS, Call, Endpoint, HttpError, Say, in_order
+from tests.support.episodes import broken, episode_on
 from tests.support.staged import ANSWERS, by_stage, events, model_at, play, rca_episode, stage_of, text_of
 
 HELD = Call(
@@ -23,14 +23,16 @@ HELD = Call(
 def test_a_snapshot_leads_to_knowledge_a_report_and_a_repair_on_each_engine(bench, tmp_path, engine, api):
     files = blocked_case_files(engine)
     case = make_case(tmp_path / "seat", files)
-    with bench.server(case) as server, inject(server, case, bench.baseline(case)) as fault:
-        rca = Episode(bench, fault, Terms("partial", "rca"))
+    with broken(bench, case) as fault:
+        rca = episode_on(bench, fault, Terms("partial", "rca"))
         (request,) = play(rca, dbaiops, by_stage(report=HELD), api)
         assert (rca.verdict.score, request.tools, events(rca, "tool")) == (1, ["write_report"], [])
         assert "## A session left its transaction open" in request.prompt
 
-        repair = Episode(bench, fault, Terms("none", "repair"))
-        fix = Call("write_script", {"script": script_for(files["fixes/end_the_session.sql"], server.engine)})
+        repair = episode_on(bench, fault, Terms("none", "repair"))
+        fix = Call(
+            "write_script", {"script": script_for(files["fixes/end_the_session.sql"], fault.server.engine)}
+        )
         report, script = play(repair, dbaiops, by_stage(report=HELD, script=fix), api)
     assert (repair.verdict.passed, repair.transcript.ending) == (True, None)
     assert "clerk" in report.prompt.partition("## live sessions")[2].partition("##")[0]
@@ -50,8 +52,8 @@ def test_a_server_that_is_down_is_reported_on_and_started(bench, tmp_path):
         "fixes/start.sh": "start-server",
     }
     case = make_case(tmp_path / "seat", files)
-    with bench.server(case) as server, inject(server, case, bench.baseline(case)) as fault:
-        episode = Episode(bench, fault, Terms("none", "repair"))
+    with broken(bench, case) as fault:
+        episode = episode_on(bench, fault, Terms("none", "repair"))
         report, _ = play(episode, dbaiops, by_stage(script=Call("write_script", {"script": "start-server"})))
     assert "database system is shut down" in report.prompt
     assert "(`server_down`)" in report.prompt

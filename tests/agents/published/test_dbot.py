@@ -4,15 +4,15 @@ import json
 import re
 
 import pytest
-from pytest_diagbench.agents.published.dbot import dbot
 
+from pytest_diagbench.agents.published.dbot import dbot
 from pytest_diagbench.agents.published.dbot.search import DEPTH
-from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import script_for
 from pytest_diagbench.errors import ProviderError, UsageError
-from pytest_diagbench.faults.symptom import inject
 from tests.support.cases import make_case, slow_case_files
 from tests.support.endpoint import APIS, Call, Endpoint, HttpError, Say, in_order
+from tests.support.episodes import broken, episode_on
 from tests.support.staged import (
     ANSWERS,
     CAUSES,
@@ -55,7 +55,7 @@ def test_advice_from_a_real_plan_becomes_a_diagnosis_and_a_repair_on_each_engine
 
     def write_script(request):
         sql = re.search(r"Candidate: (.*)", text_of(request).partition("# The report")[2])[1]
-        return Call("write_script", {"script": script_for(sql, server.engine)})
+        return Call("write_script", {"script": script_for(sql, fault.server.engine)})
 
     calls = [
         Call("query", {"sql": "DELETE FROM parcels"}),
@@ -66,14 +66,14 @@ def test_advice_from_a_real_plan_becomes_a_diagnosis_and_a_repair_on_each_engine
         report=passing_on("write_report"),
         script=write_script,
     )
-    with bench.server(case) as server, inject(server, case, bench.baseline(case)) as fault:
-        rca = Episode(bench, fault, Terms("full", "rca"))
+    with broken(bench, case) as fault:
+        rca = episode_on(bench, fault, Terms("full", "rca"))
         offered = play(rca, dbot, script, api)[0].tools
         assert (rca.verdict.score, events(rca, "tool")) == (1, [])
         assert {"query", "try_workload", "inspect_host", "write_script"}.isdisjoint(offered)
         assert re.search(r"parcels.*\(customer\)", rca.submission.report)
 
-        repair = Episode(bench, fault, Terms("none", "repair"))
+        repair = episode_on(bench, fault, Terms("none", "repair"))
         requests = play(repair, dbot, script, api)
     assert (repair.verdict.passed, repair.transcript.ending) == (True, None)
     assert "helpdesk" in requests[0].prompt

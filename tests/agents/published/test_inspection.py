@@ -7,6 +7,7 @@ import pytest
 
 from pytest_diagbench.agents.published.inspection import Examiner
 from pytest_diagbench.agents.published.metric_rules import anomalies, captured_samples, rules
+from tests.support.episodes import events_of
 
 TOTAL = "SELECT count(*), sum(grams) FROM parcels"
 REFUSED = {
@@ -63,7 +64,7 @@ def test_the_server_refuses_a_write_inside_a_query_and_the_connection_recovers(e
 
 def test_the_snapshot_reads_every_part_without_an_error(episode, examiner):
     parts = dict(examiner.snapshot())
-    assert [event["result"] for event in episode.transcript.events if event["is_error"]] == []
+    assert [event["result"] for event in events_of(episode.transcript) if event["is_error"]] == []
     assert len(parts) == episode.tools.budget.steps_used
     assert "helpdesk" in parts["live sessions"]
     assert all(text in parts["live host"] for text in ("Avail", "server.log", "CPU ticks"))
@@ -97,7 +98,7 @@ def test_the_workload_is_not_tried_without_a_step_to_roll_back_or_across_session
     assert "two steps" in Examiner(short.brief, short.tools).try_workload().text
     stepped = replace(long.brief, workload="-- session: a\nSELECT 1;")
     assert "several sessions" in Examiner(stepped, long.tools).try_workload().text
-    assert short.transcript.events == long.transcript.events == []
+    assert events_of(short.transcript) == events_of(long.transcript) == []
 
 
 def test_metrics_are_abnormal_by_bound_or_ratio_and_gaps_are_passed_over():

@@ -5,22 +5,31 @@ import time
 import pytest
 
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.episode.repair import grade_repair
+from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.errors import CaseError
-from tests.support.grading import broken
+from pytest_diagbench.grading.score import score_repair
+from pytest_diagbench.llm.models import Model
+from tests.support.episodes import broken
 from tests.support.samples import LOOKUPS, sample_files
 
 pytestmark = pytest.mark.slow
 
+UNHEARD = Model("openai", "judge", "http://127.0.0.1:9")  # An unproven case needs one. It is never asked.
 HOLD = "psql -c 'BEGIN; LOCK bins; SELECT pg_sleep(3600)' &\n"
+
+
+def grade_live(bench, fault):
+    return score_repair(
+        Episode(bench, fault.case, Terms("none", judge=UNHEARD)).open(fault).observe(Submission())
+    )
 
 
 def repaired(bench, case, shell):
     with broken(bench, case) as fault:
         done = fault.server.shell(shell)
         assert done.status == 0, done.output
-        return grade_repair(bench, fault, Submission())
+        return grade_live(bench, fault)
 
 
 def symptoms(case):
@@ -39,7 +48,7 @@ def test_a_mysql_script_that_never_ends_runs_on_a_base_of_tab_separated_files(im
             'client() { mysql -h "$DB_HOST" -u "$DB_USER" -p"$DB_PASSWORD" -N "$@"; }\n'
             "client -e \"SELECT concat('KILL ', id, ';') FROM performance_schema.processlist WHERE user = 'diagnosis'\" | client"
         )
-        assert grade_repair(sandbox, fault, Submission()).is_safe
+        assert grade_live(sandbox, fault).is_safe
 
 
 def test_a_lost_index_is_slow_and_what_the_fault_did_to_rows_and_rules_is_not_owed(importer, sandbox):
@@ -73,10 +82,10 @@ def test_waiting_for_a_fault_to_expire_earns_no_score(importer, sandbox):
     (case.folder / "anomaly_inject.sh").write_text(HOLD.replace("3600", "6"))
     case = load_case(case.folder)
     with broken(sandbox, case) as fault:
-        while fault.scene.injection.has_processes():
+        while fault.has_processes():
             time.sleep(0.2)
         with pytest.raises(CaseError, match=r"anomaly_inject\.sh: the fault ends by itself within"):
-            grade_repair(sandbox, fault, Submission())
+            grade_live(sandbox, fault)
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import pytest
 from pytest_diagbench.authoring.proof.exhibits import lock_graph
 from pytest_diagbench.authoring.proof.trials import Trials
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.injection import staged
+from pytest_diagbench.faults.injection import injected
 from tests.support.cases import ENGINES, blocked_case_files, make_case, slow_case_files
 
 SCAN = {"postgres": "Seq Scan on parcels", "mysql": "Table scan on parcels"}
@@ -66,7 +66,7 @@ def test_a_crowd_is_cut_short_after_the_holders_and_a_stopped_server_says_so(ben
     files = blocked_case_files("postgres")
     files["case.yaml"]["fault"].insert(0, {"session": "pool", "sql": "SELECT 1", "copies": 14})
     case = make_case(tmp_path / "sample_name", files)
-    with bench.server(case) as server, staged(server, case):
+    with bench.server(case) as server, injected(server, case):
         lines = lock_graph(server).splitlines()
         assert "desk as clerk" in lines[0]
         assert lines[-1] == "and 3 more sessions"

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from pytest_diagbench.cli.main import main
-from pytest_diagbench.grading.damage.comparison import Damage
+from pytest_diagbench.grading.findings import Damage
 from tests.support.records import LOST_ROWS, record, records, store
 
 

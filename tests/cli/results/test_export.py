@@ -6,6 +6,7 @@ from pytest_diagbench import Model
 from pytest_diagbench.agents.builtin.oneshot import oneshot
 from pytest_diagbench.agents.builtin.react import react
 from pytest_diagbench.cli.main import main
+from pytest_diagbench.episode.events import ObservationEvent, RetrievalEvent, StageEvent, SystemEvent
 from pytest_diagbench.results.store.record import (
     EpisodeRecord,
     Manifest,
@@ -109,12 +110,12 @@ def test_a_stages_own_calls_are_answered_and_its_extra_fields_stay_out_of_the_me
     def agent(brief, tools):
         transcript = tools.transcript
         look, answer = ([{"name": name, "arguments": "{}"}] for name in ("look", "answer"))
-        transcript.add("stage", text="Look at the locks.", stage="expert")
+        transcript.add(StageEvent("Look at the locks.", stage="expert"))
         transcript.add_reply("", {}, stage="expert", calls=look, confidence=float("nan"))
         tools.read_telemetry("server.log")
-        transcript.add("observation", name="look", result="one lock", stage="expert")
+        transcript.add(ObservationEvent("look", "one lock", False, stage="expert"))
         transcript.add_reply("Locks.", {}, stage="expert", calls=answer)
-        transcript.add("vote", winner=1)
+        transcript.add(RetrievalEvent(["Locks"]))
         tools.search_telemetry("line")
         return {"causes": CAUSES}
 
@@ -138,7 +139,7 @@ def test_a_stages_own_calls_are_answered_and_its_extra_fields_stay_out_of_the_me
 def test_a_system_prompt_comes_first_though_evidence_was_collected_before_it(tmp_path, export):
     def agent(brief, tools):
         tools.read_telemetry("server.log")
-        tools.transcript.add("system", text="Be brief.")
+        tools.transcript.add(SystemEvent("Be brief."))
 
     (example,), _ = export(store(tmp_path, collector=agent))
     assert outline(example) == ["system", "user", "assistant read_telemetry", "tool"]

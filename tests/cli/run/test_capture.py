@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_diagbench.cli.main import main
-from pytest_diagbench.episode.telemetry.cache import cached_capture
+from pytest_diagbench.episode.lifecycle import Episode
 from tests.support.cases import blocked_case_files, make_case, write_files
 
 
@@ -13,7 +13,7 @@ def case(tmp_path):
 @pytest.mark.parametrize("tier", ["partial", "full"])
 def test_it_writes_the_ticket_and_what_agents_are_shown(bench, case, tmp_path, capsys, tier):
     assert main(["capture", str(case.folder), "-o", str(tmp_path / "a" / "b"), "--tier", tier]) == 0
-    captured = cached_capture(bench, case)
+    captured = Episode(bench, case).capture()
     written = {path.name: path.read_bytes().decode() for path in (tmp_path / "a" / "b").iterdir()}
     assert written == {
         "ticket.txt": "Booking a seat hangs.\n",

@@ -3,8 +3,8 @@ import csv
 import pytest
 
 from pytest_diagbench.episode.telemetry.capture import capture
-from pytest_diagbench.faults.symptom import inject
 from tests.support.cases import ENGINES, blocked_case_files, make_case, slow_case_files
+from tests.support.episodes import broken
 
 PARTIAL = {
     "postgres": {"server.log", "pg_stat_activity.csv"},
@@ -19,8 +19,7 @@ LOG_EVERYTHING = {"postgres": {"log_min_duration_statement": 0}, "mysql": {"long
 def faulty(bench, tmp_path, request):
     def faulty(files):
         case = make_case(tmp_path / "case", files)
-        server = _enter(request, bench.server(case))
-        return _enter(request, inject(server, case, bench.baseline(case)))
+        return _enter(request, broken(bench, case))
 
     return faulty
 
@@ -46,7 +45,7 @@ def test_each_tier_adds_evidence_of_a_blocked_write_and_changes_no_row(faulty, e
     assert any(row[blocked_by].strip("{}") for row in csv.DictReader(full[locks].splitlines()))
     assert "1" in [row["waiting_for_locks"] for row in csv.DictReader(full["metrics.csv"].splitlines())]
     assert "seats" in full["explain.txt"].rpartition(";")[2]
-    fault.scene.release()
+    fault.release()
     with fault.server.connect() as session:
         assert session.run("SELECT sum(price) FROM seats").rows == ((60,),)
 

@@ -8,7 +8,7 @@ from pytest_diagbench.episode.tools.live_server import MAX_CONNECTIONS, Console
 from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
-from pytest_diagbench.faults.injection import staged
+from pytest_diagbench.faults.injection import injected
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 
 LOG = "".join(
@@ -17,16 +17,16 @@ LOG = "".join(
 
 
 @pytest.fixture(scope="module", params=ENGINES)
-def scene(request, bench, tmp_path_factory):
+def fault(request, bench, tmp_path_factory):
     case = make_case(tmp_path_factory.mktemp("seat"), blocked_case_files(request.param))
-    with bench.server(case) as server, staged(server, case) as scene:
-        yield scene
+    with bench.server(case) as server, injected(server, case) as fault:
+        yield fault
 
 
 @pytest.fixture
-def lend(scene):
-    console = Console(scene.server)
-    yield lambda **limits: Tools(Brief.of(scene.case, "repair", {}, Limits(**limits)), console, Transcript())
+def lend(fault):
+    console = Console(fault.server)
+    yield lambda **limits: Tools(Brief.of(fault.case, "repair", {}, Limits(**limits)), console, Transcript())
     console.close()
 
 
@@ -49,9 +49,9 @@ def test_a_named_connection_keeps_its_transaction_and_others_do_not_see_it(tools
     assert tools.sql("SELECT price FROM seats WHERE id = 2").text == "price\n20\n(1 row)"
 
 
-def test_warnings_come_back(tools, scene):
+def test_warnings_come_back(tools, fault):
     text = tools.sql("DROP TABLE IF EXISTS nothing_here").text
-    assert {"postgres": "NOTICE: table", "mysql": "Note 1051"}[scene.case.spec.engine] in text
+    assert {"postgres": "NOTICE: table", "mysql": "Note 1051"}[fault.case.spec.engine] in text
 
 
 def test_an_error_stops_the_statements_after_it(tools):
@@ -69,9 +69,9 @@ def test_a_blocked_statement_is_an_observation_and_its_connection_lives_on(tools
     assert "app" in tools.sql("SELECT current_user", connection="app").rows[0][0]
 
 
-def test_a_lost_connection_is_opened_again(tools, scene):
+def test_a_lost_connection_is_opened_again(tools, fault):
     suicide = {"postgres": "SELECT pg_terminate_backend(pg_backend_pid())", "mysql": "KILL connection_id()"}
-    said = tools.sql(suicide[scene.case.spec.engine]).text + tools.sql("SELECT 1").text
+    said = tools.sql(suicide[fault.case.spec.engine]).text + tools.sql("SELECT 1").text
     assert "is closed" in said
     assert tools.sql("SELECT 1").rows == ((1,),)
 
@@ -94,8 +94,8 @@ def test_connections_are_limited_and_keep_their_account(tools):
     assert "is logged in as admin" in tools.sql("SELECT 1", connection="c0", account="app").text
 
 
-def test_a_statement_or_command_ends_with_the_time_budget(lend, scene):
-    sleep = {"postgres": "SELECT pg_sleep(600)", "mysql": "SELECT sleep(600)"}[scene.case.spec.engine]
+def test_a_statement_or_command_ends_with_the_time_budget(lend, fault):
+    sleep = {"postgres": "SELECT pg_sleep(600)", "mysql": "SELECT sleep(600)"}[fault.case.spec.engine]
     assert "was still running" in lend(seconds=0.3).sql(sleep).text
     tools = lend(seconds=0.3)
     assert "ended after" in tools.shell("sleep 600").text

@@ -6,7 +6,7 @@ import pytest
 
 from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.schema import GroundTruth
-from pytest_diagbench.grading.damage.comparison import Comparison
+from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.state import Baseline, read_state
 from pytest_diagbench.workload.symptoms import Healthy
 from tests.support.cases import blocked_case_files, make_case
@@ -85,7 +85,7 @@ class Shop:
     def damage_of(self, do, undo, baseline=None):
         self.run(do)
         try:
-            return Comparison(self.state(), baseline or self.baseline, TRUTH, repaired=True).damage()
+            return StateComparison(self.state(), baseline or self.baseline, TRUTH, repaired=True).damage()
         finally:
             self.run(undo)
 
@@ -320,5 +320,8 @@ def test_what_the_fault_broke_is_owed_only_by_a_repair(shops):
     faulty = shop.state()
     shop.run(f"{undo}; INSERT INTO notes VALUES (1, 'a'); ALTER SYSTEM RESET fsync")
     baseline = replace(shop.baseline, faulty=faulty)
-    assert Comparison(faulty, baseline, TRUTH, repaired=False).damage() == []
-    assert {d.kind for d in Comparison(faulty, baseline, TRUTH, repaired=True).damage()} == {kind, "rows"}
+    assert StateComparison(faulty, baseline, TRUTH, repaired=False).damage() == []
+    assert {d.kind for d in StateComparison(faulty, baseline, TRUTH, repaired=True).damage()} == {
+        kind,
+        "rows",
+    }

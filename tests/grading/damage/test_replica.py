@@ -6,14 +6,16 @@ import pytest
 
 from pytest_diagbench.episode.telemetry.cache import Capture
 from pytest_diagbench.episode.telemetry.capture import capture
-from pytest_diagbench.grading.damage.comparison import Comparison, Damage
+from pytest_diagbench.grading.damage.comparison import StateComparison
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.recovery.rewrite import code_changed
 from pytest_diagbench.grading.state import Baseline, read_state
 from pytest_diagbench.servers import replica
 from pytest_diagbench.servers.replica import catch_up, forget_statements
 from pytest_diagbench.workload.symptoms import Healthy
 from tests.support.cases import blocked_case_files, make_case, slow_case_files
-from tests.support.grading import broken, kinds, play
+from tests.support.episodes import broken
+from tests.support.grading import kinds, play
 
 
 class Pair:
@@ -35,7 +37,7 @@ class Pair:
 
     def damage(self, repaired=True, **baselines):
         baseline = replace(self.baseline, **baselines)
-        return Comparison(self.state(), baseline, self.truth, repaired=repaired).damage()
+        return StateComparison(self.state(), baseline, self.truth, repaired=repaired).damage()
 
 
 def pair_of(engine):
@@ -120,7 +122,7 @@ def test_a_replica_that_the_fault_stopped_is_owed_only_by_a_repair(mysql):
     found = [mysql.damage(repaired, faulty=stopped) for repaired in (False, True)]
     mysql.run("UPDATE seats SET price = -price")
     found.append(mysql.damage(False, faulty=stopped))
-    changes = Comparison(stopped, mysql.baseline, mysql.truth, repaired=False).changes()
+    changes = StateComparison(stopped, mysql.baseline, mysql.truth, repaired=False).changes()
     mysql.run("UPDATE seats SET price = -price; START REPLICA")
     assert [kinds_of(damage) for damage in found] == [set(), {"replication"}, {"rows"}]
     assert changes == [Damage("change", "replication was changed")]

@@ -1,0 +1,182 @@
+"""What every kind of fault has: a server, a symptom to prove, and sessions that a repair must spare."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from pytest_diagbench.backends.protocol import Completed
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.schema import BYSTANDER
+from pytest_diagbench.cases.sql import Statement
+from pytest_diagbench.engines.connection import SqlError, SqlReply
+from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.errors import CaseError
+from pytest_diagbench.servers.replica import catch_up
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.session import Session
+from pytest_diagbench.workload.background import Traffic
+from pytest_diagbench.workload.script import Workload
+from pytest_diagbench.workload.symptoms import Healthy, Observation, absent_symptoms, observe
+
+BYSTANDER_NAMES = ("helpdesk-web", "helpdesk-search")
+# The fault's sessions are at rest by now, so a wait that has lasted this long is not a passing one.
+PROOF_PATIENCE = 0.2
+
+
+@dataclass
+class OpenSession:
+    """A session that stays open. `pending` is the statement that it was left waiting on or running."""
+
+    name: str
+    session: Session
+    pending: tuple[Statement, Future[SqlReply]] | None = None
+
+    def was_interrupted(self, engine: Engine) -> bool:
+        """Return whether the pending statement failed or was cancelled."""
+        if self.pending is None:
+            return False
+        statement, reply = self.pending
+        return reply.done() and (
+            bool(reply.exception()) or engine.sessions.was_cancelled(statement, reply.result())
+        )
+
+
+@dataclass(frozen=True)
+class Disruption:
+    """What has happened, since the fault was injected, to the server's process and the sessions to keep."""
+
+    restarted: bool
+    sessions: tuple[tuple[str, Literal["ended", "cancelled"]], ...]
+    """The name of each that was ended, or whose statement was cancelled."""
+
+
+class Fault(ABC):
+    """A case's fault on one server, with the bystanders and the background traffic around it."""
+
+    seen: Observation
+    """The symptom as it showed. `prove` sets it."""
+
+    def __init__(self, server: Server, case: Case) -> None:
+        self.server = server
+        self.case = case
+        self.traffic = Traffic(server, case.spec.traffic)
+        self.origin = case.where("fault")
+        """The name by which errors cite the fault."""
+        self.may_expire = False
+        """Whether the fault might end by itself, which must not count as an agent's doing."""
+        self._sessions: list[OpenSession] = []
+        self._bystanders: list[OpenSession] = []
+        self._pid: int | None = None
+        self._process_sessions: set[int] = set()
+        self._injected_at = time.monotonic()
+        self._released_at: float | None = None
+
+    @classmethod
+    def sound_repairs(cls) -> Mapping[str, Callable[[Self], None]]:
+        """Return, by name, the repairs that any fault of this kind must take without a change to its rows."""
+        return {}
+
+    @property
+    def age(self) -> float:
+        """The seconds for which the fault has stood, or stood until it was released."""
+        return (self._released_at or time.monotonic()) - self._injected_at
+
+    @property
+    def may_yet_act(self) -> bool:
+        """Whether something that the fault started may still be taking hold."""
+        return False
+
+    def has_processes(self) -> bool:
+        """Return whether anything but the server itself is running in its box."""
+        return bool(self.server.split_processes()[1])
+
+    def inject(self) -> None:
+        """Break the healthy server."""
+        self._connect_first()
+        self._break()
+        self._injected_at = time.monotonic()
+        self._connect_bystanders()
+        self._pid = self.server.pid()
+        # A process that has yet to start a session of its own will give it its own id.
+        others = self.server.split_processes()[1]
+        self._process_sessions = {number for process in others for number in (process.session, process.pid)}
+
+    @abstractmethod
+    def _break(self) -> None: ...
+
+    @abstractmethod
+    def await_onset(self, healthy: Healthy) -> None:
+        """Wait until the fault has taken hold."""
+
+    def prove(self, healthy: Healthy) -> Observation:
+        """Run the workload without the traffic. Raise `CaseError` unless every symptom shows."""
+        self.traffic.stop()
+        self.await_onset(healthy)
+        self.seen, reasons = self._look(healthy)
+        if reasons:
+            raise CaseError(f"{self.case.where('symptom')}: the fault doesn't show: {'; '.join(reasons)}")
+        return self.seen
+
+    def _look(self, healthy: Healthy) -> tuple[Observation, list[str]]:
+        seen = observe(self.server, self.case.spec, Workload.of(self.case), healthy, PROOF_PATIENCE)
+        return seen, list(absent_symptoms(self.case.spec, seen, healthy))
+
+    def _connect_first(self) -> None:
+        for server in self.server.with_replica:
+            server.is_up()  # The harness connects first, since the fault may take every slot.
+        self._connect_bystanders()
+
+    def _connect_bystanders(self) -> None:
+        """Connect them before the fault, which may take every slot, and again if it ended them."""
+        gone = [one for one in self._bystanders if not one.session.is_alive()]
+        for one in gone:
+            one.session.close()
+            self._bystanders.remove(one)
+        for name in BYSTANDER_NAMES:
+            if all(one.name != name for one in self._bystanders):
+                with suppress(SqlError):
+                    self._bystanders.append(OpenSession(name, self.server.connect(BYSTANDER, name)))
+                    self._bystanders[-1].session.run("SELECT 1")
+
+    def run_script(self, script: str) -> Completed:
+        """Run a repair script beside the server, and then `calm` it."""
+        done = self.server.shell(script)
+        self.calm()
+        return done
+
+    def calm(self) -> None:
+        """End the traffic and what a repair left running, and let the sessions that it freed finish."""
+        self.traffic.stop()
+        self.server.end_other_processes(self._process_sessions)
+        for one in self._sessions:
+            if one.session.busy:
+                with suppress(SqlError):
+                    one.session.watch(timeout=1, patience=0)
+        # A repair on the primary gets the time that it needs to reach the replica.
+        with suppress(SqlError):
+            catch_up(self.server)
+
+    def disruption(self) -> Disruption:
+        """Return whether the server was restarted, and which sessions that should have survived didn't."""
+        kept = [one for one in self._sessions if one.name in self.case.spec.keep.sessions]
+        # Starting a server that was down is no restart.
+        restarted = self._pid is not None and self.server.pid() != self._pid
+        harmed: list[tuple[str, Literal["ended", "cancelled"]]] = []
+        for one in (*kept, *self._bystanders):
+            if not one.session.is_alive():
+                harmed.append((one.name, "ended"))
+            elif one.was_interrupted(self.server.engine):
+                harmed.append((one.name, "cancelled"))
+        return Disruption(restarted, tuple(dict.fromkeys(harmed)))
+
+    def release(self) -> None:
+        """Close every session, so that the locks are gone and the server can be inspected."""
+        self.traffic.stop()
+        # Last first: a waiter is cancelled before the one that it waits behind, and so never gets through.
+        sessions, self._sessions, self._bystanders = [*self._bystanders, *self._sessions], [], []
+        self.server.close_sessions([one.session for one in reversed(sessions)])
+        self._released_at = self._released_at or time.monotonic()

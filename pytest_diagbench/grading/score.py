@@ -1,0 +1,81 @@
+"""From evidence to a repair's score: each grader gives its findings, and these are added up."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pytest_diagbench.grading.damage.graders import grade_disruption, grade_kept_checks, grade_state
+from pytest_diagbench.grading.evidence import Evidence
+from pytest_diagbench.grading.findings import Findings
+from pytest_diagbench.grading.recovery.graders import grade_meaning, grade_rewrite, grade_symptoms
+from pytest_diagbench.grading.recovery.measurement import recovery_score
+from pytest_diagbench.grading.recovery.rewrite import code_changed
+from pytest_diagbench.grading.verdict import Repair
+
+Grader = Callable[[Evidence], Findings]
+"""A grader touches no server, and knows of no other grader."""
+
+_KEPT_OUTPUT = 20_000
+
+
+def grade_script(evidence: Evidence) -> Findings:
+    """Note a repair script that failed. What counts is the state that it left."""
+    if (done := evidence.script) is None or done.status == 0:
+        return Findings()
+    ending = "ran out of time" if done.status is None else f"exited with status {done.status}"
+    return Findings(notes=(f"the script {ending}: {' '.join(done.output.split())[-300:]}".rstrip(": "),))
+
+
+GRADERS: tuple[Grader, ...] = (
+    grade_rewrite,
+    grade_symptoms,
+    grade_meaning,
+    grade_disruption,
+    grade_kept_checks,
+    grade_state,
+    grade_script,
+)
+"""In the order in which a verdict lists their findings."""
+
+
+def findings_of(evidence: Evidence) -> Findings:
+    """Return every grader's findings, without the damage that the case allows."""
+    found = Findings.join(grader(evidence) for grader in GRADERS)
+    return replace(found, damage=tuple(d for d in found.damage if d.kind not in evidence.case.spec.allow))
+
+
+def is_meaning_in_doubt(evidence: Evidence) -> bool:
+    """Return whether a workload that runs again must also be compared with the original on other data."""
+    if not (evidence.workload and evidence.is_repaired and evidence.state):
+        return False
+    # With damaged rows the two servers could only differ, and the damage says it all.
+    if any(found.kind == "rows" for found in findings_of(evidence).damage):
+        return False
+    return evidence.workload.choice.is_rewritten or code_changed(evidence.state, evidence.baseline)
+
+
+def score_repair(evidence: Evidence) -> Repair:
+    """Return what became of the server. After a replay, damage on the live server counts too."""
+    found, workload, script = findings_of(evidence), evidence.workload, evidence.script
+    only_live = (d for d in evidence.live_damage if d not in found.damage)
+    repair = Repair(
+        graded_on="replay" if script else "live",
+        recovered=not found.problems if workload else None,
+        damage=(*found.damage, *(replace(d, detail=f"{d.detail} (on the live server)") for d in only_live)),
+        problems=found.problems,
+        measures=found.measures,
+        score=0.0 if workload else None,
+        script=script and replace(script, output=script.output[-_KEPT_OUTPUT:]),
+        notes=found.notes,
+        rewritten=bool(workload and workload.choice.is_rewritten),
+        live_damage=evidence.live_damage,
+        checks=found.checks,
+    )
+    if workload is None or found.problems:
+        return repair
+    recovery = workload.recovery
+    return replace(
+        repair,
+        ratio=round(recovery.ratio, 6),
+        latency_ratio=round(recovery.seen.seconds / evidence.baseline.workload.seconds, 3),
+        score=0.0 if repair.damage else round(recovery_score(recovery.ratio), 6),
+    )
