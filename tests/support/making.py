@@ -1,6 +1,7 @@
 """Scripted models that write cases, and the commands that put them to work."""
 
 import json
+import re
 import sys
 from contextlib import contextmanager
 
@@ -30,11 +31,10 @@ def hand_in(files):
     return Call("submit", {"files": [{"name": name, "content": text} for name, text in texts.items()]})
 
 
-def corrected(request, *attempts):
-    """Each attempt is a call, and what its result must say before the next is made. The last must hold."""
-    for result, (_, expected) in zip(request.results, attempts, strict=False):
-        assert expected is not None and expected in result.text, result.text
-    return attempts[len(request.results)][0]
+def stage_of(request):
+    """The stage of `diagbench synth` that a request is for, or None for another command's."""
+    found = re.search(r"Your stage: the (\w+)", request.prompt)
+    return found and found[1]
 
 
 @contextmanager
@@ -42,6 +42,32 @@ def served(script, model="openai/writer"):
     """The endpoint, and the options that reach it."""
     with Endpoint(script) as endpoint:
         yield endpoint, [f"--model={model}", f"--base-url={endpoint.url}"]
+
+
+@contextmanager
+def corrected(attempts, model="openai/writer"):
+    """Serve a model that makes each of `attempts` in turn: a list, or one for each stage of `synth`.
+
+    An attempt is a call, and what its result must say before the next is made. The last has None there.
+    An accepted attempt ends the conversation with no result to look at, so the block fails at its end
+    unless every attempt was made.
+    """
+    stages = attempts if isinstance(attempts, dict) else {None: attempts}
+    made = dict.fromkeys(stages, 0)
+
+    def script(request):
+        stage = stage_of(request)
+        for result, (_, expected) in zip(request.results, stages[stage], strict=False):
+            assert expected is not None and expected in result.text, result.text
+        made[stage] = len(request.results) + 1
+        return stages[stage][len(request.results)][0]
+
+    with served(script, model) as reached:
+        yield reached
+    for stage, planned in stages.items():
+        assert made[stage] == len(planned), (
+            f"only {made[stage]} of {len(planned)} attempts were made: {stage=}"
+        )
 
 
 def diagbench(capsys, *arguments, status=0):

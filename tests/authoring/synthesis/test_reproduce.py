@@ -54,7 +54,7 @@ def test_a_record_becomes_a_case_that_the_oracle_passes_and_a_bad_one_stops_noth
         (hand_in(files | {"workload.sql": BAD_WORKLOAD}), NO_SUCH_COLUMN[engine]),
         (hand_in({"workload.sql": files["workload.sql"]}), None),
     ]
-    with served(lambda request: corrected(request, *attempts)) as (endpoint, options):
+    with corrected(attempts) as (endpoint, options):
         output = reproduce(["{broken", RECORD, record, record], "-o", "made", *options, status=1)
         assert "by an earlier batch" in reproduce([record], "-o", "made", *options)
     assert "2 unusable, 1 dropped, 1 made" in output
@@ -97,7 +97,7 @@ def test_the_declared_criterion_must_be_the_one_observed(here, reproduce):
         (hand_in(seat_files("postgres", symptom=error)), "expected `error 55P03`, but the workload stopped"),
         ("No.", None),
     ]
-    with served(lambda request: corrected(request, *attempts)) as (_, options):
+    with corrected(attempts) as (_, options):
         record = RECORD | {"criterion": "EXECUTION_ERROR"}
         output = reproduce([record], "--engine=postgres", "-o", "made", *options, status=1)
     assert "didn't get the case right in 4 attempt(s)" in output
@@ -113,6 +113,6 @@ def test_a_model_chooses_no_path_and_its_shell_sees_nothing_of_the_host(here, re
         (Call("submit", "{"), "not valid JSON"),
         ("No.", None),
     ]
-    with served(lambda request: corrected(request, *attempts)) as (_, options):
+    with corrected(attempts) as (_, options):
         reproduce([RECORD], "--engine=postgres", "-o", "made", *options, status=1)
     assert not list(here.rglob("*.sql")) and not list(here.rglob("*.py"))

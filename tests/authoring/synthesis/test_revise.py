@@ -50,7 +50,7 @@ def test_a_case_is_revised_after_an_outage_and_a_complaint_and_the_oracle_passes
         (hand_in({"workload.sql": BAD_WORKLOAD}), NO_SUCH_COLUMN[engine]),
         (hand_in({"workload.sql": BETTER}), None),
     ]
-    with served(lambda request: corrected(request, *attempts)) as (endpoint, options):
+    with corrected(attempts) as (endpoint, options):
         assert "left_open: workload.sql" in revise(*options)
         assert "by an earlier batch" in revise(*options)
         write_files(here, {"notes/left_open.md": "Another wish."})
@@ -88,7 +88,7 @@ def test_unreviewed_and_failed_cases_are_copied_unchanged_with_what_they_build_o
         (hand_in(unproven), "can't be `unproven`"),
         ("No.", None),
     ]
-    with served(lambda request: corrected(request, *attempts)) as (_, options):
+    with corrected(attempts) as (_, options):
         output = revise(*options, status=1)
     assert "2 failed" in output and "1 copied" in output and "broken: it doesn't load" in output
     for name in ("left_open", "blank", "broken"):

@@ -18,6 +18,7 @@ from tests.support.making import (
     provenance,
     seat_files,
     served,
+    stage_of,
     write_prices,
 )
 
@@ -27,10 +28,6 @@ SCHEMA = "CREATE TABLE seats (id int PRIMARY KEY, price int NOT NULL);\n"
 ROWS = "INSERT INTO seats VALUES (1, 10), (2, 20), (3, 30);\n"
 WORKLOAD = {"request.md": REQUEST, "workload.sql": seat_files("postgres")["workload.sql"]}
 DATA = {"setup.sql": ROWS, "summary.md": "Three seats."}
-
-
-def stage_of(request):
-    return re.search(r"Your stage: the (\w+)", request.prompt)[1]
 
 
 def fault_files(engine, /, **spec):
@@ -84,10 +81,7 @@ def test_each_stage_is_corrected_on_the_database_s_complaint_and_the_oracle_pass
             (hand_in({name: right[name] for name in typo}), None),
         ],
     }
-    with served(lambda request: corrected(request, *attempts[stage_of(request)]), model) as (
-        endpoint,
-        options,
-    ):
+    with corrected(attempts, model) as (endpoint, options):
         assert "1 made" in synth(*options, engine=engine)
         assert "by an earlier batch" in synth(*options, engine=engine)
     assert len(endpoint.requests) == 8
@@ -153,8 +147,14 @@ def test_a_stage_needs_its_files_and_a_workload_that_returns_rows_and_leaves_the
             (hand_in({"workload.sql": WORKLOAD["workload.sql"]}), None),
         ],
     }
-    with served(lambda request: corrected(request, *attempts[stage_of(request)])) as (_, options):
+    with corrected(attempts) as (_, options):
         synth(*options, "--until=data")
+
+
+def test_the_scripted_model_fails_a_test_whose_bad_attempt_is_accepted(synth):
+    attempts = {"workload": [(hand_in(WORKLOAD), "a refusal that never comes"), (hand_in(WORKLOAD), None)]}
+    with pytest.raises(AssertionError, match="only 1 of 2 attempts"), corrected(attempts) as (_, options):
+        synth(*options, "--until=workload")
 
 
 def test_a_case_that_is_not_what_was_asked_for_is_refused(synth):
@@ -168,13 +168,10 @@ def test_a_case_that_is_not_what_was_asked_for_is_refused(synth):
         (hand_in(right | {"wrong_fixes/look.sql": ""}), "must have a wrong fix"),
         (hand_in(alarm), "with a fault, a symptom and a fix"),
         (hand_in({"case.yaml": "ticket: [\n"}), "case.yaml:2: this is not valid YAML"),
-        *[("No.", None)] * 4,
+        ("No.", None),
     ]
-
-    def script(request):
-        return corrected(request, *attempts) if stage_of(request) == "fault" else flawless(request)
-
-    with served(script) as (_, options):
+    sound = {"workload": [(hand_in(WORKLOAD), None)], "data": [(hand_in(DATA), None)]}
+    with corrected(sound | {"fault": attempts}) as (_, options):
         assert "in 7 attempt(s)" in synth(*options, anomaly="concurrency+schema_design", status=1)
 
 
