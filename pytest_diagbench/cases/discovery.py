@@ -58,6 +58,15 @@ def is_case(folder: Path) -> bool:
     return any((folder / name).is_file() for name in CASE_FILES)
 
 
+def require_outside_cases(folder: Path) -> None:
+    """Raise `UsageError` if `folder` is a case or is inside one, since no run looks for cases there."""
+    own = folder.resolve()
+    if outer := next(filter(is_case, [own, *own.parents]), None):
+        raise UsageError(
+            f"{folder} is inside the case {outer.name}, where no run would find it; name another folder"
+        )
+
+
 def cases_under(path: Path) -> Iterator[Path]:
     if is_case(path):
         yield path

@@ -1,8 +1,8 @@
 """Importing many samples at once. None of them can stop the others."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, as_completed
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +13,7 @@ from pytest_diagbench.authoring.importing.output_dir import Shelf
 from pytest_diagbench.authoring.importing.sample import Sample, read_sample
 from pytest_diagbench.authoring.importing.sources import Found, read_source
 from pytest_diagbench.authoring.importing.survey import survey
+from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import Fails, Slow, Symptom
 from pytest_diagbench.engines.connection import SqlError
@@ -69,18 +70,15 @@ class Batch:
                     claimed[sample.digest] = sample
             except CaseError as error:
                 yield Outcome(found.origin, "refused", str(error))
-        pool = ThreadPoolExecutor(jobs)
-        try:
-            taken: set[str] = set()
-            running: list[Future[Outcome]] = []
-            for name, sample, offer in pending:
-                is_free = name not in taken and not (self.shelf.folder / name).exists()
-                taken.add(name)
-                unique = name if is_free else f"{name}_{sample.digest[:8]}"
-                running.append(pool.submit(self._attempt, unique, sample, offer))
-            yield from (future.result() for future in as_completed(running))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        taken: set[str] = set()
+        attempts = []
+        for name, sample, offer in pending:
+            is_free = name not in taken and not (self.shelf.folder / name).exists()
+            taken.add(name)
+            unique = name if is_free else f"{name}_{sample.digest[:8]}"
+            attempts.append(partial(self._attempt, unique, sample, offer))
+        with BatchRunner(jobs) as runner:
+            yield from runner.as_finished(attempts)
 
     def _attempt(self, name: str, sample: Sample, offer: Offer) -> Outcome:
         origin, target = sample.found.origin, self.shelf.folder / name

@@ -7,13 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
 from pytest_diagbench.authoring.importing.draft import Draft
 from pytest_diagbench.cache.store import content_hash, write_atomically
-from pytest_diagbench.cases.discovery import is_case
-from pytest_diagbench.errors import UsageError
+from pytest_diagbench.cases.discovery import require_outside_cases
+from pytest_diagbench.folder_lock import lock_folder
 
 PROVENANCE_FILE = "source.json"
 _WORKSHOP = ".import"
@@ -86,20 +85,7 @@ class Shelf:
 @contextmanager
 def open_shelf(folder: Path) -> Iterator[Shelf]:
     """One import at a time has it."""
-    if outer := next(filter(is_case, [folder, *folder.resolve().parents]), None):
-        raise UsageError(f"{folder} is inside the case {outer.resolve().name}, where no run would find more")
-    lock = FileLock(folder / _WORKSHOP / "lock")
-    try:
-        (folder / _WORKSHOP).mkdir(parents=True, exist_ok=True)
-        lock.acquire(blocking=False)
-    except Timeout:
-        raise UsageError(
-            f"another import is writing to {folder}; wait for it, or name another folder"
-        ) from None
-    except OSError as error:
-        raise UsageError(f"can't write to {folder}: {error.strerror}") from None
-    try:
+    require_outside_cases(folder)
+    with lock_folder(folder, f"{_WORKSHOP}/lock", writer="import"):
         shutil.rmtree(folder / _WORKSHOP / "staging", ignore_errors=True)  # What a killed import left.
         yield Shelf(folder)
-    finally:
-        lock.release()

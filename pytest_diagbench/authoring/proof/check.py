@@ -1,12 +1,13 @@
 """Proving many cases at once."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from pytest_diagbench.authoring.proof.trials import Trial, Trials
+from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.variants import VARIANTS_FILE, variant
 from pytest_diagbench.engines.connection import SqlError
@@ -45,40 +46,34 @@ class Proof:
 def check_cases(
     bench: Bench, folders: Sequence[Path], jobs: int, seeds: Sequence[int] = (0,)
 ) -> Iterator[Proof]:
-    """A proof for each folder and seed, in order. One bad case doesn't stop the others."""
+    """Yield a proof for each folder and seed, in order. One bad case doesn't stop the others."""
     # A case without variants is the same at every seed.
     work = [(f, seed) for f in folders for seed in (seeds if (f / VARIANTS_FILE).exists() else [0])]
-    pool = ThreadPoolExecutor(jobs)
-    unproven: set[Path] = set()
+    with BatchRunner(jobs) as runner:
+        # Only a few cases ahead, so that each is reported soon after its trials have run.
+        for finish in runner.in_order((partial(_start, bench, runner, *one) for one in work), ahead=jobs):
+            proof = finish()
+            namesake = next(other for other in folders if other.name == proof.folder.name)
+            if namesake != proof.folder:
+                clash = Finding("its name is unique", False, f"{namesake} has it too")
+                proof = replace(proof, findings=(clash, *proof.findings))
+            yield proof
 
-    def prepare(folder: Path, seed: int) -> list[Future[Finding]]:
-        case = variant(load_case(folder), seed)
-        if case.spec.unproven:
-            unproven.add(folder)
-        trials = Trials(bench, case).all()
-        return [pool.submit(_run, claim, trial) for claim, trial in trials.items()]
 
+def _start(bench: Bench, runner: BatchRunner, folder: Path, seed: int) -> Callable[[], Proof]:
+    """Start a case's trials, and return a function that waits for its proof."""
+    unproven = False
+    running: Iterable[Finding] = ()
     try:
-        preparing: list[Future[list[Future[Finding]]]] = []
-        for index, (folder, seed) in enumerate(work):
-            # Only a few cases ahead, so that each is reported soon after its trials have run.
-            preparing += [pool.submit(prepare, *later) for later in work[len(preparing) : index + jobs]]
-            namesake = next(other for other in folders if other.name == folder.name)
-            findings = (
-                [] if namesake == folder else [Finding("its name is unique", False, f"{namesake} has it too")]
-            )
-            try:
-                findings += [
-                    Finding(SOUND_START, True),
-                    *(trial.result() for trial in preparing[index].result()),
-                ]
-            except Unsupported as error:
-                findings.append(Finding("this backend can run it", False, str(error), is_our_failure=True))
-            except (DiagbenchError, SqlError) as error:
-                findings.append(_failure(SOUND_START, error))
-            yield Proof(folder, seed, tuple(findings), folder in unproven)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+        case = variant(load_case(folder), seed)
+        unproven = case.spec.unproven
+        running = runner.in_order(partial(_run, *one) for one in Trials(bench, case).all().items())
+        first = Finding(SOUND_START, True)
+    except Unsupported as error:
+        first = _failure("this backend can run it", error)
+    except (DiagbenchError, SqlError) as error:
+        first = _failure(SOUND_START, error)
+    return lambda: Proof(folder, seed, (first, *running), unproven)
 
 
 def _run(claim: str, trial: Trial) -> Finding:

@@ -1,14 +1,15 @@
 """Running jobs side by side, so that none stops another and a second run goes on where the first ended."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
 from pytest_diagbench.authoring.synthesis.batch_cost import Purse
 from pytest_diagbench.authoring.synthesis.output_dir import OutFolder
+from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
@@ -74,12 +75,8 @@ class Batch:
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         """Each job's outcome, as it comes."""
-        pool = ThreadPoolExecutor(self.jobs)
-        try:
-            for done in as_completed([pool.submit(self._resume, job) for job in jobs]):
-                yield done.result()
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
+        with BatchRunner(self.jobs) as runner:
+            yield from runner.as_finished(partial(self._resume, job) for job in jobs)
 
     def _resume(self, job: Job) -> Outcome:
         path = self.out.work(job.name) / OUTCOME_FILE

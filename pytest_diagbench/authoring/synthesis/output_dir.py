@@ -2,21 +2,21 @@
 
 import shutil
 import stat
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import yaml
-from filelock import FileLock, Timeout
 
 from pytest_diagbench.authoring.synthesis.draft import Draft, read_draft, write_draft
 from pytest_diagbench.cache.store import write_atomically
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.datasets import BASES, DATASETS, datasets_for
-from pytest_diagbench.cases.discovery import is_case
+from pytest_diagbench.cases.discovery import require_outside_cases
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.folder_lock import lock_folder
 
 WORK = ".work"
 """Hidden, so that no run collects an unproven draft."""
@@ -26,24 +26,10 @@ class OutFolder:
     def __init__(self, path: Path) -> None:
         self.path = path
 
-    @contextmanager
-    def claimed(self) -> Iterator[None]:
-        """For one batch at a time."""
-        own = self.path.resolve()
-        if outer := next(filter(is_case, [own, *own.parents]), None):
-            raise UsageError(f"{self.path} is inside the case {outer.name}; give -o another folder")
-        lock = FileLock(self.path / WORK / ".lock", timeout=0)
-        try:
-            (self.path / WORK).mkdir(parents=True, exist_ok=True)
-            lock.acquire()
-        except Timeout:
-            raise UsageError(f"another batch is writing to {self.path}; wait, or give -o another") from None
-        except OSError as error:
-            raise UsageError(f"can't write to {self.path}: {error.strerror}") from None
-        try:
-            yield
-        finally:
-            lock.release()
+    def locked(self) -> AbstractContextManager[None]:
+        """Keep other batches out of the folder."""
+        require_outside_cases(self.path)
+        return lock_folder(self.path, f"{WORK}/.lock", writer="batch")
 
     def work(self, name: str) -> Path:
         """A job's own folder, which outlasts the batch."""

@@ -51,7 +51,7 @@ def _run(options: argparse.Namespace, out: Path) -> int:
     if options.model and not takes_model:
         raise UsageError("--model is for an --agent that uses one")
     batch = open_batch(options, out, examiner.kind.providers if examiner and takes_model else ())
-    with batch.out.claimed():
+    with batch.out.locked():
         batch.recall(folders)
         outcomes = report(batch, sift(batch, list(folders.values()), examiner), len(folders))
         listed = {

@@ -8,7 +8,7 @@ from pathlib import Path
 from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.datasets import DATASETS, datasets_for
-from pytest_diagbench.cases.discovery import CASE_FILES, find_case, is_case
+from pytest_diagbench.cases.discovery import CASE_FILES, find_case, require_outside_cases
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.cases.json_schema import schema_text
 from pytest_diagbench.cases.loading import load_case
@@ -33,8 +33,7 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError(f"{original.name} is unproven; begin with a case that has a fix")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} is not an empty folder; name a new one")
-    if outer := next(filter(is_case, folder.resolve().parents), None):
-        raise UsageError(f"{folder} is inside the case {outer.name}, where no run would find it")
+    require_outside_cases(folder)
     used = {code for cause in original.truth.causes for code in (cause.code, *cause.also)}
     if private := sorted({*used, *original.truth.chain} - catalogue_for(folder).keys()):
         raise UsageError(

@@ -52,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
         return exit_status(left_out)
     batch = open_batch(options, options.out)
     plans, left_out = _plan(records, options, batch.bench)
-    with batch.out.claimed():
+    with batch.out.locked():
         for ground in {plan.ground for plan in plans}:
             ground.bring_to(batch.out)
         batch.recall(plan.name for plan in plans)

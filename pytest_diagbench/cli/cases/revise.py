@@ -32,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
     for folder in folders:
         with suppress(CaseError):  # It is copied as it is.
             cases.append(load_case(folder))
-    with batch.out.claimed():
+    with batch.out.locked():
         batch.out.accommodate(cases)
         batch.recall(folder.name for folder in folders)
         return exit_status(report(batch, revise(batch, folders, notes), len(folders)))

@@ -39,7 +39,7 @@ def run(options: argparse.Namespace) -> int:
     if options.hints:
         expanded = (expand(batch.bench, options.engine, one, options.hints) or [one] for one in definitions)
         definitions = [hinted for several in expanded for hinted in several]
-    with batch.out.claimed():
+    with batch.out.locked():
         ground.bring_to(batch.out)
         asked = (
             synthesis_job(batch, ground, schema, definition, number, options.until)

@@ -3,10 +3,11 @@
 import argparse
 import shutil
 from collections.abc import Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
+from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import cases_under, corpus, find_cases
 from pytest_diagbench.cases.loading import load_case
@@ -70,14 +71,13 @@ def run(options: argparse.Namespace) -> int:
             regrader.regrade(detail, files, cases[record.case]) if _is_gradable(detail) else (detail, files)
         )
 
-    pool, keys = ThreadPoolExecutor(options.jobs), secrets(env)
-    try:
-        for before, graded in zip(old.episodes, pool.map(regrade, old.episodes), strict=True):
+    keys = secrets(env)
+    with BatchRunner(options.jobs) as runner:
+        results = runner.in_order(partial(regrade, record) for record in old.episodes)
+        for before, graded in zip(old.episodes, results, strict=True):
             detail, files = redacted_episode(*graded, keys)
             folder.add(detail, files)
             print(_change(before, detail.episode), flush=True)
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
     folder.update(finished=now() if old.manifest.finished else None)
     summary = summarize(folder.episodes)
     table = matrix_lines(folder.episodes, shutil.get_terminal_size((120, 24)).columns)

@@ -8,10 +8,9 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path, PurePosixPath
 
-from filelock import FileLock, Timeout
-
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.folder_lock import lock_folder, unwritable
 from pytest_diagbench.results.stats.summary import summarize
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, RunRecord, ScoreDetail
 
@@ -19,6 +18,7 @@ RESULT_FILE = "evaluation_result.json"
 DETAIL_FILE = "score_detail.json"
 RETRIED = "retried"
 _LOCK = ".lock"
+_OPTION = "--diag-out"
 _LONGEST_NAME = 150
 
 
@@ -40,25 +40,13 @@ def require_no_run(path: Path) -> None:
 @contextmanager
 def held(path: Path) -> Iterator[None]:
     """Keep other runs out of the folder. If it is left empty, it is removed."""
-    lock = FileLock(path / _LOCK, timeout=0)
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise UsageError(f"a run in {path} is still going; wait for it, or stop it") from None
-    except OSError as error:
-        raise _unwritable(path, error) from None
-    try:
-        yield
-    finally:
-        (path / _LOCK).unlink(missing_ok=True)
-        lock.release()
-        with suppress(OSError):
-            path.rmdir()
-
-
-def _unwritable(path: Path, error: OSError) -> UsageError:
-    return UsageError(f"can't write to {path}: {error.strerror}; give --diag-out another folder")
+    with lock_folder(path, _LOCK, writer="run", option=_OPTION):
+        try:
+            yield
+        finally:
+            (path / _LOCK).unlink(missing_ok=True)
+            with suppress(OSError):
+                path.rmdir()
 
 
 def _write_episode(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) -> None:
@@ -92,7 +80,7 @@ class RunFolder:
                 names = (self.path / RETRIED / f"{folder.name}.{number}" for number in count(1))
                 folder.rename(next(name for name in names if not name.exists()))
         except OSError as error:
-            raise _unwritable(self.path, error) from None
+            raise unwritable(self.path, error, _OPTION) from None
 
     def add(self, detail: ScoreDetail, files: Mapping[str, str]) -> None:
         folder = self._new_folder(detail.episode.id)

@@ -141,6 +141,6 @@ def test_an_imported_case_is_copied_with_its_base_and_no_filter_keeps_it(here, r
 
 def test_one_batch_at_a_time_writes_to_a_folder(here, revise):
     write_files(here / "cases/left_open", blocked_case_files("postgres"))
-    with OutFolder(here / "revised").claimed(), served(lambda request: "No.") as (_, options):
-        assert "another batch is writing" in revise(*options, status=2)
+    with OutFolder(here / "revised").locked(), served(lambda request: "No.") as (_, options):
+        assert "another batch in revised is still going" in revise(*options, status=2)
         assert "there is no folder nowhere" in revise(*options, "--notes=nowhere", status=2)
