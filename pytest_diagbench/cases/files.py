@@ -1,7 +1,7 @@
 """Reading the files that people write, with errors that name the file and the line."""
 
-import codecs
 import difflib
+import json
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -9,6 +9,7 @@ from typing import TypeVar
 import yaml
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
+from yaml.reader import ReaderError
 
 from pytest_diagbench.cases.yaml_loader import Loader, Refused
 from pytest_diagbench.errors import CaseError
@@ -17,18 +18,46 @@ T = TypeVar("T")
 KeyPath = Sequence[str | int]
 MOST_TEXT_MB = 256
 MOST_YAML_MB = 1
+# What json.detect_encoding says of a byte-order mark. Its other answers are guesses.
+_MARKED = ("utf-8-sig", "utf-16", "utf-32")
 
 
-def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8, or UTF-16 with its mark, and any line ending."""
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = data.decode("utf-16" if utf16 else "utf-8-sig")
+def decode(data: bytes, encoding: str = "utf-8") -> str:
+    """Return the text in `data`, with `\\n` for any line ending. A byte-order mark overrides `encoding`.
+
+    Raises `UnicodeDecodeError` for a NUL too, which is how UTF-16 without a mark shows.
+    """
+    found = json.detect_encoding(data)
+    text = data.decode(found if found in _MARKED else encoding)
     if "\0" in text:
-        raise UnicodeDecodeError("utf-8", data, data.index(0), data.index(0) + 1, "NUL byte")
+        raise UnicodeDecodeError(encoding, data, data.index(0), data.index(0) + 1, "NUL byte")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path, most_mb: int = MOST_TEXT_MB) -> str:
+def read_text(path: Path) -> str:
+    """Return a file's text. Raises `CaseError` if it can't be read or decoded."""
+    return text_of(str(path), _read_bytes(path, MOST_TEXT_MB))
+
+
+def text_of(origin: str, data: bytes) -> str:
+    """Return the text of the file `origin`, which holds `data`. Raises `CaseError` if it can't be decoded."""
+    try:
+        return decode(data)
+    except UnicodeDecodeError as error:
+        raise not_utf8(origin, error.object, error.start) from None
+
+
+def not_utf8(origin: str, data: bytes, position: int) -> CaseError:
+    """Return the error for a file whose `data` can't be decoded at `position`."""
+    return CaseError(f"{origin}:{line_at(data, position)}: this is not UTF-8 text; save the file as UTF-8")
+
+
+def line_at(data: bytes, position: int) -> int:
+    """Return the number of the line that holds the byte at `position`."""
+    return data.count(b"\n", 0, position) + 1
+
+
+def _read_bytes(path: Path, most_mb: int) -> bytes:
     try:
         with path.open("rb") as file:
             data = file.read((most_mb << 20) + 1)  # A pipe or a device has no size to ask for.
@@ -38,15 +67,7 @@ def read_text(path: Path, most_mb: int = MOST_TEXT_MB) -> str:
         raise CaseError(f"{path}: {error.strerror}") from None
     if len(data) > most_mb << 20:
         raise CaseError(f"{path}: this file is larger than the limit of {most_mb} MiB")
-    return text_of(str(path), data)
-
-
-def text_of(origin: str, data: bytes) -> str:
-    try:
-        return decode(data)
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise CaseError(f"{origin}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    return data
 
 
 class YamlFile:
@@ -54,8 +75,9 @@ class YamlFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
+        data = _read_bytes(path, MOST_YAML_MB)
         try:
-            loader = Loader(read_text(path, MOST_YAML_MB))
+            loader = Loader(data)
             self._root = loader.get_single_node()
             if self._root is None:
                 raise CaseError(f"{path}: this file is empty")
@@ -63,7 +85,10 @@ class YamlFile:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             raise CaseError(f"{path}:{line}: {_explain_syntax(error)}") from None
-        except yaml.YAMLError as error:
+        except ReaderError as error:
+            # "unicode" stands for a character that was decoded, but that YAML doesn't allow.
+            if error.encoding != "unicode" or not error.character:
+                raise not_utf8(str(path), data, error.position) from None
             raise CaseError(f"{path}: this is not valid YAML: {str(error).splitlines()[0]}") from None
 
     def parse(self, shape: type[T]) -> T:

@@ -24,8 +24,10 @@ class Loader(yaml.SafeLoader):
         for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
     }
 
-    def __init__(self, text: str) -> None:
-        super().__init__(text)
+    def __init__(self, data: bytes) -> None:
+        super().__init__(data)
+        while self.peek() == "\ufeff":  # PyYAML skips one byte-order mark, and some tools add another.
+            self.forward()
         self._depth = self._deepest = self._values = self._characters = 0
         self._extents: dict[yaml.Node, tuple[int, int, int]] = {}
 

@@ -56,6 +56,12 @@ def test_aliases_merges_and_nesting_within_the_limits_work(tmp_path):
     assert str(read(tmp_path, "[" * 32 + "]" * 32)) == "[" * 32 + "]" * 32
 
 
+def test_yaml_may_have_two_byte_order_marks_but_no_control_character(tmp_path):
+    assert read(tmp_path, "\ufeff\ufeff# A comment.\na: b") == {"a": "b"}
+    with pytest.raises(CaseError, match="not valid YAML: unacceptable character #x001a"):
+        read(tmp_path, "a: b\n\x1a")
+
+
 def test_a_file_without_end_is_refused(tmp_path):
     (tmp_path / "setup.sql").symlink_to("/dev/zero")
     with pytest.raises(CaseError, match="larger than the limit of 256 MiB"):

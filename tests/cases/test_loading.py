@@ -128,8 +128,9 @@ def test_scalars_stay_as_they_were_written(tmp_path):
         lambda text: text.replace("\n", "\r\n").encode(),
         lambda text: codecs.BOM_UTF8 + text.encode(),
         lambda text: text.encode("utf-16"),
+        lambda text: codecs.BOM_UTF16_BE + text.replace("\n", "\r").encode("utf-16-be"),
     ],
-    ids=["crlf", "bom", "utf-16"],
+    ids=["crlf", "bom", "utf-16", "utf-16-be-cr"],
 )
 def test_files_saved_on_windows_make_the_same_case(tmp_path, save):
     clean = make_case(tmp_path / "clean", FILES)
@@ -141,9 +142,10 @@ def test_files_saved_on_windows_make_the_same_case(tmp_path, save):
 @pytest.mark.parametrize(
     ("data", "line"), [("\n-- café".encode("cp1252"), 2), ("SELECT".encode("utf-16-le"), 1)]
 )
-def test_another_encoding_is_refused_and_not_guessed(tmp_path, data, line):
-    (write_files(tmp_path, FILES) / "setup.sql").write_bytes(data)
-    with pytest.raises(CaseError, match=rf"setup\.sql:{line}: this is not UTF-8"):
+@pytest.mark.parametrize("name", ["setup.sql", "case.yaml"])
+def test_another_encoding_is_refused_and_not_guessed(tmp_path, name, data, line):
+    (write_files(tmp_path, FILES) / name).write_bytes(data)
+    with pytest.raises(CaseError, match=rf"{name}:{line}: this is not UTF-8"):
         load_case(tmp_path)
 
 

@@ -5,7 +5,7 @@ import csv
 import gzip
 import re
 from collections.abc import Iterator
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import IO, cast
 
@@ -64,13 +64,16 @@ def open_dump(path: Path) -> IO[bytes]:
 
 
 def _lines(path: Path) -> Iterator[bytes]:
+    """Yield a dump's lines undecoded, since it declares its own encoding and may hold binary values."""
     with open_dump(path) as file:
+        # A value may end in a carriage return, but only Windows puts one at the end of every line.
+        is_crlf = all(line.endswith(b"\r\n") for line in file if line.endswith(b"\n"))
+        file.seek(0)
         first = file.readline().removeprefix(codecs.BOM_UTF8)
         if problem := next((text for start, text in _NOT_SQL.items() if first.startswith(start)), None):
             raise CaseError(f"{path}: {problem}")
-        if first:
-            yield first
-        yield from file
+        for line in chain([first] if first else [], file):
+            yield line.replace(b"\r\n", b"\n") if is_crlf else line
 
 
 def _script(path: Path) -> Iterator[bytes]:

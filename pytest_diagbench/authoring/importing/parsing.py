@@ -4,7 +4,7 @@ import json
 from typing import Any, TypeVar
 
 from pytest_diagbench.authoring.importing.sources import Content
-from pytest_diagbench.cases.files import text_of
+from pytest_diagbench.cases.files import not_utf8
 from pytest_diagbench.errors import CaseError
 
 Shape = TypeVar("Shape", list[Any], dict[str, Any])
@@ -18,9 +18,11 @@ def bytes_of(origin: str, content: Content) -> bytes:
 
 def json_of(origin: str, content: Content, shape: type[Shape]) -> Shape:
     try:
-        data = json.loads(text_of(origin, bytes_of(origin, content)))
+        data = json.loads(bytes_of(origin, content))
     except json.JSONDecodeError as error:
         raise CaseError(f"{origin}:{error.lineno}: this is not valid JSON: {error.msg}") from None
+    except UnicodeDecodeError as error:
+        raise not_utf8(origin, error.object, error.start) from None
     except (ValueError, RecursionError) as error:
         raise CaseError(f"{origin}: this JSON can't be read: {error}") from None
     if not isinstance(data, shape):

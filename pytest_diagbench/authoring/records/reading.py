@@ -1,10 +1,10 @@
 """Reading a file of incident records into what a model may see."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pytest_diagbench.authoring.records.decoding import read_text
 from pytest_diagbench.authoring.records.documents import read_json, read_json_lines
 from pytest_diagbench.authoring.records.layout import (
     ESSENTIAL,
@@ -18,7 +18,7 @@ from pytest_diagbench.authoring.records.masking import Masker
 from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, Row, find, texts, tidy
 from pytest_diagbench.authoring.records.tables import is_table, read_table
 from pytest_diagbench.authoring.records.vocabulary import Untranslatable, category_of, criterion_of, engine_of
-from pytest_diagbench.cases.files import suggest
+from pytest_diagbench.cases.files import decode, line_at, suggest
 from pytest_diagbench.errors import UsageError
 
 __all__ = ["BadRecord", "Incident", "read_incidents"]
@@ -33,6 +33,9 @@ _READERS = {
 _PROSE = (".md", ".markdown", ".txt")
 _ANY_ESSENTIAL = f"{', '.join(ESSENTIAL[:-1])} or {ESSENTIAL[-1]}"
 _MOST_NAMES_SHOWN = 20
+_USUAL_ENCODINGS = "cp1252 (Western Windows), gb18030 (Chinese), cp932 (Japanese) or utf-16-le"
+# ISO 2022 is valid as UTF-8, and switches to its own characters with this.
+_ISO_2022 = b"\x1b$"
 
 
 @dataclass(frozen=True)
@@ -56,7 +59,7 @@ def read_incidents(
             f"{path}: records are read from files that end in {', '.join([*_READERS, *_PROSE])}; "
             "name such a file, or export this as CSV"
         )
-    text = read_text(path, encoding)
+    text = _read_text(path, encoding)
     if not tidy(text):
         raise UsageError(f"{path}: this file is empty; export it again")
     reader = read_table if suffix == ".txt" and is_table(text, layout) else _READERS.get(suffix)
@@ -71,6 +74,35 @@ def read_incidents(
         # One JSON record may well lack a key that others have.
         _require_fields(path, rows, layout, every_mapped=reader is read_table or len(rows) > 1)
     return [record if isinstance(record, BadRecord) else _incident(record, layout) for record in records]
+
+
+def _read_text(path: Path, encoding: str | None) -> str:
+    """Return a file's text. `encoding` is only for one that isn't UTF-8, so that a batch may hold both."""
+    try:
+        "a".encode(encoding or "utf-8")
+    except (LookupError, ValueError):
+        raise UsageError(f"--encoding {encoding} is unknown; give one such as {_USUAL_ENCODINGS}") from None
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"{path}: {error.strerror}; give the path of a file of records") from None
+    if encoding and _ISO_2022 not in data:
+        with suppress(UnicodeDecodeError):
+            return decode(data)
+    try:
+        text = decode(data, encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        raise _undecodable(path, line_at(error.object, error.start), encoding, error.reason) from None
+    if _ISO_2022.decode() in text:
+        raise _undecodable(path, line_at(data, data.find(_ISO_2022)), encoding, "an ISO 2022 escape")
+    return text
+
+
+def _undecodable(path: Path, line: int, encoding: str | None, reason: str) -> UsageError:
+    return UsageError(
+        f"{path}:{line}: this is not {encoding or 'UTF-8'} text ({reason}). Save it as UTF-8, or if it has "
+        f"no byte-order mark, name its encoding with --encoding, such as {_USUAL_ENCODINGS}"
+    )
 
 
 def _require_fields(path: Path, rows: Sequence[Row], layout: Layout, *, every_mapped: bool) -> None:

@@ -165,6 +165,8 @@ def test_a_newer_format_and_a_missing_file_are_refused(load, tmp_path):
 
 
 def test_the_example_in_the_manual_loads(tmp_path):
-    (example,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/definitions.md").read_text(), re.DOTALL)
+    (example,) = re.findall(
+        r"```yaml\n(.*?)```", (ROOT / "docs/reference/definitions.md").read_text(), re.DOTALL
+    )
     (tmp_path / "mine.yaml").write_text(example)
     assert load_definitions([tmp_path / "mine.yaml"])["hot_counter"].categories == ("concurrency",)

@@ -11,6 +11,7 @@ import pytest
 from pytest_diagbench.authoring.importing import sources
 from pytest_diagbench.authoring.importing.bases import Bases
 from pytest_diagbench.authoring.importing.batch import list_samples
+from pytest_diagbench.authoring.importing.dumps import sql_of
 from pytest_diagbench.authoring.importing.output_dir import open_shelf
 from pytest_diagbench.authoring.importing.sample import read_sample
 from pytest_diagbench.errors import CaseError, UsageError
@@ -193,6 +194,15 @@ def test_a_dump_loses_its_owners_and_keeps_its_rows_and_line_numbers(tmp_path):
     )
     stored = kept(tmp_path, "depot_1.sql.gz", gzip.compress(dump)).stored.read_bytes()
     assert stored == b"\nCOPY t (a) FROM stdin;\nUSE this;\n\\.\n\nCREATE SCHEMA IF NOT EXISTS s;\n"
+
+
+def test_windows_line_endings_stay_out_of_a_dump_s_values_and_its_own_carriage_returns_stay_in(tmp_path):
+    def sql(rows):
+        files = {"manifest.tsv": "table\tfile\nbins\tbins.tsv\n", "schema.sql": "", "bins.tsv": rows}
+        return b"".join(sql_of(write_files(tmp_path, files)))
+
+    assert sql("\ufeff1\ta\r\n2\t\\N\r\n3\tb\\\r\nc") == sql("1\ta\n2\t\\N\n3\tb\\\nc")
+    assert b"('1','a\r'),('2','b')" in sql("1\ta\r\n2\tb\n")
 
 
 @pytest.mark.parametrize(

@@ -24,11 +24,11 @@ def test_utf_8_stays_utf_8_in_a_batch_with_another_encoding(read):
 
 @pytest.mark.parametrize(
     ("text", "encoding"),
-    [(WESTERN, "cp1252"), ("café", "cp1252"), (CHINESE, "gb18030"), ("锁等待", "gb18030"), ("Заказы зависли на час", "cp1251"), ("Orders hung", "utf_16_le"), (CHINESE, "utf_16_be")],
+    [(WESTERN, "cp1252"), (CHINESE, "gb18030"), ("障害", "iso2022_jp"), ("Orders hung", "utf_16_le"), (CHINESE, "utf_16_be")],
 )  # fmt: skip
-def test_a_code_page_is_asked_for_with_a_sample_and_then_read(read, text, encoding):
+def test_a_code_page_is_asked_for_and_then_read(read, text, encoding):
     data = table(text).encode(encoding)
-    with pytest.raises(UsageError, match=rf"(?s)a\.csv.*not UTF-8.*--encoding {encoding} +reads"):
+    with pytest.raises(UsageError, match=r"a\.csv:\d: this is not UTF-8.*--encoding"):
         read("a.csv", data)
     assert read("a.csv", data, encoding=encoding)[0].fields["symptom"] == text
 
@@ -39,9 +39,9 @@ def test_a_code_page_is_asked_for_with_a_sample_and_then_read(read, text, encodi
         (table(WESTERN).encode("cp1252"), None, r"a\.csv:2: this is not UTF-8"),
         (table(WESTERN).encode("cp1252"), "ascii", r"a\.csv:2: this is not ascii"),
         (table("a").encode("utf-16-le"), "cp1252", "this is not cp1252"),
-        (table("障害").encode("iso2022_jp"), None, "not UTF-8"),
-        (codecs.BOM_UTF8 + table(WESTERN).encode("cp1252"), None, r"a\.csv:2: .*byte-order mark"),
-        (b"symptom\na\0b", None, "Line 2 has a NUL byte: remove it"),
+        ("一、下单超时 A".encode("utf-16-le"), None, "not UTF-8"),
+        (codecs.BOM_UTF8 + table(WESTERN).encode("cp1252"), "cp1252", r"a\.csv:2: .*byte-order mark"),
+        (b"symptom\na\0b", None, r"a\.csv:2: .*NUL byte"),
         (b"symptom\na", "ansi-ish", "--encoding ansi-ish is unknown"),
         (b"symptom\na", "base64", "--encoding base64 is unknown"),
     ],

@@ -78,7 +78,7 @@ def test_a_word_that_is_not_ours_makes_only_its_record_bad(read, keys, reason):
 
 def test_the_mapping_in_the_manual_reads_a_trackers_export(read):
     (example,) = re.findall(
-        r"```yaml\nformat: 1\n(.*?)```", (ROOT / "docs/records.md").read_text(), re.DOTALL
+        r"```yaml\nformat: 1\n(.*?)```", (ROOT / "docs/reference/records.md").read_text(), re.DOTALL
     )
     fields = {
         "summary": "Checkout froze",
