@@ -9,11 +9,10 @@ FROM ${BASE}
 RUN echo 'db:x:1000:1000::/srv/db/home:/bin/bash' >> /etc/passwd && echo 'db:x:1000:' >> /etc/group && rm -rf /root
 COPY tools /opt/tools
 COPY server /opt/server
-COPY init /opt/init/pytest_diagbench
-WORKDIR /opt/init
+COPY init /opt/init
 # Fails here, and not in every episode, on a base that these builds can't run on.
-RUN bash -c 'tar --version >/dev/null && /opt/tools/bin/python -c "import pytest_diagbench.backends.docker.init"'
+RUN bash -c 'tar --version >/dev/null && /opt/tools/bin/python -I -c "import runpy; runpy.run_path(\"/opt/init\")"'
 
 LABEL pytest-diagbench=image
 USER 1000:1000
-ENTRYPOINT ["/opt/tools/bin/python", "-E", "-s", "-m", "pytest_diagbench.backends.docker.init"]
+ENTRYPOINT ["/opt/tools/bin/python", "-I", "/opt/init"]

@@ -7,11 +7,13 @@ import stat
 import sys
 import tempfile
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 
+from pytest_diagbench.backends.box import supervisor_command
+from pytest_diagbench.backends.host_box import NOBODY, ChildTransport, HostBox
 from pytest_diagbench.backends.install import install
 from pytest_diagbench.backends.protocol import Box
-from pytest_diagbench.backends.supervised import SUPERVISOR, SupervisedBox, server_user
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -31,7 +33,7 @@ class ProcessBackend:
         reachable = all(
             p.stat().st_mode & stat.S_IXOTH for p in [cache.root, *cache.root.parents] if p.exists()
         )
-        self._cache = cache if server_user() is None or reachable else Cache(_SHARED_CACHE)
+        self._cache = cache if _server_user() is None or reachable else Cache(_SHARED_CACHE)
         self._progress = progress
 
     def probe(self) -> None:
@@ -39,7 +41,7 @@ class ProcessBackend:
             raise HarnessError(
                 "the process backend needs Linux and bash. Run in a Linux container or in WSL."
             )
-        user = server_user() or os.geteuid()
+        user = _server_user() or os.geteuid()
         try:
             pwd.getpwuid(user)
         except KeyError:
@@ -55,22 +57,23 @@ class ProcessBackend:
             )
         prefix = install(self._cache, engine.name, engine.packages, self._progress)
         root = Path(tempfile.mkdtemp(prefix="diagbench-", dir=_scratch()))
-        if server_user() is not None:
+        if _server_user() is not None:
             for folder in (self._cache.root, prefix.parent):
                 folder.chmod(folder.stat().st_mode | stat.S_IXOTH)
         path = (f"{prefix}/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
         layout = Layout(str(root), path, private_network=False)
+        remove = partial(shutil.rmtree, root, ignore_errors=True)  # In case the supervisor is killed first.
         try:
-            return _UnsandboxedBox([sys.executable, "-P", str(SUPERVISOR)], [], layout, engine)
+            transport = ChildTransport(supervisor_command(sys.executable), [], remove)
         except BaseException:
-            shutil.rmtree(root, ignore_errors=True)
+            remove()
             raise
+        return HostBox(transport, layout, engine, user=_server_user())
 
 
-class _UnsandboxedBox(SupervisedBox):
-    def close(self) -> None:
-        super().close()
-        shutil.rmtree(self.layout.root, ignore_errors=True)  # In case the supervisor was killed first.
+def _server_user() -> int | None:
+    """Return the user that a box drops to, if it must: neither server runs as root, and no agent should."""
+    return NOBODY if os.geteuid() == 0 else None
 
 
 def _scratch() -> str:

@@ -42,6 +42,7 @@ class Box(Protocol):
 
         The script's text is left nowhere in the box. What it starts in the background lives on. Of an output
         over MAX_OUTPUT_BYTES, the start and the end are kept. A path as `stdin` is a file on the host.
+        Scripts from several threads run at the same time, and none waits for another.
         """
 
     def unpack(self, archive: Path) -> None:
@@ -54,7 +55,7 @@ class Box(Protocol):
         """A way in to the server, which lasts long enough to connect, or else ConnectionRefusedError."""
 
     def processes(self) -> list[Process]:
-        """All that scripts have started, the server included."""
+        """Return all that scripts have started, with the server and the scripts that are still running."""
 
     def attach(self, account: str) -> int:
         """Give this terminal to the engine's client until it exits."""

@@ -1,10 +1,14 @@
-"""The first process of a box. It runs scripts for the harness, and takes everything down when that hangs up.
+"""The first process of every box: it runs the harness's scripts, and ends them all when the harness hangs up.
 
-This file is run as a program inside the sandbox, so it imports nothing of the package. Each request and each
-reply is one line of JSON on an inherited socket, and open files travel with it.
+It reads one line of JSON, its settings, and answers with a newline. From then on its standard input and
+output carry a tunnel, with a stream and a thread for each request, so that no script waits for another.
+
+In a sandbox or a container it is process 1. No signal from inside reaches it, and when it exits the kernel
+ends every other process. Of the package, a box holds only this file and the two that it imports.
 """
 
 import ctypes
+import errno
 import json
 import os
 import re
@@ -13,34 +17,41 @@ import select
 import signal
 import socket
 import sys
+import termios
+import threading
 import time
-import warnings  # noqa: F401 - os.execvpe imports it, by when our user may be unable to read it.
-from contextlib import suppress
+import warnings  # os.execvpe imports it too, by when our user may be unable to read it.
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import psutil
 
+from pytest_diagbench.backends import reaper
+from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Stream, Tunnel, splice
+
 # The script comes on descriptor 3, so that no process list shows it.
-BASH = ["bash", "-c", "IFS= read -r -d '' __script <&3; exec 3<&-; eval \"$__script\""]
-REMOVE = 'rm -rf "$DB_ROOT" || { chmod -R u+rwX "$DB_ROOT"; rm -rf "$DB_ROOT"; }'
-PR_SET_DUMPABLE = 4
-PR_SET_CHILD_SUBREAPER = 36
-PATROL_SECONDS = 0.2
+_READ_SCRIPT = "IFS= read -r -d '' __script <&3; exec 3<&-; eval \"$__script\""
+_REMOVE_ROOT = 'rm -rf "$DB_ROOT" || { chmod -R u+rwX "$DB_ROOT"; rm -rf "$DB_ROOT"; }'
+_PR_SET_DUMPABLE = 4
+_CHECK_SECONDS = 0.2
 _USAGE = re.compile(rb"^(Threads|RssAnon|RssShmem):\s+(\d+)", re.MULTILINE)
+_LIBC = ctypes.CDLL(None, use_errno=True)
 
 
-class Warden:
+class _Limiter:
     """Bounds a sandbox's processes and memory without cgroups, which an ordinary user can't make."""
 
     def __init__(self, tasks: int, memory: int, hard: bool) -> None:
         """`hard` says that the kernel counts this box's tasks apart from all others, and so can cap them."""
-        self.tasks, self.memory = tasks, memory
+        self._tasks, self._memory = tasks, memory
         self.cap = tasks + tasks // 8 if hard else None
-        self.due = time.monotonic() + PATROL_SECONDS
+        self._due = time.monotonic() + _CHECK_SECONDS
 
-    def patrol(self) -> None:
-        if time.monotonic() < self.due:
+    def enforce(self) -> None:
+        """Kill every process if there are too many, or the largest if they take too much memory."""
+        if time.monotonic() < self._due:
             return
         tasks, private, shared = 0, {}, {}
         for pid in map(int, filter(str.isdecimal, os.listdir("/proc"))):  # noqa: PTH208
@@ -51,87 +62,151 @@ class Warden:
                     1024 * int(found.get(key, 0)) for key in (b"RssAnon", b"RssShmem")
                 )
         with suppress(ProcessLookupError):
-            if tasks > self.tasks:
+            if tasks > self._tasks:
                 os.kill(-1, signal.SIGKILL)  # All at once, or the rest would fork into the room that is made.
             # A server's processes all map the same shared memory, so it counts once.
-            elif sum(private.values()) + max(shared.values()) > self.memory:
+            elif sum(private.values()) + max(shared.values()) > self._memory:
                 os.kill(max(private.keys() - {1}, key=lambda pid: private[pid] + shared[pid]), signal.SIGKILL)
-        self.due = time.monotonic() + PATROL_SECONDS
+        self._due = time.monotonic() + _CHECK_SECONDS
 
 
-class Supervisor:
-    def __init__(self, channel: socket.socket, warden: Warden | None = None) -> None:
-        self.channel = channel
-        self.warden = warden
-        self.wakeup, alarm = os.pipe()
+class _Scripts:
+    """Starts scripts for any thread, and reaps them and all orphans in the main one."""
+
+    def __init__(self, prelude: str, limiter: _Limiter | None) -> None:
+        self._bash = ["bash", "-c", prelude + _READ_SCRIPT]
+        self._limiter = limiter
+        self._lock = threading.Lock()
+        self._awaited: dict[int, int] = {}
+        self._wakeup, alarm = os.pipe()
         os.set_blocking(alarm, False)
         signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
         signal.signal(signal.SIGCHLD, lambda *_: None)
         signal.signal(signal.SIGINT, signal.SIG_DFL)
 
-    def serve(self) -> None:
-        while True:
-            while not self.wait(None):
-                self.reap()
-            data, files, _, _ = socket.recv_fds(self.channel, 1 << 20, 3)
-            while data and not data.endswith(b"\n") and (more := self.channel.recv(1 << 20)):
-                data += more
-            if not data.endswith(b"\n"):
-                return
-            request = json.loads(data)
-            reply = self.run(files, **request) if request else {"processes": processes()}
-            self.channel.sendall(json.dumps(reply).encode() + b"\n")
+    def reap_until(self, hang_up: int) -> None:
+        """Report statuses and enforce the limits until `hang_up` is readable. No script starts afterwards."""
+        seconds = _CHECK_SECONDS if self._limiter else None
+        while hang_up not in (ready := select.select([hang_up, self._wakeup], [], [], seconds)[0]):
+            if ready:
+                os.read(self._wakeup, 4096)
+            with self._lock:
+                for pid, status in reaper.reap().items():
+                    if pid in self._awaited:
+                        os.write(self._awaited.pop(pid), bytes([status if status >= 0 else 128 - status]))
+            if self._limiter:
+                self._limiter.enforce()
+        self._lock.acquire()
 
-    def wait(self, seconds: float | None) -> bool:
-        """Sleep until a child ends or the harness stirs, and say whether it was the harness."""
-        if self.warden:
-            self.warden.patrol()
-            seconds = min(seconds or PATROL_SECONDS, PATROL_SECONDS)
-        ready = select.select([self.channel.fileno(), self.wakeup], [], [], seconds)[0]
-        if self.wakeup in ready:
-            os.read(self.wakeup, 4096)
-        return self.channel.fileno() in ready
+    @contextmanager
+    def start(self, script: str, env: dict[str, str], files: list[int]) -> Iterator[tuple[int, int]]:
+        """Start a script. Yield its process id, and a pipe on which its status will come as one byte."""
+        with ExitStack() as stack:
+            status, report = (_closing(stack, end) for end in os.pipe())
+            text = _closing(stack, _memory_file())
+            os.pwrite(text, script.replace("\0", "").encode(errors="replace"), 0)
+            with self._lock:
+                pid = _spawn(self._bash, env, [*files, text], self._limiter.cap if self._limiter else None)
+                self._awaited[pid] = report
+            try:
+                yield pid, status
+            finally:
+                with self._lock:
+                    self._awaited.pop(pid, None)
 
-    def reap(self) -> dict[int, int]:
-        ended = {}
-        with suppress(ChildProcessError):
-            while (child := os.waitpid(-1, os.WNOHANG))[0]:
-                ended[child[0]] = os.waitstatus_to_exitcode(child[1])
-        return ended
 
-    def run(self, files: list[int], env: dict[str, str], timeout: float) -> dict[str, Any]:
-        script, stdin, output = files
+class _Requests:
+    """A method for each kind of request. What it returns is the stream's result."""
+
+    def __init__(self, scripts: _Scripts) -> None:
+        self._scripts = scripts
+
+    def accept(self, stream: Stream, request: Message) -> None:
+        """Answer a request. One that can't be served gets the result `failure`."""
+
+        def answer() -> None:
+            try:
+                stream.finish(getattr(self, request["kind"])(stream, **request["arguments"]))
+            except Exception as error:  # Whatever it is, the harness is waiting.
+                stream.finish({"failure": str(error)})
+
+        # A container's limit on processes counts threads, and these are answered even at that limit.
+        if request["kind"] in ("probe", "processes"):
+            answer()
+            return
         try:
-            pid = spawn(BASH, env, [stdin, output, output, script], self.warden.cap if self.warden else None)
-        finally:
-            for file in files:
-                os.close(file)
-        deadline = time.monotonic() + timeout
-        while (status := self.reap().get(pid)) is None:
-            if (left := deadline - time.monotonic()) <= 0 or self.wait(left):
+            _in_background(answer)
+        except RuntimeError as error:
+            stream.finish({"failure": str(error)})
+
+    def processes(self, stream: Stream) -> Message:
+        """List the id, parent, session and CPU time of each live process that scripts have started."""
+        found = []
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error, OSError), child.oneshot():
+                if child.status() != psutil.STATUS_ZOMBIE:
+                    found.append((child.pid, child.ppid(), os.getsid(child.pid), sum(child.cpu_times()[:4])))
+        return {"processes": found}
+
+    def probe(self, stream: Stream, path: str) -> Message:
+        """Say whether a server has this socket. One of the wrong type finds out without taking a session."""
+        with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
+            return {"listening": probe.connect_ex(path) == errno.EPROTOTYPE}
+
+    def connect(self, stream: Stream, path: str) -> Message:
+        """Join the stream to a Unix socket."""
+        with socket.socket(socket.AF_UNIX) as connection:
+            connection.connect(path)
+            splice(connection, stream)
+        return {}
+
+    def run(
+        self,
+        stream: Stream,
+        script: str,
+        env: dict[str, str],
+        timeout: float | None,
+        has_input: bool,
+        errors_apart: bool,
+    ) -> Message:
+        """Run a script with the stream as its input and output. `errors_apart` puts stderr in the result."""
+        with ExitStack() as stack:
+            with ExitStack() as theirs:
+                reader, stdout = os.pipe()
+                _closing(stack, reader)
+                _closing(theirs, stdout)
+                stderr = _closing(stack, _memory_file()) if errors_apart else stdout
+                if has_input:
+                    stdin, feed = (_closing(theirs, end) for end in os.pipe())
+                    _in_background(_feed, stream, os.dup(feed))
+                else:
+                    stdin = _closing(theirs, os.open(os.devnull, os.O_RDONLY))
+                pid, status = stack.enter_context(self._scripts.start(script, env, [stdin, stdout, stderr]))
+            code = _follow(stream, reader, status, timeout)
+            if code is None:
                 with suppress(ProcessLookupError):
                     os.killpg(pid, signal.SIGKILL)
-                return {"status": None}
-        return {"status": status if status >= 0 else 128 - status}
+            # A process left in the background may go on writing, and must not get SIGPIPE.
+            with suppress(RuntimeError):
+                _in_background(_discard, os.dup(reader))
+            errors = os.pread(stderr, CHUNK_BYTES, 0) if errors_apart else b""
+        return {"status": code, "errors": errors.decode(errors="replace")}
 
-    def take_down(self, halt: str, env: dict[str, str]) -> None:
-        """Outside a sandbox the kernel won't end our processes, nor free the server's shared memory."""
-        run_quietly(halt, env)
-        while found := processes():
-            for pid, *_ in found:
-                with suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGKILL)
-            time.sleep(0.005)
-            self.reap()
-        run_quietly(REMOVE, env)
+    def run_on_terminal(
+        self, stream: Stream, script: str, env: dict[str, str], size: tuple[int, int]
+    ) -> Message:
+        """Run a script on a new terminal of `size` rows and columns, with the stream as keys and screen."""
+        with ExitStack() as stack:
+            ours, theirs = (_closing(stack, end) for end in os.openpty())
+            termios.tcsetwinsize(theirs, size)
+            _in_background(_feed, stream, os.dup(ours))
+            # Opening the terminal by name makes it the session's own, so that Ctrl-C works.
+            script = f"exec <>{os.ttyname(theirs)}; {script}"
+            _, status = stack.enter_context(self._scripts.start(script, env, [theirs] * 3))
+            return {"status": _follow(stream, ours, status, None), "errors": ""}
 
 
-def run_quietly(script: str, env: dict[str, str]) -> None:
-    with suppress(OSError):
-        os.waitpid(spawn(["bash", "-c", script], env, [os.open(os.devnull, os.O_RDWR)] * 3), 0)
-
-
-def spawn(command: list[str], env: dict[str, str], files: list[int], most_tasks: int | None = None) -> int:
+def _spawn(command: list[str], env: dict[str, str], files: list[int], most_tasks: int | None = None) -> int:
     """Start a program in a session of its own, with `files` as its only descriptors."""
     if pid := os.fork():
         return pid
@@ -154,41 +229,123 @@ def spawn(command: list[str], env: dict[str, str], files: list[int], most_tasks:
         os._exit(126)
 
 
-def processes() -> list[tuple[int, int, int, float]]:
-    found = []
-    for child in psutil.Process().children(recursive=True):
-        with suppress(psutil.Error, OSError), child.oneshot():
-            if child.status() != psutil.STATUS_ZOMBIE:
-                found.append((child.pid, child.ppid(), os.getsid(child.pid), sum(child.cpu_times()[:4])))
-    return found
+def _follow(stream: Stream, output: int, status: int, timeout: float | None) -> int | None:
+    """Pass on a script's output until it ends or runs out of time, and return its status."""
+    started = time.monotonic()
+    poller = select.poll()
+    poller.register(output, select.POLLIN)
+    poller.register(status, select.POLLIN)
+    while True:
+        left = None if timeout is None else max(started + timeout - time.monotonic(), 0)
+        ready = dict(poller.poll(None if left is None else 1000 * left))
+        if status in ready:
+            ready.update(poller.poll(0))  # It may have written once more between the two looks.
+        if output in ready:
+            if chunk := os.read(output, 1 << 20):
+                with suppress(BrokenPipeError):
+                    stream.sendall(chunk)
+            else:
+                poller.unregister(output)
+        if status in ready:
+            return os.read(status, 1)[0]
+        if left == 0:
+            return None
+
+
+def _feed(stream: Stream, target: int) -> None:
+    with suppress(OSError), os.fdopen(target, "wb") as file:
+        for chunk in stream:
+            file.write(chunk)
+            file.flush()
+
+
+def _discard(reader: int) -> None:
+    while os.read(reader, CHUNK_BYTES):
+        pass
+    os.close(reader)
+
+
+def _memory_file() -> int:
+    """Open a file that a full disk doesn't refuse. conda-forge's Python has no os.memfd_create."""
+    if (file := int(_LIBC.memfd_create(b"", 0))) < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    return file
+
+
+def _closing(stack: ExitStack, file: int) -> int:
+    stack.callback(os.close, file)
+    return file
+
+
+def _in_background(work: Callable[..., object], *arguments: object) -> None:
+    threading.Thread(target=work, args=arguments, daemon=True).start()
+
+
+def _prepare(root: Path, folders: list[str], user: int | None) -> None:
+    if user is not None:
+        for mounted in (*root.iterdir(), root):
+            os.chown(mounted, user, user)
+        os.setgroups([])
+        os.setgid(user)
+        os.setuid(user)
+    # Scripts run as our user, and must not reach the tunnel through /proc.
+    _LIBC.prctl(_PR_SET_DUMPABLE, 0, 0, 0, 0)
+    reaper.adopt_orphans()
+    for folder in folders:
+        (root / folder).mkdir(mode=0o700, exist_ok=True)
+    os.chdir(root / "home")
+
+
+def _serve(settings: dict[str, Any]) -> None:
+    # Only the first process of a sandbox: anywhere else, the processes that it would end are the host's.
+    limiter = _Limiter(**settings["bounds"]) if settings["bounds"] and os.getpid() == 1 else None
+    scripts = _Scripts(settings["prelude"], limiter)
+    hang_up, alarm = os.pipe()
+
+    def write(data: bytes) -> None:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+
+    def read_requests() -> None:
+        with os.fdopen(alarm), suppress(ConnectionError):
+            Tunnel(sys.stdin.buffer.read, write).serve(_Requests(scripts).accept)
+
+    _in_background(read_requests)
+    if settings["send_run_folder"]:
+        with socket.socket(fileno=os.dup(sys.stdout.fileno())) as channel:
+            socket.send_fds(channel, [b"\n"], [os.open(Path(settings["root"], "run"), os.O_RDONLY)])
+    else:
+        write(b"\n")
+    scripts.reap_until(hang_up)
+
+
+def _clean_up(halt: str, env: dict[str, str]) -> None:
+    """Do what the kernel does for a sandbox: end our processes, and free shared memory and files."""
+
+    def run_quietly(script: str) -> None:
+        with suppress(OSError):
+            os.waitpid(_spawn(["bash", "-c", script], env, [os.open(os.devnull, os.O_RDWR)] * 3), 0)
+
+    run_quietly(halt)
+    reaper.end_descendants()
+    run_quietly(_REMOVE_ROOT)
 
 
 def main() -> None:
-    plan = json.loads(sys.stdin.readline())
-    channel = socket.socket(fileno=plan["channel"])
-    if plan["user"] is not None:
-        for mounted in (*Path(plan["root"]).iterdir(), plan["root"]):
-            os.chown(mounted, plan["user"], plan["user"])
-        os.setgroups([])
-        os.setgid(plan["user"])
-        os.setuid(plan["user"])
-    libc = ctypes.CDLL(None)
-    libc.prctl(PR_SET_DUMPABLE, 0, 0, 0, 0)  # Scripts run as our user, and must not reach the channel.
-    libc.prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    root = Path(plan["root"])
-    # Only the first process of a sandbox: anywhere else, the processes that it would end are the host's.
-    warden = Warden(**plan["bounds"]) if plan["bounds"] and os.getpid() == 1 else None
-    supervisor = Supervisor(channel, warden)
+    """Set the box up, and serve it until the harness hangs up."""
+    # Python warns of a fork beside threads, but the child only sets itself up and executes.
+    warnings.simplefilter("ignore", DeprecationWarning)
+    settings = json.loads(sys.stdin.buffer.readline())
     try:
-        for folder in plan["folders"]:
-            (root / folder).mkdir(mode=0o700, exist_ok=True)
-        os.chdir(root / "home")
-        socket.send_fds(channel, [b"\n"], [os.open(root / "run", os.O_RDONLY)])
-        with suppress(ConnectionError):
-            supervisor.serve()
+        _prepare(Path(settings["root"]), settings["folders"], settings["user"])
+    except OSError as error:
+        sys.exit(str(error))
+    try:
+        _serve(settings)
     finally:
         if os.getpid() != 1:
-            supervisor.take_down(plan["halt"], plan["env"])
+            _clean_up(settings["halt"], settings["env"])
+    os._exit(0)  # Without waiting for the threads that hold the standard streams.
 
 
 if __name__ == "__main__":

@@ -5,11 +5,13 @@ import socket
 import subprocess
 import sys
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import psutil
 import pytest
 
-from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES
+from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.connection import SqlError
 from tests.support.cases import ENGINES, blocked_case_files, make_case
@@ -79,6 +81,25 @@ def test_restart_server_keeps_the_data_and_changes_the_pid(templates, case):
 def test_a_script_has_a_status_both_outputs_and_its_input(server):
     done = server.shell("cat; echo oops > /dev/stderr; exit 3", stdin="héllo\n")
     assert (done.status, done.output) == (3, "héllo\noops\n")
+
+
+def test_a_script_waits_for_no_other(server):
+    with ThreadPoolExecutor(1) as pool:
+        first = pool.submit(server.shell, "touch ~/begun; until [ -e ~/go ]; do sleep 0.01; done; echo first")
+        eventually(lambda: server.shell("test -e ~/begun").status == 0)
+        assert server.split_processes()[1]
+        assert server.shell("sleep 300", timeout=0.1).status is None
+        assert not first.done()
+        assert server.shell("touch ~/go; echo second; exit 2") == Completed(2, "second\n")
+        assert first.result() == Completed(0, "first\n")
+
+
+def test_closing_a_box_ends_a_script_that_is_still_running(backend, server):
+    box = backend.open(server.engine)
+    with ThreadPoolExecutor(1) as pool, closing(box):
+        running = pool.submit(box.run, "sleep 300", box.layout.environment(), 300)
+        eventually(box.processes)
+    assert "is gone" in str(running.exception())
 
 
 def test_a_script_that_runs_out_of_time_is_ended(server):

@@ -29,7 +29,6 @@ def new_images(progress=silent):
 @pytest.fixture
 def packaged_copy(tmp_path, monkeypatch):
     """The package as a wheel lays it out, with a Dockerfile that no earlier run has built."""
-    (tmp_path / "backends").symlink_to(images._PACKAGE / "backends")
     (tmp_path / "docker").mkdir()
     (tmp_path / "docker" / "Dockerfile").write_text(f"{images.dockerfile().read_text()}# {uuid.uuid4()}\n")
     monkeypatch.setattr(images, "_PACKAGE", tmp_path)

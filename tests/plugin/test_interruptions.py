@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 
 # Each phase is held open after the real call that is named here, while its server still runs.
 PHASES = {
-    "template": "backends.supervised:SupervisedBox.pack",
+    "template": "backends.box:SupervisedBox.pack",
     "baseline": "episode.baseline:measure_workload",
     "fault": "workload.background:Traffic.start",
     "agent": "episode.lifecycle:call_agent",

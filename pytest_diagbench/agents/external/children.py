@@ -11,7 +11,7 @@ from typing import Any
 
 import psutil
 
-from pytest_diagbench.agents.external import reaper
+from pytest_diagbench.backends import reaper
 
 _CLEARING_SECONDS = 30
 # The warden has its command's environment, in which Python may not find the installed packages.
@@ -50,7 +50,7 @@ class Children:
         with suppress(subprocess.TimeoutExpired):
             self.warden.wait(_CLEARING_SECONDS)
         # The warden may have been stopped or killed.
-        reaper.end_processes(self._variable, self.warden.pid, also)
+        reaper.end_marked(self._variable, self.warden.pid, also)
         self.warden.kill()
         self.warden.wait()
 

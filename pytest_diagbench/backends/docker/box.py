@@ -1,167 +1,112 @@
-"""The harness's end of a box that `init.py` runs in a container."""
+"""A box in a container, whose server and terminal we reach through the supervisor's tunnel."""
 
-import io
 import os
+import select
 import shlex
 import sys
+import termios
 import threading
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from pathlib import Path
-from typing import IO
+import tty
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 
-from pytest_diagbench.backends.docker import terminal
+from pytest_diagbench.backends.box import SupervisedBox
 from pytest_diagbench.backends.docker.container import Container
-from pytest_diagbench.backends.docker.port import GuardedPort
-from pytest_diagbench.backends.docker.tunnel import CHUNK_BYTES, Message, Stream, Tunnel
-from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, Process
-from pytest_diagbench.clipping import ClippedStream
+from pytest_diagbench.backends.proxy import Proxy
+from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Stream
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
-from pytest_diagbench.errors import HarnessError
 
-_ARCHIVE_SECONDS = 1800
+_STDIN, _STDOUT = 0, 1
+_CANNOT_START = 126
+# When memory runs out, the kernel is to end anything but the supervisor.
+_EXPENDABLE = "echo 1000 2>/dev/null >/proc/self/oom_score_adj; "
 
 
-class DockerBox:
+class DockerBox(SupervisedBox):
+    """A box in a container that has no network, so that a proxy on the host stands in for its server."""
+
+    _NOT_READY = "could not prepare the container: "
+    _GONE = "the server's container is gone"
+
     def __init__(self, container: Container, layout: Layout, engine: Engine) -> None:
-        self.layout = layout
         self.container = container
-        self._engine = engine
-        self._env = {**layout.environment(), **engine.control.environment(layout)}
-        self._socket = f"{layout.root}/run/{engine.socket}"
-        self._one_script = threading.Lock()
-        self._closing = threading.Lock()
-        self._closed = False
-        self._tunnel = Tunnel(container.read, container.write)
-        self._reader = threading.Thread(target=self._tunnel.serve, daemon=True)
-        self._reader.start()
-        self._port = GuardedPort(engine, lambda: self._open("connect", path=self._socket))
-        self._replica_socket = f"{layout.replica.root}/run/{engine.socket}"
-        self._replica_port: GuardedPort | None = None
-        try:
-            prepared = self._result(self._open("prepare", root=layout.root, folders=Layout.FOLDERS))
-            if prepared["status"] != 0:
-                raise HarnessError(f"could not prepare the container: {prepared['errors']}")
-        except BaseException:
-            self.close()
-            raise
-
-    def run(
-        self, script: str, env: Mapping[str, str], timeout: float, stdin: bytes | Path = b""
-    ) -> Completed:
-        output = ClippedStream(MAX_OUTPUT_BYTES)
-        with stdin.open("rb") if isinstance(stdin, Path) else io.BytesIO(stdin) as source:
-            result = self._run(script, env, timeout, source if stdin else None, output.add)
-        return Completed(result["status"], output.text() + result["errors"])
-
-    def unpack(self, archive: Path) -> None:
-        output = ClippedStream(MAX_OUTPUT_BYTES)
-        with archive.open("rb") as source:
-            result = self._run(
-                'tar -xf - -C "$DB_ROOT/data"', self._env, _ARCHIVE_SECONDS, source, output.add
-            )
-        if result["status"] != 0:
-            raise HarnessError(f"could not unpack {archive}: {output.text().strip()}{result['errors']}")
-
-    def pack(self, archive: Path) -> None:
-        with archive.open("wb") as target:
-            script = 'tar -cf - -C "$DB_ROOT/data" .'
-            result = self._run(script, self._env, _ARCHIVE_SECONDS, None, target.write, errors_apart=True)
-        if result["status"] != 0:
-            raise HarnessError(f"could not write {archive}: {result['errors'].strip()}")
-
-    def _run(
-        self,
-        script: str,
-        env: Mapping[str, str],
-        timeout: float,
-        stdin: IO[bytes] | None,
-        collect: Callable[[bytes], object],
-        errors_apart: bool = False,
-    ) -> Message:
-        with (
-            self._one_script,
-            self._open(
-                "run", script=script, env=dict(env), timeout=timeout, errors_apart=errors_apart
-            ) as stream,
-        ):
-            if stdin:
-                threading.Thread(target=_feed, args=(stream, stdin), daemon=True).start()
-            else:
-                stream.end()
-            for chunk in stream:
-                collect(chunk)
-            return self._result(stream)
-
-    def _open(self, kind: str, **arguments: object) -> Stream:
-        return self._tunnel.open({"kind": kind, "arguments": arguments})
-
-    def _result(self, stream: Stream) -> Message:
-        stream.recv()
-        if stream.result is None:
-            self.close()
-            raise HarnessError(f"the server's container is gone\n{self.container.last_words}".strip())
-        return stream.result
-
-    def processes(self) -> list[Process]:
-        with self._one_script:
-            return [Process(*fields) for fields in self._result(self._open("processes"))["processes"]]
+        self._proxies: dict[str, Proxy] = {}
+        super().__init__(container, layout, engine, prelude=_EXPENDABLE)
 
     @contextmanager
     def endpoint(self, *, replica: bool = False) -> Iterator[Endpoint]:
-        self._require_server(self._replica_socket if replica else self._socket)
-        yield (self._port_of_replica() if replica else self._port).endpoint
-
-    def _port_of_replica(self) -> GuardedPort:
+        """Yield the address and password of a loopback port that leads to the server."""
+        path = self._require_server(self.layout.replica if replica else self.layout)
         with self._closing:
             if self._closed:
                 raise ConnectionRefusedError("its box is closed")
-            self._replica_port = self._replica_port or GuardedPort(
-                self._engine, lambda: self._open("connect", path=self._replica_socket)
-            )
-            return self._replica_port
-
-    def _require_server(self, socket: str) -> None:
-        if self._closed:
-            raise ConnectionRefusedError("its box is closed")
-        # A container that was taken from us is our failure, and must not pass for a server that is down.
-        if not self._result(self._open("knock", path=socket))["listening"]:
-            raise ConnectionRefusedError("it has no socket")
+            if path not in self._proxies:
+                self._proxies[path] = Proxy(self._engine, lambda: self._request("connect", path=path))
+        yield self._proxies[path].endpoint
 
     def attach(self, account: str) -> int:
-        self._require_server(self._socket)
-        # The client runs in the container, since the image's programs may not run on this host.
+        """Run the engine's client in the container, since the image's programs may not run on this host."""
+        self._require_server(self.layout)
         inside = Endpoint(f"{self.layout.root}/run", self._engine.port)
-        script = (
-            f"exec {shlex.join(self._engine.connector.prompt_argv(self.layout.path[0], inside, account))}"
-        )
+        client = self._engine.connector.prompt_argv(self.layout.path[0], inside, account)
+        script = f"exec {shlex.join(client)}"
         env = {**self.layout.environment(), "TERM": os.environ.get("TERM", "dumb")}
-        if size := terminal.window_size():
-            stream = self._open("converse", script=script, env=env, size=size)
+        if at_terminal := os.isatty(_STDIN) and os.isatty(_STDOUT):
+            size = termios.tcgetwinsize(_STDOUT)
+            stream = self._request("run_on_terminal", script=script, env=env, size=size)
         else:
-            stream = self._open("run", script=script, env=env, timeout=None, errors_apart=True)
-        terminal.lend(stream, raw=size is not None)
+            stream = self._request(
+                "run", script=script, env=env, timeout=None, has_input=True, errors_apart=True
+            )
+        _join_standard_streams(stream, raw=at_terminal)
         result = self._result(stream)
-        print(result.get("errors", ""), end="", file=sys.stderr)
+        print(result["errors"], end="", file=sys.stderr)
         return int(result["status"])
 
     def close(self) -> None:
         with self._closing:
-            if not self._closed:
-                self._closed = True
-                self._port.close()
-                if self._replica_port:
-                    self._replica_port.close()
-                self.container.remove()
-                self._reader.join()
-                self.container.release()
+            super().close()
+            for proxy in self._proxies.values():
+                proxy.close()
+
+    def _require_server(self, layout: Layout) -> str:
+        """Return the path of the server's socket, if it listens there."""
+        path = f"{layout.root}/run/{self._engine.socket}"
+        if self._closed:
+            raise ConnectionRefusedError("its box is closed")
+        # A container that was taken from us is our failure, and must not pass for a server that is down.
+        if not self._result(self._request("probe", path=path))["listening"]:
+            raise ConnectionRefusedError("it has no socket")
+        return path
+
+    def _failed(self, cause: str) -> Message:
+        """The supervisor shares the container's limits, so here it is the scripts that have used them up."""
+        return {"status": _CANNOT_START, "errors": f"can't start: {cause}"}
 
 
-def _feed(stream: Stream, source: IO[bytes]) -> None:
-    # A script may end without having read it all, and then the stream and the file are closed under us.
-    with suppress(BrokenPipeError, ValueError):
-        while chunk := source.read(CHUNK_BYTES):
-            stream.sendall(chunk)
-        stream.end()
+def _join_standard_streams(stream: Stream, *, raw: bool) -> None:
+    """Copy both ways until the program ends. With `raw`, its own terminal handles keys such as Ctrl-C."""
+    sys.stdout.flush()
+    with ExitStack() as stack:
+        if raw:
+            stack.callback(termios.tcsetattr, _STDIN, termios.TCSADRAIN, termios.tcgetattr(_STDIN))
+            tty.setraw(_STDIN, termios.TCSADRAIN)
+        done, finish = os.pipe()
+        forwarder = threading.Thread(target=_forward_input, args=(stream, done), daemon=True)
+        forwarder.start()
+        stack.callback(os.close, done)
+        stack.callback(forwarder.join)
+        stack.callback(os.close, finish)
+        with stream, suppress(BrokenPipeError), os.fdopen(_STDOUT, "wb", closefd=False) as screen:
+            for chunk in stream:
+                screen.write(chunk)
+                screen.flush()
+
+
+def _forward_input(stream: Stream, done: int) -> None:
+    with suppress(OSError):
+        while done not in select.select([_STDIN, done], [], [])[0] and (keys := os.read(_STDIN, CHUNK_BYTES)):
+            stream.sendall(keys)
+    stream.end()

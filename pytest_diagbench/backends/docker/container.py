@@ -24,9 +24,10 @@ _STDOUT = 1
 
 
 class Container:
+    """A container that runs a supervisor from the moment it is made, and is the `Transport` to it."""
+
     def __init__(self, daemon: Daemon, image: str, root: str, disks: Mapping[str, int]) -> None:
         self.last_words = ""
-        """The end of its standard error."""
         self._output = bytearray()
         # Files count as memory, and all of these together leave the server some.
         sizes = {root: DISK_BYTES, "/tmp": SCRATCH_BYTES}
@@ -71,15 +72,17 @@ class Container:
                 self._socket.settimeout(None)
                 daemon.testcontainers.start(self._container)
         except BaseException:
-            self.remove()
+            self.stop()
             self.release()
             raise
+
+    def wait_until_ready(self) -> bool:
+        return bool(self.read(1))
 
     def write(self, data: bytes) -> None:
         self._socket.sendall(data)
 
     def read(self, size: int) -> bytes:
-        """`size` bytes of its standard output, or fewer if it has ended."""
         while len(self._output) < size and len(header := self._receive(_FRAME.size)) == _FRAME.size:
             source, length = _FRAME.unpack(header)
             if source == _STDOUT:
@@ -97,8 +100,8 @@ class Container:
                 data += more
         return data
 
-    def remove(self) -> None:
-        """End it, and make `read` return. If the engine is out of reach, hanging up is enough."""
+    def stop(self) -> None:
+        # If the engine is out of reach, hanging up is enough.
         with suppress(DockerException, OSError):
             self._container.remove(force=True)
         if self._socket:
@@ -106,7 +109,6 @@ class Container:
                 self._socket.shutdown(socket.SHUT_RDWR)
 
     def release(self) -> None:
-        """Close the attachment, once nothing reads from it."""
         if self._attachment:
             self._attachment._response.close()
             self._socket.close()

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from docker.errors import ImageNotFound
 
+from pytest_diagbench.backends.box import SUPERVISOR_FILES
 from pytest_diagbench.backends.docker.address import WITHOUT_DOCKER
 from pytest_diagbench.backends.docker.daemon import Daemon, explained
 from pytest_diagbench.backends.install import Target, install
@@ -22,7 +23,6 @@ SERVER_PREFIX, TOOLS_PREFIX = "/opt/server", "/opt/tools"
 TOOLS = ("python 3.12.*", "psutil", "procps-ng")
 
 _PACKAGE = Path(__file__).parents[2]
-_INIT = ("backends/supervisor.py", "backends/docker/init.py", "backends/docker/tunnel.py")
 
 
 def dockerfile() -> Path:
@@ -38,7 +38,8 @@ class Images:
         self._progress = progress
         base = os.environ.get(BASE_VARIABLE)
         self._arguments = {"BASE": base} if base else {}
-        self._files = {"Dockerfile": dockerfile(), **{f"init/{name}": _PACKAGE / name for name in _INIT}}
+        supervisor = {f"init/{name}": path for name, path in SUPERVISOR_FILES.items()}
+        self._files = {"Dockerfile": dockerfile(), **supervisor}
 
     def tag(self, engine: Engine) -> str:
         texts = [path.read_bytes() for path in self._files.values()]

@@ -4,14 +4,16 @@ import os
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from pytest_diagbench.backends.box import SUPERVISOR_FILES, supervisor_command
+from pytest_diagbench.backends.host_box import ChildTransport, HostBox
 from pytest_diagbench.backends.install import install
 from pytest_diagbench.backends.local.confinement import Confinement
 from pytest_diagbench.backends.protocol import Box
-from pytest_diagbench.backends.supervised import SUPERVISOR, SupervisedBox, holding
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.engines.engine import Engine
@@ -80,7 +82,7 @@ class LocalBackend:
             "/etc/passwd": f"db:x:{uid}:{gid}::{ROOT}/home:/bin/bash\n",
             "/etc/group": f"db:x:{gid}:\n",
             "/etc/hosts": "127.0.0.1 localhost db\n",
-            "/init": SUPERVISOR.read_text(encoding="utf-8"),
+            **{f"/init/{name}": file.read_text(encoding="utf-8") for name, file in SUPERVISOR_FILES.items()},
         }
         command = [bubblewrap, *_isolation(as_root=user is not None), *_mounts(prefix, tools)]
         for folder, size in disks.items():
@@ -89,16 +91,18 @@ class LocalBackend:
             files = []
             for target, text in contents.items():
                 # Not os.memfd_create, which conda's builds of Python lack.
-                files.append(stack.enter_context(holding(text.encode())).fileno())
-                command += ["--perms", "0444", "--ro-bind-data", str(files[-1]), target]
+                file = stack.enter_context(tempfile.TemporaryFile())
+                os.pwrite(file.fileno(), text.encode(), 0)
+                files.append(file.fileno())
+                command += ["--perms", "0444", "--ro-bind-data", str(file.fileno()), target]
             command += ["--remount-ro", "/", f"{tools}/bin/python", "-I", "-B", "/init"]
             try:
-                return SupervisedBox(
-                    command, files, Layout(ROOT, path, private_network=True), engine, confinement
-                )
+                transport = ChildTransport(command, files, confinement.release)
             except BaseException:
                 confinement.release()
                 raise
+        layout = Layout(ROOT, path, private_network=True)
+        return HostBox(transport, layout, engine, user=user, bounds=confinement.bounds)
 
 
 def install_tools(cache: Cache, progress: Progress) -> Path:
@@ -110,9 +114,9 @@ def _write_bytecode(tools: Path) -> None:
 
     Without this, compiling the supervisor's imports takes most of the time that a box needs to start.
     """
-    load = f"import runpy; runpy.run_path({str(SUPERVISOR)!r})"
+    # With no input it exits after its imports.
     with suppress(OSError):  # The probe says why these builds can't run here.
-        subprocess.run([tools / "bin" / "python", "-I", "-c", load], capture_output=True, check=False)
+        subprocess.run(supervisor_command(tools / "bin" / "python"), input=b"", capture_output=True)
 
 
 def _isolation(as_root: bool) -> Iterator[str]:

@@ -6,7 +6,8 @@ import re
 import socket
 from contextlib import suppress
 
-NOBODY = 65534
+from pytest_diagbench.backends.host_box import NOBODY
+
 TASKS = 2048
 MEMORY_BYTES = 6 << 30
 # systemd allots these to nothing, and they are within the 65,536 ids that a container has.

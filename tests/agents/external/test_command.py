@@ -2,7 +2,7 @@
 
 import json
 import shlex
-import socket
+import socketserver
 import subprocess
 import sys
 import threading
@@ -200,7 +200,7 @@ def test_a_program_that_only_the_shell_finds_missing_is_an_error(episode, agent)
 
 
 def test_a_command_that_our_fault_keeps_from_the_server_gets_no_score(bench, agent, tmp_path, monkeypatch):
-    def gone(port, stack):
+    def gone(port):
         raise HarnessError("the server's container is gone")
 
     monkeypatch.setattr(AgentPort, "_dial", gone)
@@ -250,7 +250,7 @@ def test_a_relative_command_is_found_from_where_pytest_began(episode, agent, tmp
     ("owner", "name", "error", "message"),
     [
         (subprocess, "Popen", OSError("no more processes"), "could not run the agent's command"),
-        (socket, "create_server", OSError("no more ports"), "could not open a port"),
+        (socketserver.TCPServer, "server_bind", OSError("no more ports"), "could not open a port"),
     ],
     ids=["process", "port"],
 )

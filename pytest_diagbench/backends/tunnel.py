@@ -1,4 +1,4 @@
-"""Many byte streams over one: the container's standard input and output are the only way into it.
+"""Many byte streams over one: a supervisor's standard input and output carry all that its box is asked.
 
 Both ends run this file, so it imports nothing of the package. A sender may be only a window ahead of its
 receiver, so that a stream that nobody reads holds up no other.
@@ -11,8 +11,8 @@ import struct
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
-from typing import Any, Self
+from contextlib import closing, suppress
+from typing import Any, Protocol, Self
 
 CHUNK_BYTES = 1 << 18
 WINDOW_BYTES = 1 << 21
@@ -23,8 +23,21 @@ _OPEN, _DATA, _CREDIT, _END, _CLOSE = range(5)
 Message = Mapping[str, Any]
 
 
+class Duplex(Protocol):
+    """A two-way byte stream that one thread may close while another waits to receive."""
+
+    def recv(self, size: int, /) -> bytes:
+        """Return up to `size` bytes, or none at the end."""
+
+    def sendall(self, data: bytes, /) -> None:
+        """Send all of `data`, or raise OSError."""
+
+    def close(self) -> None:
+        """Hang up. What has already arrived can still be received."""
+
+
 class Stream:
-    """One thread may send while another receives."""
+    """One request's `Duplex` through a tunnel. One thread may send while another receives."""
 
     def __init__(self, send: Callable[[int, bytes], None]) -> None:
         self._send = send
@@ -71,7 +84,11 @@ class Stream:
         """Send no more, and go on receiving."""
         self._send(_END, b"")
 
-    def close(self, **result: object) -> None:
+    def close(self) -> None:
+        self.finish({})
+
+    def finish(self, result: Message) -> None:
+        """Close the stream, and give the other end its `result`."""
         with self._changed:
             was_closed, self._closed, self._ended = self._closed, True, True
             self._changed.notify_all()
@@ -79,6 +96,7 @@ class Stream:
             self._send(_CLOSE, json.dumps(result).encode())
 
     def deliver(self, kind: int, body: bytes) -> None:
+        """Take in a frame that the other end has sent."""
         with self._changed:
             if kind == _DATA:
                 self._chunks.append(body)
@@ -92,7 +110,7 @@ class Stream:
 
 
 class Tunnel:
-    """The harness opens streams, and the container accepts them."""
+    """One end of a tunnel. The harness opens streams, and the supervisor accepts them."""
 
     def __init__(self, read: Callable[[int], bytes], write: Callable[[bytes], object]) -> None:
         """`read` returns fewer bytes than were asked for only at the end, and `write` writes all."""
@@ -104,6 +122,7 @@ class Tunnel:
         self._broken = False
 
     def open(self, request: Message) -> Stream:
+        """Send a request, and return its stream, which is already closed if the tunnel is broken."""
         number = next(self._numbers)
         stream = self._add(number)
         self._send(number, _OPEN, json.dumps(request).encode())
@@ -120,9 +139,9 @@ class Tunnel:
                     break
                 if kind == _OPEN and accept:
                     accept(self._add(number), json.loads(body))
-                elif (
-                    stream := self._streams.pop(number, None) if kind == _CLOSE else self._streams.get(number)
-                ):
+                elif stream := self._streams.get(number):
+                    if kind == _CLOSE:
+                        self._streams.pop(number, None)
                     stream.deliver(kind, body)
         finally:
             self._broken = True
@@ -142,18 +161,19 @@ class Tunnel:
                 self._write(_HEADER.pack(number, kind, len(body)) + body)
 
 
-def splice(connection: socket.socket, stream: Stream) -> None:
-    """Copy both ways until one side hangs up."""
+def splice(connection: socket.socket, stream: Duplex) -> None:
+    """Copy both ways until one side hangs up, and then close `stream`."""
 
     def inward() -> None:
         with suppress(OSError):
-            for chunk in stream:
+            while chunk := stream.recv(CHUNK_BYTES):
                 connection.sendall(chunk)
+        with suppress(OSError):
             connection.shutdown(socket.SHUT_WR)
 
     copier = threading.Thread(target=inward, daemon=True)
     copier.start()
-    with stream, suppress(OSError):
+    with suppress(OSError), closing(stream):
         while chunk := connection.recv(CHUNK_BYTES):
             stream.sendall(chunk)
     # Each side's last words are passed on, but a peer that writes and never reads can't keep us here.
