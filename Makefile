@@ -19,7 +19,7 @@ test-slow: $(VENV)/.installed-dev
 
 # What the others skip for want of an engine. It needs root, and here a skip is a failure.
 test-docker: $(VENV)/.installed-dev
-	.ci/with-docker $(BIN)/pytest -p tests.support.no_skips -n 2 --dist=worksteal tests/backends -k docker
+	.ci/with-docker $(BIN)/pytest -p tests.support.no_skips -n 2 --dist=worksteal tests/backends tests/servers tests/faults -k docker
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

@@ -1,11 +1,13 @@
 import pytest
 
-from pytest_diagbench.backends.choice import choose_backend
+from pytest_diagbench.backends.choice import BACKENDS, choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.llm.models import KEY_VARIABLES, URL_VARIABLES
 from pytest_diagbench.progress import silent
+from pytest_diagbench.servers.templates import Templates
+from tests.support.docker_engine import backend_or_skip
 
 # Before pytester moves HOME, so that runs inside tests find the servers that are already installed.
 CACHE = Cache.default()
@@ -30,3 +32,14 @@ def bench():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DOCKER_HOST", NO_ENGINE)
         return Bench(choose_backend("auto", CACHE, silent, trusted=True), CACHE)
+
+
+@pytest.fixture(scope="session", params=BACKENDS)
+def backend(request):
+    """Each backend that can run here."""
+    return backend_or_skip(request.param)
+
+
+@pytest.fixture(scope="session")
+def templates(backend):
+    return Templates(backend, CACHE, silent)
