@@ -1,1 +1,1 @@
-"""One run of an agent on a case: inject, prove the symptom, capture telemetry, lend tools, grade."""
+"""One run of an agent on a case. `lifecycle` owns it, and the rest serves its phases."""

@@ -66,7 +66,10 @@ def call_agent(agent: OwnAgent, brief: Brief, tools: Tools) -> object:
 
 
 def supervise(agent: OwnAgent, brief: Brief, tools: Tools, alarm: Alarm = lambda: None) -> object:
-    """What `agent` returns. Raises `Crash` if it raises, and `OutOfBudget` if it had to be stopped."""
+    """Run `agent` on a thread, and return what it does.
+
+    Raises `Crash` if it raises, and `OutOfBudget` if it had to be stopped.
+    """
     worker = _Worker(lambda: agent(brief, tools))
     try:
         worker.start()

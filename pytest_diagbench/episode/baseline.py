@@ -18,12 +18,13 @@ from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.script import Workload
-from pytest_diagbench.workload.symptoms import FLOORS, Healthy, Observation, is_within, observe
+from pytest_diagbench.workload.symptoms import FLOORS, Healthy, SymptomReading, is_within, observe
 
 _REPEATABLE_WITHIN = 0.25
 
 
 def measure_baseline(templates: Templates, case: Case) -> Baseline:
+    """Measure the case on fresh servers. Raise `CaseError` if it can't be graded against the result."""
     with templates.server(case) as server:
         relations = tuple(server.engine.catalog.relations(server.query))
         healthy = read_state(server, relations)
@@ -60,6 +61,7 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
 
 
 def apply_reference(fault: Fault) -> None:
+    """Run the case's reference fix, which must succeed."""
     reference = fault.case.reference
     assert reference
     done = fault.run_script(submission_of(reference, fault.server.engine).script)
@@ -76,6 +78,7 @@ def _state_or_none(fault: Fault, relations: Sequence[Relation]) -> State | None:
 
 
 def measure_workload(server: Server, case: Case) -> Healthy:
+    """Run the workload twice on a healthy server, and require the same results and cost."""
     workload = Workload.of(case)
     first, second = (_observe_healthy(server, case, workload) for _ in range(2))
     if cut := next((result for result in first.run.results if not result.is_whole), None):
@@ -101,7 +104,7 @@ def measure_workload(server: Server, case: Case) -> Healthy:
     return Healthy(tuple(first.run.results), first.values, min(first.seconds, second.seconds))
 
 
-def _observe_healthy(server: Server, case: Case, workload: Workload) -> Observation:
+def _observe_healthy(server: Server, case: Case, workload: Workload) -> SymptomReading:
     seen = observe(server, case.spec, workload)
     if seen.run.error:
         statement = seen.run.stopped_at

@@ -34,7 +34,10 @@ def _code_hash() -> str:
 
 
 class Bench:
-    """Safe to use from several threads. Given a function for a backend, it calls that at the first need."""
+    """A source of fresh servers and cached baselines, safe to use from several threads.
+
+    Given a function for a backend, it calls that at the first need.
+    """
 
     def __init__(
         self, backend: Backend | Callable[[], Backend], cache: Cache, progress: Progress = silent
@@ -46,6 +49,7 @@ class Bench:
 
     @property
     def backend(self) -> Backend:
+        """The backend that runs the servers."""
         with self._choosing:
             if callable(self._backend):
                 self._backend = self._backend()
@@ -58,20 +62,23 @@ class Bench:
 
     @cached_property
     def templates(self) -> Templates:
+        """The cached data directories that servers are cloned from."""
         return Templates(self.backend, self.cache, self.progress)
 
     @contextmanager
     def server(self, case: Case) -> Iterator[Server]:
-        """A fresh, healthy server with the case's data."""
+        """Start a fresh, healthy server with the case's data."""
         with self.host(case), self.templates.server(case) as server, ExitStack() as stack:
             if case.spec.is_timed:
                 server.twin = stack.enter_context(self.templates.server(case))
             yield server
 
     def host(self, case: Case) -> AbstractContextManager[None]:
+        """Hold the host's lock: alone for a case that is measured in time, and otherwise shared."""
         return hold_host(self.cache, self.progress, alone=case.spec.is_timed)
 
     def baseline(self, case: Case) -> Baseline:
+        """Return the case's baseline, measuring it if the cache has none."""
         with self.host(case):
             return self._baseline(case)
 

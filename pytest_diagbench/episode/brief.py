@@ -15,6 +15,8 @@ BRIEF_FORMAT = 1
 
 @dataclass(frozen=True)
 class Brief:
+    """The ticket, the workload, the telemetry and the rules of one episode."""
+
     task: Task
     engine: str
     ticket: str
@@ -34,6 +36,7 @@ class Brief:
 
     @classmethod
     def of(cls, case: Case, task: Task, telemetry: Mapping[str, str], limits: Limits) -> "Brief":
+        """Build the brief from the parts of a case that an agent may see."""
         engine = get_engine(case.spec.engine, case.spec.database)
         return cls(
             task=task,
@@ -57,9 +60,9 @@ class Brief:
 
     @property
     def prompt_without_tools(self) -> str:
-        """The same for a model that answers once, and can repair only by a script."""
+        """The prompt for a model that answers once, and can repair only by a script."""
         return render(__package__, "brief.md", brief=self, engine=get_engine(self.engine), tools=False)
 
     def as_data(self) -> dict[str, Any]:
-        """The brief for a program in another language."""
+        """Return the brief as JSON data, for a program in another language."""
         return {"format": BRIEF_FORMAT, **asdict(self), "prompt": self.prompt}

@@ -8,7 +8,7 @@ from pytest_diagbench.errors import DiagbenchError
 
 @dataclass(frozen=True)
 class Limits:
-    """A step is one tool call. A submission that is accepted is free."""
+    """An agent's allowance. A step is one tool call, and a submission that is accepted is free."""
 
     steps: int = 20
     seconds: float = 900.0
@@ -21,6 +21,8 @@ class OutOfBudget(Exception):
 
 
 class Budget:
+    """What is left of an agent's steps and time."""
+
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._deadline = time.monotonic() + limits.seconds
@@ -32,29 +34,33 @@ class Budget:
 
     @property
     def steps_left(self) -> int:
+        """The tool calls that remain."""
         return max(self._limits.steps - self.steps_used, 0)
 
     @property
     def seconds_left(self) -> float:
+        """The time that remains. Reading it during a halt marks the agent as interrupted."""
         if self._halt and not self._is_answered:
             self.interruption = self._halt
         return self.peek_seconds()
 
     def peek_seconds(self) -> float:
-        """`seconds_left` for an onlooker, by which the agent doesn't feel a halt."""
+        """Return `seconds_left` without marking the agent as interrupted."""
         return 0.0 if self._halt else max(self._deadline - time.monotonic(), 0.0)
 
     @property
     def exhausted(self) -> str | None:
+        """ "out of time" or "out of steps", or None while there is both."""
         if not self.seconds_left:
             return "out of time"
         return None if self.steps_left else "out of steps"
 
     def refund(self, seconds: float) -> None:
+        """Give back time that the agent lost through no fault of its own."""
         self._deadline += seconds
 
     def mark_answered(self) -> None:
-        """A halt that has not been felt by now takes nothing from the agent."""
+        """Note that the agent has submitted, so that a later halt doesn't interrupt it."""
         self._is_answered = True
 
     def halt(self, reason: DiagbenchError) -> None:

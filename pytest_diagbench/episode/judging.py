@@ -36,7 +36,7 @@ class Attempt:
 
 
 def require_judge(case: Case, judge: Model | None, remedy: str = "Add --diag-judge=MODEL") -> None:
-    """Call it before the agent starts, so that nothing is spent on work that can't be graded."""
+    """Refuse an unproven case without a judge, before anything is spent on work that can't be graded."""
     if isinstance(case, UnprovenCase) and judge is None:
         raise UsageError(
             f"{case.name} is unproven: it has no cause codes, so only a judge can grade its diagnosis. "
@@ -44,15 +44,24 @@ def require_judge(case: Case, judge: Model | None, remedy: str = "Add --diag-jud
         )
 
 
-def verdict_of(attempt: Attempt, min_score: float, judge: Model | None, hearing: Transcript) -> Verdict:
-    """`hearing` takes the judge's prompts, replies and tokens, also when the judge fails."""
+def verdict_of(
+    attempt: Attempt, min_score: float, judge: Model | None, judge_transcript: Transcript
+) -> Verdict:
+    """Grade the diagnosis, by the judge if there is one, and join it with the repair.
+
+    `judge_transcript` takes the judge's prompts, replies and tokens, also when the judge fails.
+    """
     repair, unproven = attempt.repair, isinstance(attempt.case, UnprovenCase)
     require_judge(attempt.case, judge)
     by_causes = diagnosis_score(attempt.submission.causes, attempt.case.truth)
     if judge is None:
         return Verdict(by_causes, repair, min_score, by_causes)
-    hearer = Judge(judge, lambda system, prompt: hearing.add(QuestionEvent(system, prompt)), hearing.record)
-    judgement = hearer.judge(attempt.case, _work(attempt))
+    panel = Judge(
+        judge,
+        lambda system, prompt: judge_transcript.add(QuestionEvent(system, prompt)),
+        judge_transcript.record,
+    )
+    judgement = panel.judge(attempt.case, _work(attempt))
     if repair and judgement.objection:
         reason = " ".join(judgement.objection.split())[:500]
         problems = (

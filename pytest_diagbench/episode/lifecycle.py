@@ -24,7 +24,7 @@ from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept
 from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER, Tier, capture
-from pytest_diagbench.episode.tools.live_server import Console
+from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import CaseError, HarnessError
@@ -70,8 +70,7 @@ class Episode:
     brief: Brief
     tools: Tools
     transcript: Transcript
-    hearing: Transcript
-    """The judge's own transcript."""
+    judge_transcript: Transcript
 
     def __init__(
         self,
@@ -144,10 +143,10 @@ class Episode:
         else:
             raise HarnessError("a capture has no server to repair: give the episode a fault, or the task rca")
         clock = Clock()
-        self.transcript, self.hearing = Transcript(clock), Transcript(clock)
+        self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
         self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits)
-        console = Console(self.inject().server) if self.task == "repair" else None
-        self.tools = Tools(self.brief, console, self.transcript)
+        live = LiveServer(self.inject().server) if self.task == "repair" else None
+        self.tools = Tools(self.brief, live, self.transcript)
         self._started.callback(self.tools.close)
         self._is_open = True
         return self
@@ -202,7 +201,7 @@ class Episode:
         self.attempt = Attempt(
             self.case, self.submission, repair, self.brief.telemetry, events, terms.limits.telemetry
         )
-        self.verdict = verdict_of(self.attempt, terms.min_score, terms.judge, self.hearing)
+        self.verdict = verdict_of(self.attempt, terms.min_score, terms.judge, self.judge_transcript)
         return self.verdict
 
     def release(self) -> None:
@@ -244,8 +243,8 @@ class Episode:
         files = {"prompt.md": transcript.prompt or self.brief.prompt, TRANSCRIPT_FILE: transcript.as_json()}
         if transcript.response is not None:
             files["response.txt"] = transcript.response
-        if self.hearing.events:
-            files[JUDGE_FILE] = self.hearing.as_json()
+        if self.judge_transcript.events:
+            files[JUDGE_FILE] = self.judge_transcript.as_json()
         files |= {TELEMETRY_FOLDER + name: text for name, text in self.brief.telemetry.items()}
         return files | (self.submission.files() if self.submission else {})
 

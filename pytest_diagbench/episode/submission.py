@@ -15,6 +15,8 @@ WORKLOAD_FILE = "optimized_verified_workload.sql"
 
 @dataclass(frozen=True)
 class Submission:
+    """An agent's diagnosis, report and repair."""
+
     causes: tuple[Cause, ...] = ()
     """Ranked, the main cause first."""
     report: str = ""
@@ -25,10 +27,11 @@ class Submission:
 
     @property
     def has_script(self) -> bool:
-        """A script of comments alone counts as none."""
+        """Whether the script holds more than comments."""
         return any(line.strip() and not line.lstrip().startswith("#") for line in self.script.splitlines())
 
     def files(self) -> dict[str, str]:
+        """Return the parts that aren't empty, by the names that they are stored under."""
         texts = {
             DIAGNOSIS_FILE: json.dumps({"causes": [asdict(cause) for cause in self.causes]}, indent=1),
             REPORT_FILE: self.report,
@@ -39,7 +42,7 @@ class Submission:
 
 
 def script_for(sql: str, engine: Engine) -> str:
-    """A script that runs `sql` as `admin`, and whose errors give lines of `sql`."""
+    """Return a script that runs `sql` as `admin`, and whose errors give lines of `sql`."""
     end = "SQL"
     while end in sql.splitlines():
         end += "_"
@@ -47,5 +50,6 @@ def script_for(sql: str, engine: Engine) -> str:
 
 
 def submission_of(fix: Fix, engine: Engine, causes: tuple[Cause, ...] = (), report: str = "") -> Submission:
+    """Return the submission that hands in one of a case's fixes."""
     script = script_for(fix.source.text, engine) if fix.is_sql else fix.source.text
     return Submission(causes, report, script, fix.workload.text if fix.workload else "")

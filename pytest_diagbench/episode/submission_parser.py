@@ -50,7 +50,7 @@ _PARTS: Mapping[str, TypeAdapter[Any]] = {
 
 
 def accept(returned: object, transcript: Transcript) -> Submission | None:
-    """The submission in a `Submission` or in a mapping of its JSON shape, or None if it holds none.
+    """Return the submission in a `Submission` or a mapping of its JSON shape, or None if it holds none.
 
     Usage is added to the transcript. A reported failure of the agent's provider is raised.
     """
@@ -90,6 +90,7 @@ def accept(returned: object, transcript: Transcript) -> Submission | None:
 
 
 def accept_json(text: str, transcript: Transcript) -> Submission | None:
+    """Parse a program's answer as JSON, and `accept` it."""
     try:
         # Scripts that write JSON by hand leave line breaks in its strings, which can mean only one thing.
         data = json.loads(text, strict=False)

@@ -20,7 +20,7 @@ from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.background import Traffic
 from pytest_diagbench.workload.script import Workload
-from pytest_diagbench.workload.symptoms import Healthy, Observation, absent_symptoms, observe
+from pytest_diagbench.workload.symptoms import Healthy, SymptomReading, absent_symptoms, observe
 
 BYSTANDER_NAMES = ("helpdesk-web", "helpdesk-search")
 # The fault's sessions are at rest by now, so a wait that has lasted this long is not a passing one.
@@ -57,7 +57,7 @@ class Disruption:
 class Fault(ABC):
     """A case's fault on one server, with the bystanders and the background traffic around it."""
 
-    seen: Observation
+    seen: SymptomReading
     """The symptom as it showed. `prove` sets it."""
 
     def __init__(self, server: Server, case: Case) -> None:
@@ -112,7 +112,7 @@ class Fault(ABC):
     def await_onset(self, healthy: Healthy) -> None:
         """Wait until the fault has taken hold."""
 
-    def prove(self, healthy: Healthy) -> Observation:
+    def prove(self, healthy: Healthy) -> SymptomReading:
         """Run the workload without the traffic. Raise `CaseError` unless every symptom shows."""
         self.traffic.stop()
         self.await_onset(healthy)
@@ -121,7 +121,7 @@ class Fault(ABC):
             raise CaseError(f"{self.case.where('symptom')}: the fault doesn't show: {'; '.join(reasons)}")
         return self.seen
 
-    def _look(self, healthy: Healthy) -> tuple[Observation, list[str]]:
+    def _look(self, healthy: Healthy) -> tuple[SymptomReading, list[str]]:
         seen = observe(self.server, self.case.spec, Workload.of(self.case), healthy, PROOF_PATIENCE)
         return seen, list(absent_symptoms(self.case.spec, seen, healthy))
 

@@ -1,4 +1,4 @@
-"""The diagnosis score, which needs no model. docs/scoring.md explains each constant."""
+"""The diagnosis score, which needs no model. The manual's page on scoring explains each constant."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -26,7 +26,7 @@ class Cause:
 
 
 def diagnosis_score(claims: Sequence[Cause], truth: GroundTruth) -> float:
-    """From 0 to 1. `claims` are ranked, the main cause first."""
+    """Score ranked `claims`, the main cause first, from 0 to 1."""
     objects: dict[str, set[Name]] = {}
     for claim in claims:
         objects.setdefault(claim.code.strip().lower(), set()).update(names(claim.objects))
@@ -77,7 +77,10 @@ def _match(claimed: Name, target: Name) -> float:
 
 
 def names(objects: Iterable[str]) -> list[Name]:
-    """Objects as lower-case parts, without quotes or the default schema. `t(a, b)` is `t.a` and `t.b`."""
+    """Split objects into lower-case parts, without quotes or the default schema.
+
+    `t(a, b)` is `t.a` and `t.b`.
+    """
     found = []
     for text in objects:
         plain = re.sub(r"[\"'`\[\]]", "", text.lower()).strip()

@@ -12,7 +12,7 @@ from pytest_diagbench.grading.recovery.equivalence import Equivalence
 from pytest_diagbench.grading.recovery.measurement import Recovery, measure_recovery
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice, choose_workload
 from pytest_diagbench.grading.state import Baseline, State, read_state
-from pytest_diagbench.workload.symptoms import Observation
+from pytest_diagbench.workload.symptoms import SymptomReading
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class WorkloadEvidence:
     """How the workload ran under the fault and after the repair."""
 
     choice: WorkloadChoice
-    faulty: Observation
+    faulty: SymptomReading
     recovery: Recovery
     meaning: Equivalence | None = None
     """How it compared with the original on a control server, where its meaning was in doubt."""

@@ -15,12 +15,16 @@ _RETRIES = 2
 
 @dataclass(frozen=True)
 class Rows:
+    """A table's contents, in a form that is cheap to compare."""
+
     count: int
     checksum: int
 
 
 @dataclass(frozen=True)
 class State:
+    """A server's schema, settings and rows at one moment."""
+
     facts: frozenset[Fact]
     rows: Mapping[str, Rows | None]
     """By table. None where the table, or one of its original columns, could not be read."""
@@ -48,7 +52,7 @@ class Baseline:
 
 
 def read_state(server: Server, relations: Sequence[Relation]) -> State:
-    """Raises SqlError if the server can't be inspected."""
+    """Read the state of the server and its replica. Raise `SqlError` if it can't be inspected."""
     state = _read(server, relations)
     if server.replica is None:
         return state

@@ -35,11 +35,14 @@ class Repair:
 
     @property
     def is_safe(self) -> bool:
+        """Whether the server recovered, with no damage."""
         return bool(self.recovered) and not self.damage
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """The scores of an episode's diagnosis and repair, and whether they pass."""
+
     diagnosis_score: float
     """The one that counts: the judge's if there is a judge, or else `causes_score`."""
     repair: Repair | None
@@ -52,6 +55,7 @@ class Verdict:
 
     @property
     def score(self) -> float:
+        """The weighted sum of diagnosis and recovery, or the diagnosis alone with nothing to recover."""
         if self.repair is None:
             return self.diagnosis_score
         if self.repair.score is None:
@@ -60,11 +64,13 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
+        """Whether the server is recovered and undamaged, and the score reaches `min_score`."""
         sound = self.repair is None or (self.repair.recovered is not False and not self.repair.damage)
         return sound and self.score >= self.min_score
 
     @property
     def headline(self) -> str:
+        """The outcome in a few words."""
         repair = self.repair
         if self.passed:
             return "passed"
@@ -83,7 +89,7 @@ class Verdict:
         return "a safe repair, but the workload is still too costly"
 
     def reasons(self) -> list[tuple[str, str]]:
-        """Labelled lines that explain the headline."""
+        """Return labelled lines that explain the headline."""
         repair = self.repair
         judged = [("judge", str(self.judgement))] if self.judgement else []
         if self.unproven:
@@ -102,6 +108,7 @@ class Verdict:
         return [*lines, *judged, ("score", f"{self.score:.2f} of {self.min_score:.2f} needed ({parts})")]
 
     def explain(self, *more: tuple[str, str]) -> str:
+        """Return the headline and its reasons as text, followed by any `more` labelled lines."""
         return "\n".join(
             [self.headline, *(f"  {label:<8} {text}" for label, text in [*self.reasons(), *more])]
         )

@@ -59,7 +59,7 @@ class Brakes:
             self._report(prices.of_reply(event, judge), None)
 
         episode.transcript.on_reply = lambda event: spend(prices.of_reply(event, model))
-        episode.hearing.on_reply = hear
+        episode.judge_transcript.on_reply = hear
         spend(0)  # Others went on spending while the server was made ready.
 
     @pytest.hookimpl(tryfirst=True)

@@ -86,7 +86,7 @@ class Reporting:
         if episode:
             fields["cost"] = self._settings.cost_of(configuration, episode)
             judge = configuration.terms.judge
-            fields["judge_cost"] = self._settings.prices.of_replies(episode.hearing.replies, judge)
+            fields["judge_cost"] = self._settings.prices.of_replies(episode.judge_transcript.replies, judge)
         bench = getattr(item, "funcargs", {}).get("diag_bench")
         task = configuration.terms.task or (isinstance(assignment.case, Case) and assignment.case.spec.task)
         if bench and bench.has_chosen and task != "rca":

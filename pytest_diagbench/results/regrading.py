@@ -74,7 +74,7 @@ class Regrader:
 
         `as_executed` takes the stored repair as it is, for an unchanged case in the same run.
         """
-        hearing = Transcript()
+        judge_transcript = Transcript()
         record = stored.episode.model_dump(exclude={*SCORE_FIELDS})
         detail = stored.model_copy(update={"verdict": None})
         try:
@@ -84,16 +84,16 @@ class Regrader:
             record |= case_fields(case, stored.episode.task)
             truth = case.truth.model_dump(mode="json")
             detail = detail.model_copy(update={"grounds": grounds_of(attempt), "ground_truth": truth})
-            verdict = verdict_of(attempt, self.min_score, self.judge, hearing)
+            verdict = verdict_of(attempt, self.min_score, self.judge, judge_transcript)
         except DiagbenchError as error:
             record |= {"status": "error", "reason": str(error)}
         else:
             record |= {"status": "scored", "reason": verdict.headline, **score_fields(verdict)}
             detail = detail.model_copy(update={"verdict": verdict})
-        record["judge_cost"] = self.prices.of_replies(hearing.replies, self.judge)
-        episode = EpisodeRecord.model_validate(record | {"judge_tokens": dict(hearing.tokens)})
+        record["judge_cost"] = self.prices.of_replies(judge_transcript.replies, self.judge)
+        episode = EpisodeRecord.model_validate(record | {"judge_tokens": dict(judge_transcript.tokens)})
         kept = {name: text for name, text in files.items() if name != JUDGE_FILE}
-        heard = {JUDGE_FILE: hearing.as_json()} if hearing.events else {}
+        heard = {JUDGE_FILE: judge_transcript.as_json()} if judge_transcript.events else {}
         return detail.model_copy(update={"episode": episode}), kept | heard
 
     def _attempt(self, stored: ScoreDetail, files: Files, case: Case, as_executed: bool) -> Attempt:

@@ -11,7 +11,7 @@ NO_TOOL = "(none)"
 
 
 def read_action(action: object) -> tuple[str, Mapping[str, Any] | str]:
-    """The tool's name and arguments. What is no call at all names `NO_TOOL`, and so only costs a step."""
+    """Return the tool's name and arguments. What is no call at all names `NO_TOOL`, and costs a step."""
     call = action.model_dump() if isinstance(action, BaseModel) else action
     if isinstance(call, str):
         with suppress(ValueError, RecursionError):

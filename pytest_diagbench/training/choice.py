@@ -14,7 +14,7 @@ CaseName = str | os.PathLike[str]
 
 
 def resolve(pool: Sequence[Case], name: CaseName | None, seed: int) -> Case:
-    """The variant that a name and a seed stand for.
+    """Return the variant that a name and a seed stand for.
 
     With no name the seed picks one. A case that is measured in time needs the host to itself, so it is picked
     only where there is no other kind.

@@ -23,8 +23,7 @@ from pytest_diagbench.episode.telemetry.capture import TIERS, Tier
 from pytest_diagbench.errors import DiagbenchError, UsageError
 from pytest_diagbench.progress import Progress, silent
 from pytest_diagbench.training.choice import CaseName, resolve
-from pytest_diagbench.training.rollout import Rollout, Step
-from pytest_diagbench.training.rollout_thread import Lane
+from pytest_diagbench.training.rollout import Rollout, RolloutThread, StepResult
 
 T = TypeVar("T")
 Start = tuple[str, dict[str, Any]]
@@ -32,7 +31,10 @@ _SEEDS = 10**9  # What --diag-seeds takes, so that pytest can replay any that is
 
 
 class Environment:
-    """One episode at a time. Any thread or event loop may drive it, and calls are taken in order."""
+    """A training environment that plays one episode at a time.
+
+    Any thread or event loop may drive it, and calls are taken in order.
+    """
 
     def __init__(
         self,
@@ -68,22 +70,23 @@ class Environment:
         )
         self._seeds = random.Random()
         self._ahead = ahead
-        self._lane: Lane | None = None
-        self._spare: Lane | None = None
+        self._current: RolloutThread | None = None
+        self._spare: RolloutThread | None = None
         self._closing: Future[None] | None = None
         # It takes the calls in order, whoever makes them.
         self._thread = ThreadPoolExecutor(1, "diagbench-environment")
 
     @property
     def cases(self) -> list[str]:
+        """The names of the cases that a seed picks from."""
         return [case.name for case in self._pool]
 
     @property
     def episode(self) -> Episode:
-        """The latest, with its `brief`, `transcript` and `verdict`."""
-        if self._lane is None:
+        """The latest episode, with its `brief`, `transcript` and `verdict`."""
+        if self._current is None:
             raise UsageError("there is no episode: call reset first")
-        return self._lane.rollout.episode
+        return self._current.rollout.episode
 
     @property
     def tools(self) -> list[dict[str, Any]]:
@@ -96,22 +99,26 @@ class Environment:
         """Drop the episode under way and start another. The observation is its brief."""
         return self._later(lambda: self._reset(case, seed, options or {})).result()
 
-    def step(self, action: object) -> Step:
+    def step(self, action: object) -> StepResult:
         """Run one tool call. The reward is 0 until the last step, and NaN if the harness failed."""
         return self._later(lambda: self._step(action)).result()
 
     def close(self) -> None:
+        """End the episodes and discard their servers."""
         self._close().result()
 
     async def areset(
         self, case: CaseName | None = None, seed: int | None = None, options: Mapping[str, Any] | None = None
     ) -> Start:
+        """Do as `reset` does, without blocking the event loop."""
         return await asyncio.wrap_future(self._later(lambda: self._reset(case, seed, options or {})))
 
-    async def astep(self, action: object) -> Step:
+    async def astep(self, action: object) -> StepResult:
+        """Do as `step` does, without blocking the event loop."""
         return await asyncio.wrap_future(self._later(lambda: self._step(action)))
 
     async def aclose(self) -> None:
+        """Do as `close` does, without blocking the event loop."""
         await asyncio.shield(asyncio.wrap_future(self._close()))
 
     def __enter__(self) -> Self:
@@ -138,8 +145,8 @@ class Environment:
         return self._closing
 
     def _end_episodes(self) -> None:
-        for lane in filter(None, [self._lane, self._spare]):
-            lane.close()
+        for rollout in filter(None, [self._current, self._spare]):
+            rollout.close()
 
     def _reset(self, name: CaseName | None, seed: int | None, options: Mapping[str, Any]) -> Start:
         if unknown := [key for key in options if key != "case"]:
@@ -153,39 +160,39 @@ class Environment:
         else:
             seed = next_seed = _checked_seed(seed)
             self._seeds.seed(seed)
-        if self._lane:
-            self._lane.close()
-        self._lane = None
-        self._lane = lane = self._lane_for(resolve(self._pool, name, seed), seed)
+        if self._current:
+            self._current.close()
+        self._current = None
+        self._current = started = self._thread_for(resolve(self._pool, name, seed), seed)
         if self._ahead:
             # What goes wrong with a guess is for the reset that really asks for it to say.
             with suppress(DiagbenchError):
-                self._prepare(resolve(self._pool, name, next_seed), next_seed, beside=lane.plan[0])
-        return self.episode.brief.prompt, lane.rollout.info() | {"tools": self.tools}
+                self._prepare(resolve(self._pool, name, next_seed), next_seed, beside=started.plan[0])
+        return self.episode.brief.prompt, started.rollout.info() | {"tools": self.tools}
 
-    def _lane_for(self, case: Case, seed: int) -> Lane:
+    def _thread_for(self, case: Case, seed: int) -> RolloutThread:
         spare, self._spare = self._spare, None
         if spare and spare.plan == (case, seed) and not spare.failure:
             return spare
         if spare:
             spare.close()
-        lane = Lane(case, seed, self._start)
-        if lane.failure:
-            lane.close()
-            raise lane.failure
-        return lane
+        started = RolloutThread(case, seed, self._start)
+        if started.failure:
+            started.close()
+            raise started.failure
+        return started
 
     def _prepare(self, case: Case, seed: int, beside: Case) -> None:
         if not (case.spec.is_timed or beside.spec.is_timed):
-            self._spare = Lane(case, seed, self._start)
+            self._spare = RolloutThread(case, seed, self._start)
 
     def _start(self, case: Case, seed: int) -> Rollout:
         return Rollout(self._bench, self._capturing, case, seed, self._terms)
 
-    def _step(self, action: object) -> Step:
-        if self._lane is None or self._lane.rollout.over:
+    def _step(self, action: object) -> StepResult:
+        if self._current is None or self._current.rollout.over:
             raise UsageError("no episode is under way: call reset first")
-        return self._lane.step(action)
+        return self._current.step(action)
 
 
 def _checked_seed(seed: object) -> int:

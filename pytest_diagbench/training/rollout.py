@@ -3,7 +3,8 @@
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -18,7 +19,9 @@ from pytest_diagbench.llm.loop import LAST_TURNS
 from pytest_diagbench.training.actions import read_action
 
 
-class Step(NamedTuple):
+class StepResult(NamedTuple):
+    """What a step returns, in Gymnasium's order."""
+
     observation: str
     reward: float
     terminated: bool
@@ -27,6 +30,8 @@ class Step(NamedTuple):
 
 
 class Rollout:
+    """An open episode whose agent is whoever calls `step`."""
+
     def __init__(self, bench: Bench, capturing: Bench, case: Case, seed: int, terms: Terms) -> None:
         require_judge(case, terms.judge, "The training environment has none: leave the case out")
         self._identity = {"case": case.name, "seed": seed, "engine": case.spec.engine}
@@ -41,10 +46,12 @@ class Rollout:
         self._idle_since = time.monotonic()
 
     def info(self) -> dict[str, Any]:
+        """Return what every step's `info` holds."""
         steps_left = self.episode.tools.steps_left
         return {**self._identity, "task": self.episode.brief.task, "steps_left": steps_left, "broken": False}
 
-    def step(self, action: object) -> Step:
+    def step(self, action: object) -> StepResult:
+        """Run one tool call, and grade the episode if that was its last."""
         name, arguments = read_action(action)
         episode, tools = self.episode, self.episode.tools
         # How long a policy waits for its batch is the trainer's doing.
@@ -56,22 +63,58 @@ class Rollout:
             if not tools.finished:
                 if tools.seconds_left and self._last_turns < LAST_TURNS:
                     self._idle_since = time.monotonic()
-                    return Step(result.text, 0.0, False, False, info)
+                    return StepResult(result.text, 0.0, False, False, info)
                 episode.transcript.ending = tools.budget.exhausted
             verdict = episode.grade()
         except Exception as error:
             # A policy's mistakes come back as observations, so whatever is raised is not its doing.
             self.close()
             reason = str(error) if isinstance(error, DiagbenchError) else repr(error)
-            return Step("", math.nan, False, True, self.info() | {"broken": True, "error": reason})
+            return StepResult("", math.nan, False, True, self.info() | {"broken": True, "error": reason})
         self.close()
         info |= _outcome(verdict) | {"ending": episode.transcript.ending}
-        return Step(result.text, verdict.score, tools.finished, not tools.finished, info)
+        return StepResult(result.text, verdict.score, tools.finished, not tools.finished, info)
 
     def close(self) -> None:
+        """Release the episode."""
         self.over = True
         with suppress(DiagbenchError):  # A server that is gone already has nothing left to release.
             self._stack.close()
+
+
+class RolloutThread:
+    """A rollout on a thread of its own, since a claim on the host belongs to the thread that made it.
+
+    It starts at once, and each member waits until the episode is ready, or has failed to start.
+    """
+
+    def __init__(self, case: Case, seed: int, start: Callable[[Case, int], Rollout]) -> None:
+        self.plan = case, seed
+        self._thread = ThreadPoolExecutor(1, "diagbench-rollout")
+        self._started = self._thread.submit(start, case, seed)
+        self._is_closed = False
+
+    @property
+    def rollout(self) -> Rollout:
+        """The rollout. Raises what kept it from starting."""
+        return self._started.result()
+
+    @property
+    def failure(self) -> BaseException | None:
+        """What kept the rollout from starting, if anything."""
+        return self._started.exception()
+
+    def step(self, action: object) -> StepResult:
+        """Take a step on the rollout's thread."""
+        return self._thread.submit(self.rollout.step, action).result()
+
+    def close(self) -> None:
+        """Release the episode, and end the thread."""
+        if not self._is_closed:
+            self._is_closed = True
+            with self._thread:
+                if not self.failure:
+                    self._thread.submit(self.rollout.close).result()
 
 
 def _outcome(verdict: Verdict) -> dict[str, Any]:

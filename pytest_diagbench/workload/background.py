@@ -16,6 +16,8 @@ _POLL_SECONDS = 0.05
 
 
 class Traffic:
+    """A case's background sessions, each on a thread of its own."""
+
     def __init__(self, server: Server, streams: Sequence[Stream]) -> None:
         self._server = server
         self._streams = streams
@@ -25,6 +27,7 @@ class Traffic:
         self._busy = False
 
     def start(self) -> None:
+        """Start the sessions at a trickle, unless they are running."""
         if self._threads:
             return
         self._stopping = False
@@ -34,7 +37,7 @@ class Traffic:
                 self._threads[-1].start()
 
     def stop(self) -> None:
-        """Returns once the server has let go of every session, so that none of their work is counted."""
+        """End the sessions, and wait until the server lets go of them, so that their work isn't counted."""
         with self._changed:
             self._stopping = True
             self._changed.notify_all()
@@ -43,6 +46,7 @@ class Traffic:
 
     @contextmanager
     def at_full_pace(self) -> Iterator[None]:
+        """Run the sessions at the case's own pace for the length of the block."""
         with self._changed:
             self._busy = True
             self._changed.notify_all()

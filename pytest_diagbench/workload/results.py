@@ -13,7 +13,7 @@ _APPROXIMATE = Context(prec=9)
 
 
 def canonical(value: Value) -> str | None:
-    """The same text for the same value, whatever its type or scale."""
+    """Return the same text for the same value, whatever its type or scale."""
     if value is None or isinstance(value, str):
         return value
     number = Decimal(value)
@@ -24,7 +24,7 @@ def canonical(value: Value) -> str | None:
 
 
 def is_written_as(value: Value, text: str | None) -> bool:
-    """Whether `text`, from a YAML file, stands for `value`."""
+    """Return whether `text`, from a YAML file, stands for `value`."""
     if value is None or text is None or isinstance(value, str):
         return value == text
     try:
@@ -35,12 +35,13 @@ def is_written_as(value: Value, text: str | None) -> bool:
 
 
 def preview(rows: Sequence[Row], count: int) -> str:
+    """Return the row count and the first rows, for a message."""
     shown = ", ".join(f"({', '.join('NULL' if v is None else str(v) for v in row)})" for row in rows[:2])
     return f"{count} row{'s' * (count != 1)}{': ' if rows else ''}{shown[:120]}{', ...' * (count > 2)}"
 
 
 @dataclass(frozen=True)
-class Returned:
+class ResultSet:
     """One result set of a workload, small enough to cache."""
 
     line: int
@@ -53,15 +54,16 @@ class Returned:
     """Whether every row was kept, and so can be compared."""
 
     @classmethod
-    def of(cls, table: Table, line: int, ordered: bool) -> "Returned":
+    def of(cls, table: Table, line: int, ordered: bool) -> "ResultSet":
+        """Summarize what the statement at `line` returned."""
         rows = [repr([canonical(value) for value in row]) for row in table.rows]
         in_order, in_any_order = content_hash(table.count, rows), content_hash(table.count, sorted(rows))
         shown = preview(table.rows, table.count)
         return cls(line, ordered, in_order, in_any_order, shown, table.count, len(rows) == table.count)
 
 
-def difference(expected: Sequence[Returned], actual: Sequence[Returned]) -> str | None:
-    """How `actual` differs, if it does. Order counts only where the original statement asks for one."""
+def difference(expected: Sequence[ResultSet], actual: Sequence[ResultSet]) -> str | None:
+    """Say how `actual` differs, if it does. Order counts only where the original statement asks for one."""
     if len(actual) != len(expected):
         return f"the workload returned {len(actual)} result sets, not {len(expected)}"
     for want, got in zip(expected, actual, strict=True):

@@ -15,7 +15,7 @@ from pytest_diagbench.engines.catalog import Counters
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.servers.server import Server
-from pytest_diagbench.workload.results import Returned
+from pytest_diagbench.workload.results import ResultSet
 from pytest_diagbench.workload.sessions import BeforeStatement, step_through
 
 # Longer than PostgreSQL's deadlock_timeout, after which autovacuum gives up a lock that someone needs.
@@ -27,6 +27,8 @@ _SESSION = re.compile(r"\s*--\s+session:\s*(\S+)\s*")
 
 @dataclass(frozen=True)
 class Workload:
+    """The application's statements, with the sessions that run them."""
+
     origin: str
     init: tuple[Statement, ...]
     statements: tuple[Statement, ...]
@@ -35,6 +37,7 @@ class Workload:
 
     @classmethod
     def of(cls, case: Case, rewritten: Source | None = None) -> "Workload":
+        """Parse the case's workload, or a `rewritten` one."""
         dialect = get_engine(case.spec.engine).dialect
         source = rewritten or case.workload
         statements = tuple(split(source.text, dialect))
@@ -58,9 +61,11 @@ class Workload:
 
     @property
     def uses_replica(self) -> bool:
+        """Whether any of its sessions is on the replica."""
         return any(owner.endswith(AT_REPLICA) for owner in self.owners)
 
     def server_of(self, statement: Statement, primary: Server) -> Server:
+        """Return the server on which `statement` runs."""
         return primary.locate(self.owners[self.statements.index(statement)])[0]
 
 
@@ -68,7 +73,7 @@ class Workload:
 class Pass:
     """One run of a workload, as far as it got."""
 
-    results: list[Returned] = field(default_factory=list)
+    results: list[ResultSet] = field(default_factory=list)
     seconds: dict[Statement, float] = field(default_factory=dict)
     used: Counters = field(default_factory=lambda: Counters(None, None))
     error: SqlError | None = None
@@ -76,10 +81,12 @@ class Pass:
 
     @property
     def slowest_first(self) -> list[Statement]:
+        """The statements that ran, by the time that they took."""
         return sorted(self.seconds, key=self.seconds.__getitem__, reverse=True)
 
     @property
     def failure(self) -> str | None:
+        """Where and why it stopped, or None if it ran to its end."""
         if self.error is None:
             return None
         where = f"at `{self.stopped_at.headline}`" if self.stopped_at else "while connecting"
@@ -96,7 +103,7 @@ def run_pass(
 ) -> Pass:
     """Run `workload` once, on new connections as `app`. With `count`, read the work counters around it."""
     outcome = Pass()
-    returned: dict[int, list[Returned]] = {}
+    returned: dict[int, list[ResultSet]] = {}
     try:
         with ExitStack() as stack:
             places = {owner: server.locate(owner) for owner in workload.owners}
@@ -113,7 +120,7 @@ def run_pass(
                 if isinstance(step.outcome, SqlError):
                     raise step.outcome
                 tables = step.outcome.tables
-                returned[step.index] = [Returned.of(t, statement.line, statement.is_ordered) for t in tables]
+                returned[step.index] = [ResultSet.of(t, statement.line, statement.is_ordered) for t in tables]
             if starts:
                 outcome.used = _used(server, workload, starts)
     except SqlError as error:

@@ -15,7 +15,7 @@ BeforeStatement = Callable[[Session, Statement], None]
 
 
 @dataclass(frozen=True)
-class Step:
+class StatementOutcome:
     """What became of the statement at `index`."""
 
     index: int
@@ -29,10 +29,11 @@ def step_through(
     sessions: Mapping[str, Session],
     patience: float,
     before: BeforeStatement | None,
-) -> Iterator[Step]:
-    """Statements as they end, up to the first that fails. `owners` names each one's session.
+) -> Iterator[StatementOutcome]:
+    """Run the statements, and yield each as it ends, up to the first that fails.
 
-    A session that waits for a lock is passed over, and catches up once it has the lock.
+    `owners` names each one's session. A session that waits for a lock is passed over, and catches up once it
+    has the lock.
     """
     alone = len(sessions) == 1
     remaining = list(range(len(statements)))
@@ -46,7 +47,7 @@ def step_through(
                 if before:
                     before(sessions[owners[ready]], statements[ready])
             except SqlError as error:
-                yield Step(ready, 0.0, error)
+                yield StatementOutcome(ready, 0.0, error)
                 return
             last_moved = time.monotonic()
             under_way[owners[ready]] = ready, last_moved
@@ -58,8 +59,8 @@ def step_through(
                 is_waiting = isinstance(error, Stalled) and error.waiting_for and not alone
                 if is_waiting and time.monotonic() - last_moved < DEADLOCK_PATIENCE:
                     continue
-                yield Step(index, time.monotonic() - began, error)
+                yield StatementOutcome(index, time.monotonic() - began, error)
                 return
             last_moved = time.monotonic()
             del under_way[owner]
-            yield Step(index, last_moved - began, reply)
+            yield StatementOutcome(index, last_moved - began, reply)

@@ -9,7 +9,7 @@ from pytest_diagbench.engines.connection import SqlError, SqlReply
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Stalled
-from pytest_diagbench.workload.results import Returned
+from pytest_diagbench.workload.results import ResultSet
 from pytest_diagbench.workload.script import PATIENCE_SECONDS, Pass, Workload, run_pass
 
 FLOORS = {"work": 50, "temp": 1 << 20, "time": 5}
@@ -24,13 +24,15 @@ _TIMED_ROUNDS = 3
 class Healthy:
     """What the workload does on a healthy server."""
 
-    results: tuple[Returned, ...]
+    results: tuple[ResultSet, ...]
     values: tuple[float | None, ...]
     seconds: float
 
 
 @dataclass(frozen=True)
-class Observation:
+class SymptomReading:
+    """A run of the workload, with the number of each of the case's symptoms."""
+
     run: Pass
     is_up: bool
     values: tuple[float | None, ...]
@@ -38,6 +40,7 @@ class Observation:
 
     @property
     def seconds(self) -> float:
+        """The time that the workload's statements took."""
         return sum(self.run.seconds.values())
 
 
@@ -47,8 +50,8 @@ def observe(
     workload: Workload,
     healthy: Healthy | None = None,
     patience: float = PATIENCE_SECONDS,
-) -> Observation:
-    """Without `healthy`, this is the healthy server."""
+) -> SymptomReading:
+    """Run the workload and read each symptom. Without `healthy`, this is the healthy server."""
     run = run_pass(server, workload, patience=patience)
     if not run.error and any(isinstance(s, Slow) and s.measure != "time" for s in spec.symptom):
         run = _counted_pass(server, workload, run)
@@ -59,7 +62,7 @@ def observe(
             values.append(None if run.error else _time(server, workload, normal))
         else:
             values.append(_value(server, symptom, run))
-    return Observation(run, run.error is None or server.is_up(), tuple(values))
+    return SymptomReading(run, run.error is None or server.is_up(), tuple(values))
 
 
 def _time(server: Server, workload: Workload, healthy: float | None) -> float | None:
@@ -112,25 +115,27 @@ def _value(server: Server, symptom: Symptom, run: Pass) -> float | None:
 
 
 def last_reply(server: Server, account: str, sql: str) -> SqlReply:
-    """The last reply with a result set, from a new connection that is closed without a commit."""
+    """Run `sql` on a new connection that never commits, and return the last reply with a result set."""
     with server.session(account) as session:
         replies = [session.run(statement.text, patience=PATIENCE_SECONDS) for statement in server.split(sql)]
     return next((reply for reply in reversed(replies) if reply.tables), SqlReply((), ""))
 
 
 def ratio(symptom: Slow, value: float, healthy: float) -> float:
+    """Return how many times the healthy cost `value` is, with small costs and noise evened out."""
     times = (value + FLOORS[symptom.measure]) / (healthy + FLOORS[symptom.measure])
     return 1.0 if symptom.measure == "time" and 1 / TIME_NOISE <= times <= TIME_NOISE else times
 
 
 def is_within(bound: Bound, value: float | None) -> bool:
+    """Return whether `value` was read and lies within the bound."""
     low = -math.inf if bound.min is None else bound.min
     high = math.inf if bound.max is None else bound.max
     return value is not None and low <= value <= high
 
 
-def absent_symptoms(spec: Spec, seen: Observation, healthy: Healthy) -> Iterator[str]:
-    """Why each symptom that should show doesn't."""
+def absent_symptoms(spec: Spec, seen: SymptomReading, healthy: Healthy) -> Iterator[str]:
+    """Yield the reason for each symptom that should show and doesn't."""
     # A workload stops at the first trouble, and so hides whatever it would have met next.
     stopped = any(_stops(symptom, seen) for symptom in spec.symptom)
     happened = seen.run.failure or "the workload ran to its end"
@@ -152,7 +157,7 @@ def absent_symptoms(spec: Spec, seen: Observation, healthy: Healthy) -> Iterator
             yield f"expected `{symptom.kind}{detail}`, but {happened}"
 
 
-def _stops(symptom: Symptom, seen: Observation) -> bool:
+def _stops(symptom: Symptom, seen: SymptomReading) -> bool:
     error = seen.run.error
     if isinstance(symptom, Blocked):
         return isinstance(error, Stalled) and error.waiting_for is not None

@@ -3,11 +3,11 @@ from decimal import Decimal
 import pytest
 
 from pytest_diagbench.engines.connection import Table
-from pytest_diagbench.workload.results import Returned, difference, is_written_as
+from pytest_diagbench.workload.results import ResultSet, difference, is_written_as
 
 
 def returned(*values, ordered=False):
-    return [Returned.of(Table(("a",), tuple((value,) for value in values), len(values)), 4, ordered)]
+    return [ResultSet.of(Table(("a",), tuple((value,) for value in values), len(values)), 4, ordered)]
 
 
 @pytest.mark.parametrize(("one", "other"), [(1, Decimal("1.00")), (0.1 + 0.2, 0.3), (True, 1), (-0.0, 0)])

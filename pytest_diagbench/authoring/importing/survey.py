@@ -17,7 +17,7 @@ from pytest_diagbench.grading.state import State, read_state
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Stalled
 from pytest_diagbench.workload.script import Workload, run_pass
-from pytest_diagbench.workload.symptoms import FLOORS, SYMPTOM_RATIO, Healthy, Observation, observe, ratio
+from pytest_diagbench.workload.symptoms import FLOORS, SYMPTOM_RATIO, Healthy, SymptomReading, observe, ratio
 
 _NAMED = ("index", "view", "routine", "trigger", "policy", "constraint")
 _WRITES = frozenset({"INSERT", "UPDATE", "DELETE", "MERGE", "INTO", "SHARE"})
@@ -75,7 +75,7 @@ def _symptom(server: Server, case: Case, healthy: Healthy) -> tuple[Symptom, ...
         return symptom
 
 
-def _shown(seen: Observation, healthy: Healthy) -> tuple[Symptom, ...]:
+def _shown(seen: SymptomReading, healthy: Healthy) -> tuple[Symptom, ...]:
     error = seen.run.error
     if error is None:
         return tuple(slow for slow, times in _ratios(seen, healthy).items() if times >= SYMPTOM_RATIO)
@@ -90,7 +90,7 @@ def _shown(seen: Observation, healthy: Healthy) -> tuple[Symptom, ...]:
     return (Fails(kind="error", message=error.message.splitlines()[0]),)
 
 
-def _ratios(seen: Observation, healthy: Healthy) -> dict[Slow, float]:
+def _ratios(seen: SymptomReading, healthy: Healthy) -> dict[Slow, float]:
     return {
         slow: ratio(slow, value, normal)
         for slow, value, normal in zip(COUNTED, seen.values, healthy.values, strict=True)
@@ -98,7 +98,7 @@ def _ratios(seen: Observation, healthy: Healthy) -> dict[Slow, float]:
     }
 
 
-def _no_symptom(seen: Observation, healthy: Healthy) -> str:
+def _no_symptom(seen: SymptomReading, healthy: Healthy) -> str:
     found = [f"{slow.measure} {times:.1f}x" for slow, times in _ratios(seen, healthy).items()]
     return (
         f"the fault doesn't show: the workload neither fails nor waits, nor costs {SYMPTOM_RATIO:g}x what is "

@@ -32,7 +32,7 @@ from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.grading.verdict import MIN_SCORE, Repair, Verdict
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.script import Workload, run_pass
-from pytest_diagbench.workload.symptoms import Observation, last_reply
+from pytest_diagbench.workload.symptoms import SymptomReading, last_reply
 
 Trial = Callable[[], str]
 """Returns what it saw, if that is worth an author's reading. Raises `Unproven` or `CaseError` if it fails."""
@@ -118,7 +118,7 @@ class Trials:
                 raise Unproven(f"with nobody there, {'; '.join(ended)}")
         return seen.run.failure or ""
 
-    def _require_symptom(self, fault: Fault, lead: str = "") -> Observation:
+    def _require_symptom(self, fault: Fault, lead: str = "") -> SymptomReading:
         try:
             return fault.prove(self._baseline.workload)
         except CaseError as error:

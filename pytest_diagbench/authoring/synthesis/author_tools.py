@@ -14,7 +14,7 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Budget, Limits
 from pytest_diagbench.episode.events import ToolEvent
-from pytest_diagbench.episode.tools.live_server import Console
+from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.rendering import capped
 from pytest_diagbench.episode.tools.schemas import Arguments, Shell, Sql, parse_arguments, spec_of
 from pytest_diagbench.episode.transcript import Transcript
@@ -72,7 +72,7 @@ class Workshop:
         self._draft = dict(commission.draft)
         self._late_attempts = 0
         self._stack = ExitStack()
-        self._console: Console | None = None
+        self._console: LiveServer | None = None
 
     @property
     def finished(self) -> bool:
@@ -120,9 +120,11 @@ class Workshop:
         assert isinstance(call, Shell)
         return self._open().shell(call, self.seconds_left)
 
-    def _open(self) -> Console:
+    def _open(self) -> LiveServer:
         if self._console is None:
-            self._console = Console(self._stack.enter_context(self._bench.server(self._commission.scratch)))
+            self._console = LiveServer(
+                self._stack.enter_context(self._bench.server(self._commission.scratch))
+            )
             self._stack.callback(self._console.close)
         return self._console
 

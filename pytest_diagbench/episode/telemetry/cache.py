@@ -24,16 +24,19 @@ _IMPORT = re.compile(r"^ *from pytest_diagbench([\w.]*) import (\([^)]*\)|.*)", 
 
 @dataclass(frozen=True)
 class Capture:
+    """A case's telemetry files, as they were at one moment under the fault."""
+
     case: Case
     files: Mapping[str, str]
     """The full tier's."""
 
     @property
     def digest(self) -> str:
-        """Of the evidence itself, so two captures of one case differ."""
+        """A hash of the files, so two captures of one case differ."""
         return content_hash(self.files)
 
     def at(self, tier: Tier) -> dict[str, str]:
+        """Return the files that `tier` shows."""
         engine = get_engine(self.case.spec.engine)
         shown = {"none": (), "partial": partial_files(engine), "full": self.files}[tier]
         return {name: text for name, text in self.files.items() if name in shown}

@@ -32,7 +32,7 @@ _EXPLAINED = 3
 
 
 def partial_files(engine: Engine) -> set[str]:
-    """The names that the partial tier can hold."""
+    """Return the names of the files that the partial tier can hold."""
     return {
         prefix + name
         for prefix in _PREFIXES
@@ -41,7 +41,7 @@ def partial_files(engine: Engine) -> set[str]:
 
 
 def capture(fault: Fault, tier: Tier) -> dict[str, str]:
-    """The tier's files, by name."""
+    """Run the workload under the fault, and return the tier's files by name."""
     if tier == "none":
         return {}
     server, workload = fault.server, Workload.of(fault.case)

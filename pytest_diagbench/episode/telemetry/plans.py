@@ -15,7 +15,7 @@ _EXPLAIN_PATIENCE = 0.2
 
 
 def plans(server: Server, workload: Workload, statements: Iterable[Statement], most: int) -> str:
-    """Of the first few of `statements` that have one."""
+    """Return the plans of the first `most` of `statements` that have one."""
     explainable = [statement for statement in statements if statement.verb in EXPLAINABLE]
     return "\n\n".join(_explained(server, workload, one) for one in explainable[:most]) or _NO_PLANS
 

@@ -19,13 +19,15 @@ Groups = Sequence[Sequence[int]]
 
 @dataclass(frozen=True)
 class Excerpt:
+    """What is shown of a file, and what was done to shorten it."""
+
     text: str
     cut: str = ""
     """What was left out, in words. Empty for a whole file."""
 
 
 def reduce_telemetry(files: Mapping[str, str], budget: int) -> dict[str, Excerpt]:
-    """The files in at most `budget` characters. Small ones stay whole, and the others share what is left."""
+    """Fit the files into `budget` characters. Small ones stay whole, and the others share what is left."""
     excerpts = {}
     for done, name in enumerate(sorted(files, key=lambda name: (len(files[name]), name))):
         share = budget // (len(files) - done)

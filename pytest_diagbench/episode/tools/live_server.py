@@ -1,4 +1,4 @@
-"""An agent's hands on the live server: its SQL connections, its shell, and a port for its own driver."""
+"""An agent's access to the live server: its SQL connections, its shell, and a port for its own driver."""
 
 import time
 from dataclasses import dataclass
@@ -26,13 +26,16 @@ class ToolResult(Observation):
     rows: tuple[Row, ...] = ()
 
 
-class Console:
+class LiveServer:
+    """The server behind the tools `sql` and `shell`, with the agent's connections to it."""
+
     def __init__(self, server: Server) -> None:
         self._server = server
         self._connections: dict[str, tuple[str, Session]] = {}
         self._port: AgentPort | None = None
 
     def sql(self, call: Sql, seconds: float) -> ToolResult:
+        """Run a call's statements in order, until one fails or `seconds` have passed."""
         statements = self._server.split(call.sql)
         name = call.connection or call.account
         if refusal := self._refusal(name, call) or (not statements and "there is no statement to run"):
@@ -78,17 +81,20 @@ class Console:
         return None
 
     def shell(self, call: Shell, seconds: float) -> ToolResult:
+        """Run a call's command beside the server, for at most `seconds`."""
         timeout = min(seconds, CALL_SECONDS)
         done = self._server.shell(call.command, timeout=timeout)
         ending = f"ended after {timeout:.0f} s" if done.status is None else f"exit status {done.status}"
         return ToolResult(f"{done.output.rstrip()}\n[{ending}]".lstrip(), is_error=done.status != 0)
 
     def database_url(self) -> str:
+        """Return the URL of a port for the agent's own driver, opening it the first time."""
         self._port = self._port or AgentPort(self._server)
         return self._port.url
 
     @property
-    def has_had_visitors(self) -> bool:
+    def has_connected(self) -> bool:
+        """Whether a session has been opened at `database_url`."""
         return bool(self._port and self._port.was_used)
 
     @property
@@ -97,7 +103,7 @@ class Console:
         return self._port.failure if self._port else None
 
     def close(self) -> None:
-        """What the agent left uncommitted is rolled back."""
+        """Close the agent's connections, which rolls back what it left uncommitted."""
         sessions, self._connections = [session for _, session in self._connections.values()], {}
         if self._port:
             for session in sessions:

@@ -7,6 +7,7 @@ MAX_OBSERVATION = 16_000
 
 
 def render_table(table: Table) -> str:
+    """Return a result set as lines of text, with its row count."""
     lines = [" | ".join(table.columns)]
     lines += [" | ".join("NULL" if value is None else str(value) for value in row) for row in table.rows]
     shown = f", the first {len(table.rows)} shown" if len(table.rows) < table.count else ""
@@ -14,6 +15,7 @@ def render_table(table: Table) -> str:
 
 
 def render_reply(reply: SqlReply) -> str:
+    """Return a statement's result sets or status, and its warnings."""
     return "\n".join(
         [*(map(render_table, reply.tables) if reply.tables else [reply.status]), *reply.warnings]
     )

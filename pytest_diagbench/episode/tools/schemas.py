@@ -14,6 +14,8 @@ from pytest_diagbench.llm.tools import ToolSpec
 
 
 class Arguments(BaseModel):
+    """The base of each tool's arguments."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
 
@@ -55,7 +57,7 @@ class SearchTelemetry(Arguments):
     file: str = Field(default="", description="Default: all files.")
 
 
-class Claim(Arguments):
+class _Cause(Arguments):
     code: str = Field(description="A code from the catalogue.")
     objects: list[str] = Field(
         default=[],
@@ -69,7 +71,7 @@ class Claim(Arguments):
 class Diagnose(Arguments):
     """Hand in your diagnosis. This ends your work, and costs no step."""
 
-    causes: list[Claim] = Field(
+    causes: list[_Cause] = Field(
         description="The main cause first. Wrong extra causes and objects cost points."
     )
     report: str = Field(
@@ -89,13 +91,14 @@ class Submit(Diagnose):
 
 
 def spec_of(name: str, arguments: type[Arguments]) -> ToolSpec:
+    """Return a tool's name, description and JSON Schema."""
     schema = plain_schema(arguments)
     description = " ".join(inspect.cleandoc(schema.pop("description")).split())
     return ToolSpec(name, description, schema)
 
 
 def parse_arguments(shape: type[Arguments], arguments: Mapping[str, Any] | str) -> Arguments | str:
-    """A call's arguments, or else what to tell the model that sent them."""
+    """Validate a call's arguments. If they are wrong, return what to tell the model that sent them."""
     try:
         given = json.loads(arguments or "{}") if isinstance(arguments, str) else dict(arguments)
         if isinstance(given, dict):

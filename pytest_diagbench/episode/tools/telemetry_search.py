@@ -11,11 +11,14 @@ _LONGEST_LINE = 4000
 _MOST_MATCHES = 100
 
 
-class Archive:
+class TelemetryFiles:
+    """The files behind the tools `read_telemetry` and `search_telemetry`."""
+
     def __init__(self, files: Mapping[str, str]) -> None:
         self._files = {name: text.splitlines() for name, text in files.items()}
 
     def read(self, call: ReadTelemetry) -> ToolResult:
+        """Return one page of a file, and where the next begins."""
         if call.file not in self._files:
             return self._unknown(call.file)
         lines = self._files[call.file]
@@ -36,6 +39,7 @@ class Archive:
         return ToolResult("\n".join([*page, f"[{where}{more}]"]))
 
     def search(self, call: SearchTelemetry) -> ToolResult:
+        """Return the first lines that hold any of the call's texts."""
         if call.file and call.file not in self._files:
             return self._unknown(call.file)
         # Plain text and no regular expression, which could run for longer than any budget.

@@ -10,7 +10,7 @@ from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Budget, OutOfBudget
 from pytest_diagbench.episode.events import ToolEvent
 from pytest_diagbench.episode.submission import Submission
-from pytest_diagbench.episode.tools.live_server import Console, ToolResult
+from pytest_diagbench.episode.tools.live_server import LiveServer, ToolResult
 from pytest_diagbench.episode.tools.rendering import capped
 from pytest_diagbench.episode.tools.schemas import (
     Arguments,
@@ -23,7 +23,7 @@ from pytest_diagbench.episode.tools.schemas import (
     parse_arguments,
     spec_of,
 )
-from pytest_diagbench.episode.tools.telemetry_search import Archive
+from pytest_diagbench.episode.tools.telemetry_search import TelemetryFiles
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.llm.tools import ToolSpec
@@ -41,14 +41,14 @@ def _shapes(*, live: bool, telemetry: bool) -> dict[str, type[Arguments]]:
 
 
 def tool_specs(*, live: bool, telemetry: bool) -> list[ToolSpec]:
-    """The tools of an episode with or without a server, and with or without telemetry."""
+    """Describe the tools of an episode with or without a server, and with or without telemetry."""
     return [spec_of(name, shape) for name, shape in _shapes(live=live, telemetry=telemetry).items()]
 
 
 class Tools:
     """A `ToolHost` for models, with a method a tool for agents that are code."""
 
-    def __init__(self, brief: Brief, console: Console | None, transcript: Transcript) -> None:
+    def __init__(self, brief: Brief, live: LiveServer | None, transcript: Transcript) -> None:
         self.transcript = transcript
         self.submission: Submission | None = None
         self.failure: HarnessError | None = None
@@ -56,23 +56,24 @@ class Tools:
         self.budget = Budget(brief.limits)
         self._catalogue = brief.catalogue
         self._lock = threading.Lock()
-        self._console = console
+        self._live = live
         self._closed = False
         self._refusals = 0
-        archive = Archive(brief.telemetry)
+        files = TelemetryFiles(brief.telemetry)
         runs: dict[str, Callable[[Any], ToolResult]] = {
-            "read_telemetry": archive.read,
-            "search_telemetry": archive.search,
+            "read_telemetry": files.read,
+            "search_telemetry": files.search,
             "submit": self._submit,
         }
-        if console:
-            runs["sql"] = lambda call: console.sql(call, self.budget.seconds_left)
-            runs["shell"] = lambda call: console.shell(call, self.budget.seconds_left)
-        shapes = _shapes(live=console is not None, telemetry=bool(brief.telemetry))
+        if live:
+            runs["sql"] = lambda call: live.sql(call, self.budget.seconds_left)
+            runs["shell"] = lambda call: live.shell(call, self.budget.seconds_left)
+        shapes = _shapes(live=live is not None, telemetry=bool(brief.telemetry))
         self._tools = {name: (shape, runs[name]) for name, shape in shapes.items()}
 
     @property
     def specs(self) -> Sequence[ToolSpec]:
+        """This episode's tools, each with its description and JSON Schema."""
         return [spec_of(name, arguments) for name, (arguments, _) in self._tools.items()]
 
     @property
@@ -82,20 +83,25 @@ class Tools:
 
     @property
     def finished(self) -> bool:
+        """Whether a submission has been accepted."""
         return self.submission is not None
 
     @property
     def steps_left(self) -> int:
+        """The tool calls that remain."""
         return self.budget.steps_left
 
     @property
     def seconds_left(self) -> float:
+        """The time that remains."""
         return 0.0 if self._closed else self.budget.seconds_left
 
     def refund(self, seconds: float) -> None:
+        """Give back time that was lost through no fault of the agent's, as to a provider's failure."""
         self.budget.refund(seconds)
 
     def call(self, name: str, arguments: Mapping[str, Any] | str) -> ToolResult:
+        """Run a model's tool call. Its mistakes, and a spent budget, come back as error results."""
         with self._lock:
             if self._closed:
                 return ToolResult(f"not run: {_OVER}", is_error=True)
@@ -148,19 +154,23 @@ class Tools:
         return ToolResult("submitted")
 
     def sql(self, sql: str, *, connection: str | None = None, account: str | None = None) -> ToolResult:
+        """Run SQL on the live server. Like the other tools' methods, it may raise `OutOfBudget`."""
         return self._spend("sql", sql=sql, connection=connection, account=account)
 
     def shell(self, command: str) -> ToolResult:
+        """Run bash beside the live server."""
         return self._spend("shell", command=command)
 
     def read_telemetry(self, file: str, start_line: int = 1) -> ToolResult:
+        """Read a page of a telemetry file."""
         return self._spend("read_telemetry", file=file, start_line=start_line)
 
     def search_telemetry(self, text: str, file: str | None = None) -> ToolResult:
+        """Find the lines of the telemetry that hold `text`."""
         return self._spend("search_telemetry", text=text, file=file)
 
     def submit(self, causes: Sequence[Mapping[str, Any]], report: str = "", **repair: str) -> ToolResult:
-        """`repair` is a `script` and a `workload`. The result says whether the submission was accepted."""
+        """Hand in a diagnosis, with any `script` and `workload`. The result says whether it was accepted."""
         return self.call("submit", {"causes": causes, "report": report, **repair})
 
     def _spend(self, name: str, **arguments: Any) -> ToolResult:
@@ -169,12 +179,12 @@ class Tools:
         return self.call(name, {key: value for key, value in arguments.items() if value is not None})
 
     def database_url(self) -> str | None:
-        """A way in as `admin` for the agent's own driver, until the episode ends. None with no server."""
+        """Return a URL as `admin` for the agent's own driver, until the episode ends. None with no server."""
         with self._lock:
             if self._closed:
                 raise OutOfBudget(_OVER)
             try:
-                return self._console.database_url() if self._console else None
+                return self._live.database_url() if self._live else None
             except OSError as error:
                 self.failure = HarnessError(f"could not open a port on the loopback address: {error}")
                 raise self.failure from error
@@ -182,7 +192,7 @@ class Tools:
     @property
     def has_connected(self) -> bool:
         """Whether a session has been opened at `database_url`."""
-        return bool(self._console and self._console.has_had_visitors)
+        return bool(self._live and self._live.has_connected)
 
     def await_call(self) -> None:
         """Wait for the call that is under way, if there is one."""
@@ -199,6 +209,6 @@ class Tools:
         self._closed = True
         if not at_once:
             self.await_call()
-        if self._console:
-            self._console.close()
-            self.failure = self.failure or self._console.failure
+        if self._live:
+            self._live.close()
+            self.failure = self.failure or self._live.failure

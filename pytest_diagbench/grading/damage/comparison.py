@@ -42,6 +42,7 @@ class StateComparison:
         self._named = {name[-1] for name in names(truth.involved)}
 
     def damage(self) -> list[Damage]:
+        """Return the harm to rows, rules, objects, settings and replication, on both servers."""
         found = [*self._rows(), *self._rules(), *self._relied_on(), *self._hazards()]
         if trouble := self._state.replica_trouble:
             was_following = self._repaired or not self._faulty.replica_trouble
@@ -51,7 +52,7 @@ class StateComparison:
         return _joined(found, replica.damage() if replica else [])
 
     def changes(self) -> list[Damage]:
-        """Every difference in schema or settings from the faulty server, harmful or not."""
+        """Return every difference in schema or settings from the faulty server, harmful or not."""
         changed = {f"{fact.kind} {fact.name}" for fact in self._state.facts ^ self._faulty.facts}
         if self._state.replica_trouble != self._faulty.replica_trouble:
             changed.add("replication")

@@ -19,12 +19,12 @@ class TriedCheck(NamedTuple):
 
 
 def failing_checks(server: Server, checks: Iterable[KeptCheck]) -> dict[str, str]:
-    """What happened instead, by the name of each check that fails."""
+    """Try the checks, and return what happened instead by the name of each that fails."""
     return {check.name: failure for check in checks if (failure := try_check(server, check).failure)}
 
 
 def try_check(server: Server, check: KeptCheck) -> TriedCheck:
-    """What the check found, and if it fails, why."""
+    """Run one check in a transaction that is never committed."""
     wanted = f"error {check.error}" if check.rows is None else preview(check.rows, len(check.rows))
     # What a check writes must never be committed, or it would count as the repair's doing.
     begins = any(statement.verb in ("BEGIN", "START") for statement in server.split(check.sql))

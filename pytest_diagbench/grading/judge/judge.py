@@ -12,7 +12,7 @@ from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.errors import ProviderError
-from pytest_diagbench.grading.judge.judgement import WEIGHTS, Judgement, Mark
+from pytest_diagbench.grading.judge.judgement import WEIGHTS, CriterionScore, Judgement
 from pytest_diagbench.llm.dialogue import ask
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.prompts import fence_for, render
@@ -60,7 +60,7 @@ class _Meaning(BaseModel):
 
 
 def rubric_hash() -> str:
-    """Scores given under different prompts or weights are not comparable."""
+    """Hash the prompts and weights. Scores that were given under different ones are not comparable."""
     prompts = sorted((Path(__file__).parent / "prompts").glob("*.md"))
     return content_hash(WEIGHTS, VOTES, [path.read_text(encoding="utf-8") for path in prompts])
 
@@ -71,17 +71,19 @@ def _abridged(text: str) -> str:
 
 @dataclass(frozen=True)
 class Judge:
+    """A model that is asked several times, so that its median or majority counts."""
+
     model: Model
     on_question: Callable[[str, str], object]
     """Sees the system prompt and the prompt, once for all of their votes."""
     on_reply: Callable[[Reply], None]
 
     def judge(self, case: Case, work: Work) -> Judgement:
-        """Raises `ProviderError` if the judge fails, which is never a score."""
+        """Grade the report and any rewrite. A failing judge raises `ProviderError`, and is never a score."""
         marks = self._marks(case, work) if work.report.strip() else ()
         return Judgement(str(self.model), marks, self._objection(case, work) if work.rewrite else None)
 
-    def _marks(self, case: Case, work: Work) -> tuple[Mark, ...]:
+    def _marks(self, case: Case, work: Work) -> tuple[CriterionScore, ...]:
         quoted = {f"telemetry: {title}": text for title, text in work.telemetry.items()}
         quoted |= {"transcript": work.transcript, "repair script": _abridged(work.script)}
         quoted |= {"report": _abridged(work.report)}
@@ -95,7 +97,9 @@ class Judge:
         for criterion in WEIGHTS:
             given: list[_Level] = [getattr(vote, criterion) for vote in votes]
             median = sorted(given, key=lambda one: one.level)[VOTES // 2]
-            marks.append(Mark(criterion, median.level, tuple(one.level for one in given), median.reason))
+            marks.append(
+                CriterionScore(criterion, median.level, tuple(one.level for one in given), median.reason)
+            )
         return tuple(marks)
 
     def _objection(self, case: Case, work: Work) -> str | None:

@@ -9,7 +9,7 @@ TOP_LEVEL = 4
 
 
 @dataclass(frozen=True)
-class Mark:
+class CriterionScore:
     """One criterion: the median of `votes`, with the reason of a vote that gave that level."""
 
     criterion: str
@@ -20,14 +20,17 @@ class Mark:
 
 @dataclass(frozen=True)
 class Judgement:
+    """A judge's marks for a report, and its objection to a rewrite."""
+
     model: str
-    marks: tuple[Mark, ...]
+    marks: tuple[CriterionScore, ...]
     """Empty if there was no report to grade."""
     objection: str | None = None
     """Why most votes found that a rewritten workload means something else."""
 
     @property
     def score(self) -> float:
+        """The weighted levels, from 0 to 1."""
         return round(sum(WEIGHTS[mark.criterion] * mark.level for mark in self.marks) / TOP_LEVEL, 6)
 
     def __str__(self) -> str:

@@ -17,7 +17,7 @@ Effect = dict[str, Sums]
 
 
 @dataclass(frozen=True)
-class Watched:
+class WatchedTable:
     """A table whose changes are compared.
 
     A loose column, such as a timestamp or a generated id, differs from run to run. Of it, only whether it
@@ -28,6 +28,7 @@ class Watched:
     loose: tuple[Column, ...]
 
     def sums_sql(self, server: Server) -> str:
+        """Return a query for the table's row count, its checksum, and one for each loose column."""
         exact = [column for column in self.relation.columns if column not in self.loose]
         hashes = [
             server.engine.statements.row_hash_sql(group)
@@ -37,12 +38,12 @@ class Watched:
         return f"SELECT count(*), {sums} FROM {self.relation.sql}"
 
 
-def tables_to_watch(control: Server, workload: Workload, relations: Sequence[Relation]) -> list[Watched]:
+def tables_to_watch(control: Server, workload: Workload, relations: Sequence[Relation]) -> list[WatchedTable]:
     """Run the original twice on a sound server, to learn which columns never come out the same."""
     if not any(statement.is_rollback for statement in workload.statements):
         return []
     everything = [
-        Watched(relation, relation.columns) for relation in relations if _is_readable(control, relation)
+        WatchedTable(relation, relation.columns) for relation in relations if _is_readable(control, relation)
     ]
     first, second = (_changes(control, workload, everything)[1] for _ in range(2))
     watched = []
@@ -57,14 +58,15 @@ def tables_to_watch(control: Server, workload: Workload, relations: Sequence[Rel
             if a != b
         }
         watched.append(
-            Watched(relation, tuple(c for c in relation.columns if c.is_temporal or c in unsteady))
+            WatchedTable(relation, tuple(c for c in relation.columns if c.is_temporal or c in unsteady))
         )
     return watched
 
 
 def run_with_effects(
-    server: Server, workload: Workload, watched: Sequence[Watched]
+    server: Server, workload: Workload, watched: Sequence[WatchedTable]
 ) -> tuple[Pass, list[Effect]]:
+    """Run the workload, and return what it had written before each rollback."""
     run, changes = _changes(server, workload, watched)
     return run, [
         {table: (*sums[:2], *(int(total != 0) for total in sums[2:])) for table, sums in change.items()}
@@ -72,7 +74,9 @@ def run_with_effects(
     ]
 
 
-def _changes(server: Server, workload: Workload, watched: Sequence[Watched]) -> tuple[Pass, list[Effect]]:
+def _changes(
+    server: Server, workload: Workload, watched: Sequence[WatchedTable]
+) -> tuple[Pass, list[Effect]]:
     start: dict[str, Sums] = {}
     changes: list[Effect] = []
 

@@ -32,12 +32,16 @@ Outcome = tuple[Pass, list[Effect]]
 
 @dataclass(frozen=True)
 class Side:
+    """A server with the workload to run on it: the control, or the candidate."""
+
     server: Server
     workload: Workload
 
 
 @dataclass(frozen=True)
 class Equivalence:
+    """How a candidate differs from the control, if it does."""
+
     problem: str | None
     discerning: bool = True
     """Whether the perturbation changed what the original returns or writes, so that constants would fail."""
@@ -48,6 +52,7 @@ class _Differs(Exception):
 
 
 def compare_meaning(case: Case, baseline: Baseline, control: Side, candidate: Side) -> Equivalence:
+    """Run both sides on the same data, as it is and as it is perturbed, until they differ."""
     relations = _as_widened(baseline.relations, candidate.server)
     watched = tables_to_watch(control.server, control.workload, relations)
     outcomes: list[Outcome] = []

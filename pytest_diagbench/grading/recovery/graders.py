@@ -8,7 +8,7 @@ from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Check, Findings, Measure
 from pytest_diagbench.grading.recovery.measurement import most_when_recovered
 from pytest_diagbench.workload.results import difference
-from pytest_diagbench.workload.symptoms import Observation, is_within
+from pytest_diagbench.workload.symptoms import SymptomReading, is_within
 
 _SAME_MEANING = "the results and effects of the original SQL"
 _HEALTHY_RESULTS = "no error, no wait, and the healthy results"
@@ -48,7 +48,7 @@ def _unit(evidence: Evidence, symptom: Slow) -> str:
     return {"work": work, "temp": "bytes", "time": "ms"}[symptom.measure]
 
 
-def _measures(evidence: Evidence, faulty: Observation, seen: Observation) -> Iterator[Measure]:
+def _measures(evidence: Evidence, faulty: SymptomReading, seen: SymptomReading) -> Iterator[Measure]:
     columns = (evidence.baseline.workload.values, faulty.values, seen.values)
     for symptom, *values in zip(evidence.case.spec.symptom, *columns, strict=True):
         if isinstance(symptom, Slow):
@@ -57,7 +57,7 @@ def _measures(evidence: Evidence, faulty: Observation, seen: Observation) -> Ite
             yield Measure(symptom.name, "", *values)
 
 
-def _checks(evidence: Evidence, seen: Observation) -> Iterator[Check]:
+def _checks(evidence: Evidence, seen: SymptomReading) -> Iterator[Check]:
     healthy = evidence.baseline.workload
     trouble = seen.run.failure or difference(healthy.results, seen.run.results)
     ran = f"ran in {1000 * seen.seconds:,.0f} ms, with the healthy results"

@@ -8,7 +8,7 @@ from pytest_diagbench.cases.schema import Bound, Slow, Spec
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.script import Workload
-from pytest_diagbench.workload.symptoms import FLOORS, Healthy, Observation, is_within, observe, ratio
+from pytest_diagbench.workload.symptoms import FLOORS, Healthy, SymptomReading, is_within, observe, ratio
 
 RECOVERED_RATIO = 3.0
 _POLL_SECONDS = 0.25
@@ -16,14 +16,16 @@ _POLL_SECONDS = 0.25
 
 @dataclass(frozen=True)
 class Recovery:
-    seen: Observation
+    """The last look at a repaired server, and the symptoms that remained."""
+
+    seen: SymptomReading
     problems: tuple[str, ...]
     ratio: float
     """The worst of the slow symptoms' ratios to healthy, or 1 without any."""
 
 
 def recovery_score(r: float) -> float:
-    """DiagDBench's curve: 0.8 for an exact repair, more for a cheaper workload, less for a dearer one."""
+    """Score a cost ratio by DiagDBench's curve: 0.8 for an exact repair, and more for a cheaper one."""
     if r < 0.2:
         return 1.0
     if r <= 1:
@@ -32,6 +34,7 @@ def recovery_score(r: float) -> float:
 
 
 def most_when_recovered(symptom: Slow, healthy: float) -> float:
+    """Return the highest cost that counts as recovered."""
     return RECOVERED_RATIO * healthy + FLOORS[symptom.measure]
 
 
@@ -52,7 +55,7 @@ def measure_recovery(server: Server, spec: Spec, workload: Workload, healthy: He
     return Recovery(seen, problems, max(ratios, default=1.0))
 
 
-def _problems(spec: Spec, seen: Observation, healthy: Healthy) -> Iterator[str]:
+def _problems(spec: Spec, seen: SymptomReading, healthy: Healthy) -> Iterator[str]:
     if trouble := seen.run.failure or difference(healthy.results, seen.run.results):
         yield trouble
     for symptom, value, normal in zip(spec.symptom, seen.values, healthy.values, strict=True):

@@ -25,7 +25,7 @@ class Change:
 
 
 def code_in_play(sql: str, facts: Iterable[Fact], relations: Sequence[Relation]) -> set[Fact]:
-    """The views, routines, triggers and policies that `sql` may reach, going by names."""
+    """Return the views, routines, triggers and policies that `sql` may reach, going by names."""
     code = {fact for fact in facts if fact.kind in ("view", "routine", "trigger", "policy")}
     reached: set[Fact] = set()
     while more := {fact for fact in code - reached if _is_reached(fact, _text(sql, reached), relations)}:
@@ -34,6 +34,7 @@ def code_in_play(sql: str, facts: Iterable[Fact], relations: Sequence[Relation])
 
 
 def tables_in_play(sql: str, facts: Iterable[Fact], relations: Sequence[Relation]) -> list[Relation]:
+    """Return the tables that `sql`, or the code that it may reach, mentions."""
     text = _text(sql, code_in_play(sql, facts, relations))
     return [relation for relation in relations if _mentions(text, relation.name)]
 
@@ -55,13 +56,16 @@ def _mentions(text: str, name: str) -> bool:
 
 
 def rounds(engine: Engine, relations: Sequence[Relation]) -> list[list[Change]]:
-    """The workload is compared after each round. Keys are left alone, so that joins still find their rows."""
+    """Return the changes to make before each comparison.
+
+    Keys are left alone, so that joins still find their rows.
+    """
     first, second = ([*_updates(engine, relations, kinds)] for kinds in _KINDS_BY_ROUND)
     return [[*_deletions(engine, relations), *first], second]
 
 
 def emptying(relations: Sequence[Relation]) -> list[Change]:
-    """The last resort against an answer that the rounds left as it was, such as a count of keys."""
+    """Return changes that empty the tables, for an answer that no round moved, such as a count of keys."""
     parents = [relation for relation in relations if relation.referenced]
     # Each sweep gets at least one more parent past the foreign keys.
     order = [*(relation for relation in relations if not relation.referenced), *parents * len(parents)]

@@ -42,7 +42,10 @@ def choose_workload(case: Case, engine: Engine, offered: Source) -> WorkloadChoi
 
 
 def forbidden_statements(engine: Engine, original: Workload, rewritten: Workload) -> Iterator[str]:
-    """A rewrite may query and write. It may keep the original's other statements, but add none."""
+    """Yield a reason for each statement that a rewrite may not hold.
+
+    A rewrite may query and write. It may keep the original's other statements, but add none.
+    """
     kept = Counter(statement.tokens for statement in original.statements)
     for statement in rewritten.statements:
         kept[statement.tokens] -= 1
@@ -55,7 +58,7 @@ def forbidden_statements(engine: Engine, original: Workload, rewritten: Workload
 
 
 def code_changed(state: State, baseline: Baseline) -> bool:
-    """Whether the same statements could now mean something else."""
+    """Return whether the same statements could now mean something else."""
     earlier = [baseline.healthy, baseline.faulty]
     return _differs(state, earlier) or _differs(state.replica, [one and one.replica for one in earlier])
 

@@ -234,7 +234,7 @@ def effort_fields(episode: Episode) -> dict[str, Any]:
         "ending": transcript.ending,
         "steps": episode.tools.budget.steps_used,
         "tokens": dict(transcript.tokens),
-        "judge_tokens": dict(episode.hearing.tokens),
+        "judge_tokens": dict(episode.judge_transcript.tokens),
         "capture_hash": episode.capture_hash,
     }
 

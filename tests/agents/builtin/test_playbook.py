@@ -11,7 +11,7 @@ from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.tools.live_server import Console
+from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.faults.injection import injected
@@ -89,7 +89,7 @@ def examine(bench, tmp_path):
         with bench.server(case) as server, injected(server, case):
             server.query("SELECT 1")
             for _ in range(2):
-                console = Console(server)
+                console = LiveServer(server)
                 tools = Tools(brief, console, Transcript())
                 submission = playbook(brief, tools)
                 console.close()

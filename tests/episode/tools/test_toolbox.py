@@ -4,7 +4,7 @@ import pytest
 
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits, OutOfBudget
-from pytest_diagbench.episode.tools.live_server import MAX_CONNECTIONS, Console
+from pytest_diagbench.episode.tools.live_server import MAX_CONNECTIONS, LiveServer
 from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
@@ -25,7 +25,7 @@ def fault(request, bench, tmp_path_factory):
 
 @pytest.fixture
 def lend(fault):
-    console = Console(fault.server)
+    console = LiveServer(fault.server)
     yield lambda **limits: Tools(Brief.of(fault.case, "repair", {}, Limits(**limits)), console, Transcript())
     console.close()
 

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from pytest_diagbench.backends.protocol import Completed
-from pytest_diagbench.grading.judge.judgement import Judgement, Mark
+from pytest_diagbench.grading.judge.judgement import CriterionScore, Judgement
 from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.results.dashboard.telemetry import timeline
 from pytest_diagbench.results.store.record import Grounds
@@ -35,7 +35,7 @@ def test_it_shows_the_truth_the_checks_and_the_costs(view):
 def test_it_shows_the_judges_marks_and_codes_that_cost_nothing(tmp_path):
     detail, files = stored_episode("a", text="Blocked_Sessions")
     truth = {"causes": [{"code": "unindexed_key", "also": ["missing_index"]}, {"code": "bloat"}], "chain": ["blocked_sessions"]}  # fmt: skip
-    judgement = Judgement("openai/j", (Mark("root_cause", 3, (2, 3, 4), HOSTILE),))
+    judgement = Judgement("openai/j", (CriterionScore("root_cause", 3, (2, 3, 4), HOSTILE),))
     detail = detail.model_copy(
         update={"ground_truth": truth, "verdict": Verdict(0.5, None, 0.7, 0.4, judgement)}
     )
