@@ -9,6 +9,7 @@ from pytest_diagbench.agents.builtin.listing import BUILT_IN
 from pytest_diagbench.agents.external.artifacts import artifacts
 from pytest_diagbench.agents.external.command import command_kind
 from pytest_diagbench.agents.external.function import function_kind, import_function
+from pytest_diagbench.agents.external.output_limit import CaptureFiles
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.files import suggest
 from pytest_diagbench.errors import UsageError
@@ -47,12 +48,19 @@ def by_name(registrations: Iterable[Registration]) -> dict[str, Registration]:
     return found
 
 
-def find_agent(name: str, here: Path, registered: Mapping[str, Registration] = {}) -> AgentKind:
-    """Relative paths and imports in `name` start from `here`."""
+def find_agent(
+    name: str, here: Path, registered: Mapping[str, Registration] = {}, capture_files: CaptureFiles = tuple
+) -> AgentKind:
+    """Return the agent that a value of `--agent` names. Relative paths and imports in it start from `here`.
+
+    A Python agent's output is held to its limit in `capture_files` too.
+    """
     if name in BUILT_IN:
         return BUILT_IN[name]
     if name in registered:
-        return _python(registered[name].agent, here, f"--agent={name} (from {registered[name].source})")
+        return _python(
+            registered[name].agent, here, f"--agent={name} (from {registered[name].source})", capture_files
+        )
     if name.startswith("artifacts:"):
         folder = here / Path(name.removeprefix("artifacts:")).expanduser()
         if not folder.is_dir():
@@ -61,7 +69,7 @@ def find_agent(name: str, here: Path, registered: Mapping[str, Registration] = {
     if name.startswith("cmd:"):
         return command_kind(name.removeprefix("cmd:"), here)
     if ":" in name:
-        return _python(name, here, f"--agent={name}")
+        return _python(name, here, f"--agent={name}", capture_files)
     known = [*BUILT_IN, *registered]
     raise UsageError(
         f"--agent: unknown agent {name}{suggest(name, known)}; "
@@ -69,5 +77,6 @@ def find_agent(name: str, here: Path, registered: Mapping[str, Registration] = {
     )
 
 
-def _python(agent: object, here: Path, origin: str) -> AgentKind:
-    return function_kind(import_function(agent, here, origin) if isinstance(agent, str) else agent, origin)
+def _python(agent: object, here: Path, origin: str, capture_files: CaptureFiles) -> AgentKind:
+    function = import_function(agent, here, origin) if isinstance(agent, str) else agent
+    return function_kind(function, origin, capture_files)

@@ -4,7 +4,7 @@ import pytest
 
 from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.llm.cost.meter import RemoteTill, Till
-from pytest_diagbench.plugin import options
+from pytest_diagbench.plugin import options, pytest_compat
 from pytest_diagbench.plugin.collect.collection import Collection
 from pytest_diagbench.plugin.collect.packaged import Packaged
 from pytest_diagbench.plugin.collect.resumed import Resumed
@@ -28,7 +28,7 @@ def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:
     except DiagbenchError as error:
         raise pytest.UsageError(str(error)) from None
     till = Till(run.settings.max_cost)
-    worker = getattr(config, "workerinput", None)
+    worker = pytest_compat.worker_input(config)
     brakes = Brakes(run.settings, RemoteTill(worker[TILL]).report if worker else till.report)
     plugins = [collection, packaged, sharding, Reporting(run.settings), Resumed(), brakes]
     plugins += [ExpectedFailures()]

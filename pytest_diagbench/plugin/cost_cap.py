@@ -11,6 +11,7 @@ from pytest_diagbench.errors import CostCapped
 from pytest_diagbench.llm.cost.meter import Report
 from pytest_diagbench.llm.failures import AccountError
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect.collection import assignment_of
 from pytest_diagbench.plugin.fixtures import EPISODE
 from pytest_diagbench.plugin.settings import Settings
@@ -28,7 +29,7 @@ class Brakes:
         """xdist would let each worker finish all that it was handed."""
         if not (stopped := self._report(0, None).stopped):
             return None
-        item.session.shouldstop = stopped
+        pytest_compat.stop_run(item.session, stopped)
         return True
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
@@ -68,7 +69,7 @@ class Brakes:
             return
         if call.excinfo and isinstance(call.excinfo.value, AccountError):
             reason = printable(redacted(str(call.excinfo.value), self._settings.secrets))
-            item.session.shouldstop = self._report(0, reason).stopped or reason
+            pytest_compat.stop_run(item.session, self._report(0, reason).stopped or reason)
         configuration = assignment.configuration
         episode = item.stash.get(EPISODE, None)
         spends = configuration.kind.uses_model or configuration.kind.accepts_model

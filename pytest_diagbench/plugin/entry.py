@@ -4,7 +4,7 @@ from collections.abc import Generator
 
 import pytest
 
-from pytest_diagbench.plugin import hooks, options
+from pytest_diagbench.plugin import hooks, options, pytest_compat
 
 TAKEN_SPELLINGS = pytest.StashKey[frozenset[str]]()
 
@@ -31,7 +31,7 @@ def pytest_configure(config: pytest.Config) -> None:
     config.addinivalue_line(
         "markers", "diag_case(case): the case, by name or path, behind the diag_ fixtures"
     )
-    vars(config.option).update(getattr(config, "workerinput", {}).get(options.HANDED_OVER, {}))
+    vars(config.option).update(pytest_compat.worker_input(config).get(options.HANDED_OVER, {}))
     if options.values(config, "agent") and not config.option.help:
         from pytest_diagbench.plugin.activation import activate
 

@@ -4,6 +4,7 @@ from collections.abc import Generator
 
 import pytest
 
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect.collection import assignment_of
 
 
@@ -18,7 +19,6 @@ class ExpectedFailures:
         is_error = (
             call.when != "call" and call.excinfo and not call.excinfo.errisinstance(pytest.xfail.Exception)
         )
-        if is_error and hasattr(report, "wasxfail") and assignment_of(item):
-            report.outcome = "failed"
-            del report.wasxfail
+        if is_error and assignment_of(item):
+            pytest_compat.revoke_xfail(report)
         return report

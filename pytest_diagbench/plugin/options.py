@@ -5,6 +5,8 @@ from typing import Literal
 
 import pytest
 
+from pytest_diagbench.plugin import pytest_compat
+
 MATRIX = {
     "agent": "who works on the cases: a name such as react, module:callable, cmd:COMMAND or artifacts:DIR",
     "model": "openai/NAME or anthropic/NAME",
@@ -93,8 +95,7 @@ def claim_short_spellings(parser: pytest.Parser, args: list[str]) -> frozenset[s
 
     They are never declared, so a project or plugin that wants one of them can't clash with us.
     """
-    groups = [parser._anonymous, *parser._groups]  # pytest has no public way to ask what is declared.
-    declared = {name for group in groups for option in group.options for name in option.names()}
+    declared = pytest_compat.declared_options(parser)
     taken = frozenset(name for name in MATRIX if f"--{name}" in declared)
     ours = {f"--{name}": f"--diag-{name}" for name in MATRIX if name not in taken}
     for index, argument in enumerate(args[: args.index("--")] if "--" in args else args):

@@ -10,6 +10,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import CostCapped, DiagbenchError, Unsupported
 from pytest_diagbench.grading.verdict import Verdict
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect.collection import Assignment, assignment_of
 from pytest_diagbench.plugin.fixtures import EPISODE
 from pytest_diagbench.plugin.settings import Settings
@@ -48,18 +49,20 @@ class Reporting:
             record = assignment.finished.episode
             if call.when == "call":
                 self._explain(report, assignment, assignment.finished.verdict, record.ending)
-                setattr(report, PAYLOAD, {})
+                pytest_compat.attach(report, PAYLOAD, {})
         else:
             detail, files = self._record(item, report, assignment, error)
             record = detail.episode
-            setattr(report, PAYLOAD, self._redact({"detail": detail.model_dump(mode="json"), "files": files}))
+            pytest_compat.attach(
+                report, PAYLOAD, self._redact({"detail": detail.model_dump(mode="json"), "files": files})
+            )
         item.user_properties += properties(record)
         return report
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         """A worker has sent the report by now, and keeps it until the end of the run."""
-        vars(report).pop(PAYLOAD, None)
+        pytest_compat.detach(report, PAYLOAD)
 
     def _record(
         self,
@@ -87,7 +90,7 @@ class Reporting:
             fields["cost"] = self._settings.cost_of(configuration, episode)
             judge = configuration.terms.judge
             fields["judge_cost"] = self._settings.prices.of_replies(episode.judge_transcript.replies, judge)
-        bench = getattr(item, "funcargs", {}).get("diag_bench")
+        bench = pytest_compat.fixture_value(item, "diag_bench")
         task = configuration.terms.task or (isinstance(assignment.case, Case) and assignment.case.spec.task)
         if bench and bench.has_chosen and task != "rca":
             fields["backend"] = bench.backend.name

@@ -13,6 +13,7 @@ from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import CASE_FILES, cases_under, corpus, locate
 from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.progress import Progress, silent
 from pytest_diagbench.results.store.record import ScoreDetail
@@ -26,9 +27,9 @@ class Run:
         self.settings = settings
         self.paths = list(config.args) if config.args_source is pytest.Config.ArgsSource.ARGS else []
         """As typed. With none, it is the corpus."""
-        self.backend: str = getattr(config, "workerinput", {}).get(CHOSEN_BACKEND, settings.backend)
+        self.backend: str = pytest_compat.worker_input(config).get(CHOSEN_BACKEND, settings.backend)
         """The option's value, until the controller has chosen for this machine."""
-        handed = getattr(config, "workerinput", {}).get(FINISHED, {})
+        handed = pytest_compat.worker_input(config).get(FINISHED, {})
         self.finished = {name: ScoreDetail.model_validate_json(text) for name, text in handed.items()}
         """By id, the episodes whose agents had finished before the run was resumed."""
         self.progress: Progress = silent if config.get_verbosity() < 0 else self._tell

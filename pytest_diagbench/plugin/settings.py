@@ -22,7 +22,7 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model, choose_judge, choose_models, default_name, environment, secrets
-from pytest_diagbench.plugin import options
+from pytest_diagbench.plugin import options, pytest_compat
 from pytest_diagbench.plugin.registration import registered_agents
 
 Choice = TypeVar("Choice", bound=str)
@@ -81,7 +81,8 @@ class Settings:
             raise UsageError("--diag-resume needs the run's folder: add --diag-out=DIR")
         registered = registered_agents(config)
         self.agents = {
-            name: find_agent(name, self.here, registered) for name in options.values(config, "agent")
+            name: find_agent(name, self.here, registered, pytest_compat.capture_files)
+            for name in options.values(config, "agent")
         }
         for kind in self.agents.values():
             kind.require()
@@ -96,7 +97,7 @@ class Settings:
                 raise UsageError(
                     "this project has a --model of its own: name the agent's model with --diag-model"
                 )
-            chosen = getattr(config, "workerinput", {}).get(options.DEFAULT_MODELS)
+            chosen = pytest_compat.worker_input(config).get(options.DEFAULT_MODELS)
             names = (
                 named or chosen or [default_name(env, kind.providers) for kind in kinds if kind.uses_model]
             )
@@ -114,7 +115,7 @@ class Settings:
             self._require_prices()
 
     def _prices(self) -> Prices:
-        if handed := getattr(self._config, "workerinput", {}).get(options.PRICES):
+        if handed := pytest_compat.worker_input(self._config).get(options.PRICES):
             return Prices.model_validate_json(handed)
         path = options.value(self._config, "prices")
         return Prices.load(self.here / Path(path).expanduser() if path else None)

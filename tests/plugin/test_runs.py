@@ -192,3 +192,12 @@ def test_the_fixtures_serve_a_users_own_tests(project):
     result = project.runpytest_subprocess("--tier=none", "--strict-markers")
     result.assert_outcomes(passed=2, errors=2)
     result.stdout.fnmatch_lines(["*define a `diag_agent` fixture*", "*name a case for this test*"])
+
+
+def test_a_python_agent_is_stopped_when_its_child_floods_pytests_capture(project):
+    project.makepyfile(
+        loud="import os\ndef run(brief, tools): os.system('yes | head -c 70000000; exec sleep 600')"
+    )
+    result = project.runpytest_subprocess("cases/lost_index", "--agent=loud:run", "--diag-timeout=60")
+    assert read_run(project.path)["episodes"][0]["ending"] == "flooded its output, and was stopped"
+    assert len(result.stdout.str()) < 1_000_000

@@ -11,7 +11,7 @@ from pathlib import Path
 import psutil
 
 from pytest_diagbench.agents.external.children import Children
-from pytest_diagbench.agents.external.output_limit import CapturedOutput, limited_printing
+from pytest_diagbench.agents.external.output_limit import CapturedOutput, CaptureFiles, limited_printing
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.episode.agent_thread import OwnAgent, supervise
 from pytest_diagbench.episode.brief import Brief
@@ -50,7 +50,7 @@ def import_function(target: str, here: Path, origin: str) -> object:
         ) from None
 
 
-def function_kind(function: object, origin: str) -> AgentKind:
+def function_kind(function: object, origin: str, capture_files: CaptureFiles) -> AgentKind:
     if not callable(function):
         raise UsageError(f"{origin}: this is a {type(function).__name__}, and can't be called; {_FORM}")
     if inspect.isclass(function):
@@ -62,7 +62,7 @@ def function_kind(function: object, origin: str) -> AgentKind:
     def with_its(model: Model | None) -> OwnAgent:
         return lambda brief, tools: function(brief, tools, **({"model": model} if takes_model else {}))
 
-    return AgentKind(lambda case, model: _contained(with_its(model)), accepts_model=True)
+    return AgentKind(lambda case, model: _contained(with_its(model), capture_files), accepts_model=True)
 
 
 def _takes_model(function: Callable[..., object], origin: str) -> bool:
@@ -80,7 +80,7 @@ def _takes_model(function: Callable[..., object], origin: str) -> bool:
     return takes_model
 
 
-def _contained(function: OwnAgent) -> Agent:
+def _contained(function: OwnAgent, capture_files: CaptureFiles) -> Agent:
     """The environment, the streams and the children are the process's, which runs one item at a time."""
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
@@ -90,7 +90,7 @@ def _contained(function: OwnAgent) -> Agent:
         except OSError as error:
             raise HarnessError(f"could not start the process that watches the agent's own: {error}") from None
         os.environ.update(children.mark)
-        captured = CapturedOutput()
+        captured = CapturedOutput(capture_files())
         try:
             with limited_printing(sys.stdout, sys.stderr):
                 returned = supervise(function, brief, tools, captured.alarm)

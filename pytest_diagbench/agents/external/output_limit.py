@@ -1,8 +1,7 @@
 """How much an agent may print."""
 
 import os
-import stat
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
 from typing import Any, TextIO, cast
 
@@ -13,6 +12,9 @@ FLOOD = 64 << 20
 FLOODED = "flooded its output, and was stopped"
 KEPT = 64_000
 _CUT = "\n[the rest is left out]\n"
+
+CaptureFiles = Callable[[], Iterable[int]]
+"""Returns the descriptors of the files in which output is being captured."""
 
 
 class _Limited:
@@ -44,14 +46,8 @@ class _Limited:
 class CapturedOutput:
     """What reaches pytest's capture past `sys.stdout`, from child processes or compiled code."""
 
-    def __init__(self) -> None:
-        self._sizes: dict[int, int] = {}
-        for descriptor in (1, 2):
-            with suppress(OSError):
-                found = os.fstat(descriptor)
-                # pytest's files have no name. One that has is the user's own log, and is left alone.
-                if stat.S_ISREG(found.st_mode) and not found.st_nlink:
-                    self._sizes[descriptor] = found.st_size
+    def __init__(self, descriptors: Iterable[int]) -> None:
+        self._sizes = {descriptor: os.fstat(descriptor).st_size for descriptor in descriptors}
 
     def alarm(self) -> str | None:
         return FLOODED if self._overgrown(FLOOD) else None

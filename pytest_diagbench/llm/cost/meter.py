@@ -34,9 +34,8 @@ class Till:
             self.standing = Standing(capped, stopped or stop)
             return self.standing
 
-    def channel_for(self, gateway: Any) -> Any:
-        """An execnet channel for `RemoteTill`. It reaches workers on other machines too."""
-        channel = gateway.newchannel()
+    def serve(self, channel: Any) -> Any:
+        """Answer the `RemoteTill` at the other end of an execnet channel, and return the channel."""
 
         def answer(message: tuple[float | None, str | None]) -> None:
             standing = self.report(*message)

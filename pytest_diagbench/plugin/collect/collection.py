@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
 from typing import get_args
 
 import pytest
@@ -15,6 +14,7 @@ from pytest_diagbench.cases.train_eval import Split, split_of
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines import NAMES
 from pytest_diagbench.errors import CaseError
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect import item
 from pytest_diagbench.plugin.run import Run
 from pytest_diagbench.plugin.settings import Configuration
@@ -33,16 +33,14 @@ _PYTESTS_OWN = (
 )
 
 
-class CaseFile(pytest.Module):
+class CaseFile(pytest_compat.StandInModule):
     """A case's file, standing in for the module `item`. A bad case gives items that are errors."""
 
+    source = item
     folder: Path
     case: Case | CaseError
     only: frozenset[str] = frozenset()
     """The items that were asked for by id, where pytest can't look them up itself."""
-
-    def _getobj(self) -> ModuleType:
-        return item
 
     def collect(self) -> list[pytest.Item | pytest.Collector]:
         names = {node: {node.name, node.name.partition("[")[0]} for node in super().collect()}
@@ -64,7 +62,7 @@ class Assignment:
 
 def assignment_of(node: object) -> Assignment | None:
     """None for anything but a case's item."""
-    found = getattr(getattr(node, "callspec", None), "params", {}).get("diag_assignment")
+    found = pytest_compat.parameter_value(node, "diag_assignment")
     return found if isinstance(found, Assignment) else None
 
 

@@ -3,12 +3,11 @@
 So the exit code, the JUnit file and `--lf` are those of the whole run.
 """
 
-from typing import Any
-
 import pytest
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect.collection import assignment_of
 from pytest_diagbench.results.reports.text import printable
 
@@ -29,6 +28,4 @@ class Resumed:
             pytest.fail(
                 printable(f"{stored.episode.reason}\n  The submission is kept: {remedy}"), pytrace=False
             )
-        # pytest sets up no fixture whose value an item has already.
-        values: dict[str, Any] = {name: None for name in item.fixturenames if name != "request"}
-        item.funcargs.update(values, diag_verdict=stored.verdict)
+        pytest_compat.bypass_fixtures(item, {"diag_verdict": stored.verdict})

@@ -7,7 +7,7 @@ import pytest
 
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.plugin import options
+from pytest_diagbench.plugin import options, pytest_compat
 from pytest_diagbench.plugin.collect.collection import CaseFile
 from pytest_diagbench.results.store.record import Shard
 
@@ -30,14 +30,14 @@ class Sharding:
         ordered = sorted(items, key=_place)
         selection = content_hash([_place(item) for item in ordered])
         self.shard = self.shard.model_copy(update={"selection": selection})
-        getattr(config, "workeroutput", {})[_FROM_WORKER] = selection
+        pytest_compat.worker_output(config)[_FROM_WORKER] = selection
         ours = set(_part(ordered, self.shard))
         config.hook.pytest_deselected(items=[item for item in items if item not in ours])
         items[:] = [item for item in items if item in ours]
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        if self.shard and (selection := getattr(node, "workeroutput", {}).get(_FROM_WORKER)):
+        if self.shard and (selection := pytest_compat.worker_output(node).get(_FROM_WORKER)):
             self.shard = self.shard.model_copy(update={"selection": selection})
 
 

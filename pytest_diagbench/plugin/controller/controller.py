@@ -1,6 +1,5 @@
 """The controller's part: it alone writes the run's folder, prints the summary and sets the exit code."""
 
-import re
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -10,6 +9,7 @@ import pytest
 
 from pytest_diagbench.errors import CaseError, DiagbenchError
 from pytest_diagbench.llm.cost.meter import Till
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect.collection import Assignment
 from pytest_diagbench.plugin.collect.item import test_agent
 from pytest_diagbench.plugin.collect.sharding import Sharding
@@ -20,7 +20,6 @@ from pytest_diagbench.plugin.controller.run_setup import CurrentCases, manifest_
 from pytest_diagbench.plugin.controller.termination import interrupted_by_sigterm
 from pytest_diagbench.plugin.reporting import PAYLOAD, describe
 from pytest_diagbench.plugin.run import Run
-from pytest_diagbench.plugin.xdist import runs_items_here
 from pytest_diagbench.results.pointers import publish
 from pytest_diagbench.results.reports.matrix import matrix_lines
 from pytest_diagbench.results.reports.text import dollars, episode_lines, printable, summary_lines
@@ -51,7 +50,7 @@ class Controller:
         session.config.add_cleanup(self._hold.close)
         self._hold.enter_context(interrupted_by_sigterm())
         try:
-            if runs_items_here(session.config):
+            if pytest_compat.runs_items_here(session.config):
                 self._run.backend = early_backend(session.config, self._run)
             manifest = manifest_of(session.config, self._run, self._sharding.shard)
             self._gates = Gates(self._settings, manifest)
@@ -91,7 +90,8 @@ class Controller:
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
         assert self._folder
-        planned = sum(f".yaml::{test_agent.__name__}[" in nodeid for nodeid in ids)
+        nodes = filter(None, map(pytest_compat.parse_node_id, ids))
+        planned = sum(node.file.endswith(".yaml") and node.function == test_agent.__name__ for node in nodes)
         # What `--lf` or `--deselect` leaves out of a resumed run is still part of it.
         planned = max(planned, self._folder.manifest.planned or 0)
         with self._writing():
@@ -119,8 +119,8 @@ class Controller:
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         assert self._folder
-        # Taken off the report, which pytest keeps until the end. That of a resumed item is empty.
-        payload = vars(report).pop(PAYLOAD, None)
+        # That of a resumed item is empty.
+        payload = pytest_compat.detach(report, PAYLOAD)
         if payload:
             with self._writing():
                 self._folder.add(ScoreDetail.model_validate(payload["detail"]), payload["files"])
@@ -133,13 +133,15 @@ class Controller:
     def pytest_handlecrashitem(self, crashitem: str, report: pytest.TestReport) -> None:
         """An xdist worker died, and took its episode's record with it."""
         assert self._folder
-        found = re.search(rf"::{test_agent.__name__}\[(.*)\]", crashitem)
+        node = pytest_compat.parse_node_id(crashitem)
+        if not node or node.function != test_agent.__name__:
+            return
         # It may have died in the teardown, after its record was sent.
-        if not found or any(episode.id == found[1] for episode in self._folder.episodes):
+        if any(episode.id == node.parameters for episode in self._folder.episodes):
             return
         for configuration in self._settings.configurations():
-            name = found[1].removesuffix(f"-{configuration.id_for('')}")
-            if name != found[1]:
+            name = node.parameters.removesuffix(f"-{configuration.id_for('')}")
+            if name != node.parameters:
                 lost = Assignment(Path(name), CaseError(), configuration)
                 cost = 0.0 if configuration.kind.trusted else None
                 judge_cost = None if configuration.terms.judge else 0.0
@@ -168,7 +170,7 @@ class Controller:
             # There were more shards than items. `merge` still needs to hear from this one.
             session.exitstatus = pytest.ExitCode.OK
             return
-        cut_short = session.shouldfail or session.shouldstop or self._left_undone()
+        cut_short = pytest_compat.was_stopped(session) or self._left_undone()
         troubled = bool(self._other_failures or cut_short)
         session.exitstatus = self._gates.decide(
             session.exitstatus, folder.episodes, troubled=troubled, unseen=max(self._unseen_failures, 0)

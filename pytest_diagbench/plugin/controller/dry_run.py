@@ -9,6 +9,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.llm.models import KEY_VARIABLES, PLACEHOLDER_KEY, Model
 from pytest_diagbench.llm.replies import Usage
+from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect.collection import Assignment, assignment_of
 from pytest_diagbench.plugin.collect.sharding import Sharding
 from pytest_diagbench.plugin.controller.gates import Gates
@@ -27,7 +28,7 @@ class DryRun:
         self._settings = run.settings
         self._sharding = sharding
         self._lines: list[str] = []
-        config.option.dist, config.option.tx = "no", []  # No worker is needed to collect.
+        pytest_compat.turn_off_workers(config)  # No worker is needed to collect.
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:

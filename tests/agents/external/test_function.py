@@ -13,6 +13,7 @@ from pytest_diagbench.agents.external.output_limit import KEPT
 from pytest_diagbench.agents.registry import Registration, by_name, find_agent
 from pytest_diagbench.episode import agent_thread
 from pytest_diagbench.errors import HarnessError, UsageError
+from pytest_diagbench.plugin.pytest_compat import capture_files
 from tests.support.cases import blocked_case_files, write_files
 from tests.support.own_agents import CAUSES, is_gone, paper_episode, pids_in, use_up_the_time
 from tests.support.runs import episodes_of
@@ -45,7 +46,9 @@ def here(pytester):
 
 
 def named(function, here):
-    return find_agent("own", here, {"own": Registration("own", function, "a test")}).build(None, None)
+    return find_agent("own", here, {"own": Registration("own", function, "a test")}, capture_files).build(
+        None, None
+    )
 
 
 @pytest.mark.parametrize(
