@@ -59,10 +59,8 @@ def stages(here):
     return sorted(path for path in here.glob("made/.work/*/[12]-*") if path.is_dir() and not path.suffix)
 
 
-@pytest.mark.parametrize(("engine", "model"), [("postgres", "openai/writer"), ("mysql", "anthropic/writer")])
-def test_each_stage_is_corrected_on_the_database_s_complaint_and_the_oracle_passes(
-    here, synth, engine, model
-):
+def test_each_stage_is_corrected_on_the_database_s_complaint_and_the_oracle_passes(here, synth):
+    engine, model = "postgres", "anthropic/writer"
     right = fault_files(engine)
     typo = {"fixes/end_the_session.sql": "UPDATE seats SET price = prize WHERE id = 2;"}
     attempts = {

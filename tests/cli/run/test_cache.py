@@ -1,4 +1,4 @@
-"""Prefetching. Showing and pruning are tested in tests/test_upkeep.py."""
+"""Prefetching. Showing and pruning are tested in tests/cache."""
 
 import os
 import shutil
