@@ -9,6 +9,7 @@ from pytest_diagbench.errors import UsageError
 
 
 def unpacked(archive: Path, cache: Cache) -> Path:
+    """Return the cache's folder with the contents of `archive`, unpacking it at the first need."""
     name = f"corpus/{hashlib.sha256(archive.read_bytes()).hexdigest()[:20]}"
     if (folder := cache.use(name)).exists():
         return folder

@@ -14,11 +14,12 @@ def _read(path: Path) -> dict[str, str]:
 
 @cache
 def published() -> Mapping[str, str]:
+    """Return the built-in cause codes, with their descriptions."""
     return dict(sorted(_read(Path(__file__).with_name("catalogue.yaml")).items()))
 
 
 def catalogue_for(folder: Path) -> Mapping[str, str]:
-    """The published codes and those of each `causes.yaml` above `folder`.
+    """Return the published codes and those of each `causes.yaml` above `folder`.
 
     They are sorted together, and a published description wins, so that a private code doesn't stand out.
     """

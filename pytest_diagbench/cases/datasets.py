@@ -9,12 +9,12 @@ BASES = "bases"
 
 
 def datasets_for(folder: Path, engine: str) -> dict[str, Path]:
-    """By name: those shipped, and those in each `datasets` above `folder`. The nearest wins."""
+    """Return the shipped datasets and those in each `datasets` above `folder`, by name. The nearest wins."""
     suffix = f".{engine}.sql"
     places = [packaged(DATASETS), *(parent / DATASETS for parent in reversed(folder.resolve().parents))]
     return {path.name.removesuffix(suffix): path for place in places for path in place.glob(f"[!.]*{suffix}")}
 
 
 def dump_for(folder: Path, name: str) -> Path | None:
-    """In the nearest `bases` above `folder` that has it."""
+    """Return the dump `name` in the nearest `bases` above `folder` that has it."""
     return next(filter(Path.is_file, (parent / BASES / name for parent in folder.resolve().parents)), None)

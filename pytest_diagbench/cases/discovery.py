@@ -14,7 +14,7 @@ CASE_FILES = ("case.yaml", "ground_truth.yaml")
 
 
 def packaged(part: str) -> Path:
-    """A folder of the corpus as shipped: from an installed package's archive, or else in the checkout."""
+    """Return a folder of the shipped corpus: from an installed package's archive, or else in the checkout."""
     return _shipped() / part
 
 
@@ -26,7 +26,7 @@ def _shipped() -> Path:
 
 
 def locate(argument: str) -> Path:
-    """A path as typed, except that `samples` and `incidents` fall back on the packaged ones."""
+    """Return a path as typed, except that `samples` and `incidents` fall back on the packaged ones."""
     path = Path(argument)
     if not path.exists() and path.parts[:1] and path.parts[0] in CORPUS:
         return packaged(path.parts[0]).joinpath(*path.parts[1:])
@@ -34,7 +34,7 @@ def locate(argument: str) -> Path:
 
 
 def corpus_path(folder: Path) -> Path | None:
-    """A packaged folder as it is in the checkout, such as `samples/postgres`."""
+    """Return a packaged folder's path in the checkout, such as `samples/postgres`, or None for another."""
     for part in CORPUS:
         if folder.is_relative_to(packaged(part)):
             return part / folder.relative_to(packaged(part))
@@ -42,19 +42,20 @@ def corpus_path(folder: Path) -> Path | None:
 
 
 def short_path(folder: Path, here: Path) -> Path:
-    """The shortest path that `locate` takes to `folder`, when typed in `here`."""
+    """Return the shortest path that `locate` takes to `folder`, when typed in `here`."""
     if (path := corpus_path(folder)) and not (here / path).exists():
         return path
     return folder.relative_to(here) if folder.is_relative_to(here) else folder
 
 
 def corpus() -> list[Path]:
-    """The folders that run when no path is given."""
+    """Return the folders that run when no path is given."""
     here = [Path(part) for part in CORPUS if any(cases_under(Path(part)))]
     return here or [packaged(part) for part in CORPUS]
 
 
 def is_case(folder: Path) -> bool:
+    """Tell whether `folder` is a case's folder."""
     return any((folder / name).is_file() for name in CASE_FILES)
 
 
@@ -68,6 +69,7 @@ def require_outside_cases(folder: Path) -> None:
 
 
 def cases_under(path: Path) -> Iterator[Path]:
+    """Yield the case folders at or below `path`, in order, passing over hidden ones."""
     if is_case(path):
         yield path
     elif path.is_dir():
@@ -76,7 +78,7 @@ def cases_under(path: Path) -> Iterator[Path]:
 
 
 def find_cases(arguments: Iterable[str]) -> list[Path]:
-    """The case folders that paths or corpus names stand for, each once. No argument means the corpus."""
+    """Return the case folders that paths or corpus names stand for, each once. The default is the corpus."""
     found: dict[Path, Path] = {}
     for argument in list(arguments) or map(str, corpus()):
         path = locate(argument)
@@ -95,7 +97,7 @@ def find_cases(arguments: Iterable[str]) -> list[Path]:
 
 
 def find_case(argument: str) -> Path:
-    """The one case folder that a path or a corpus name stands for."""
+    """Return the one case folder that a path or a corpus name stands for."""
     folders = find_cases([argument])
     if len(folders) > 1:
         raise UsageError(f"{argument} holds {len(folders)} cases; name one, such as {folders[0]}")

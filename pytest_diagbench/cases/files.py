@@ -92,6 +92,7 @@ class YamlFile:
             raise CaseError(f"{path}: this is not valid YAML: {str(error).splitlines()[0]}") from None
 
     def parse(self, shape: type[T]) -> T:
+        """Return the file's data as `shape`. Raises `CaseError` with the line of each mistake."""
         try:
             return TypeAdapter(shape).validate_python(self._data)
         except ValidationError as error:
@@ -99,7 +100,7 @@ class YamlFile:
             raise CaseError("\n".join(problems)) from None
 
     def locate(self, keys: KeyPath, message: str) -> str:
-        """`message` behind the file, the line and the key that `keys` lead to."""
+        """Return `message` behind the file, the line and the key that `keys` lead to."""
         node, line, shown = self._root, 0, ""
         for position, key in enumerate(keys):
             if isinstance(node, yaml.SequenceNode) and isinstance(key, int):
@@ -116,7 +117,7 @@ class YamlFile:
 
 
 def suggest(word: str, known: Sequence[str]) -> str:
-    """A hint at the nearest known word, or nothing."""
+    """Return a hint at the nearest known word, or nothing."""
     close = difflib.get_close_matches(word, known, n=1)
     return f" (did you mean {close[0]}?)" if close else ""
 

@@ -29,6 +29,7 @@ class _AsWritten(GenerateJsonSchema):
 
 
 def schema_text(file: str) -> str:
+    """Return the JSON Schema of `file`, such as "case.yaml"."""
     schema = SHAPES[file].model_json_schema(schema_generator=_AsWritten)
     if "format" in schema["properties"]:
         schema["properties"]["format"] = {"const": FORMAT}

@@ -89,6 +89,8 @@ Format = Annotated[int, BeforeValidator(_known_format)]
 
 
 class Record(BaseModel):
+    """A frozen part of a YAML file, in which an unknown key is an error."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
 
@@ -113,6 +115,7 @@ class Action(Record):
 
     @property
     def is_on_replica(self) -> bool:
+        """Whether it runs on the replica."""
         return self.account.endswith(AT_REPLICA)
 
 
@@ -153,6 +156,7 @@ class Filling(Record):
 
     @property
     def disk(self) -> str:
+        """The disk that the file is on."""
         return self.file.partition("/")[0]
 
 
@@ -178,6 +182,7 @@ class Step(Action):
 
     @property
     def restarts(self) -> bool:
+        """Whether the step restarts the server."""
         return bool(self.limits or self.corrupt)
 
 
@@ -191,14 +196,20 @@ class Stream(Record):
 
 
 class Blocked(Record):
+    """The symptom that the workload waits for a lock."""
+
     kind: Literal["blocked"]
 
 
 class Down(Record):
+    """The symptom that the server is not running."""
+
     kind: Literal["down"]
 
 
 class Fails(Record):
+    """The symptom that the workload stops with an error."""
+
     kind: Literal["error"]
     code: Text | None = None
     message: Text | None = None
@@ -211,6 +222,8 @@ class Fails(Record):
 
 
 class Slow(Record):
+    """The symptom that the workload costs several times what is healthy."""
+
     kind: Literal["slow"]
     measure: Literal["work", "temp", "time"] = "work"
 
@@ -234,6 +247,8 @@ Symptom = Annotated[Blocked | Down | Fails | Slow | Bound, Field(discriminator="
 
 
 class KeptCheck(Record):
+    """A query whose rows, or whose error, must be the same after a repair."""
+
     name: Text
     sql: Text
     account: Login = Field(default=APP, alias="as")
@@ -248,6 +263,8 @@ class KeptCheck(Record):
 
 
 class Keep(Record):
+    """The sessions and the checks that a repair must leave intact."""
+
     sessions: OneOrMany[SessionName] = ()
     checks: tuple[KeptCheck, ...] = ()
 
@@ -305,6 +322,7 @@ class Spec(Record):
 
     @property
     def is_timed(self) -> bool:
+        """Whether a symptom is measured in time, so that the case needs the host to itself."""
         return any(isinstance(symptom, Slow) and symptom.measure == "time" for symptom in self.symptom)
 
 
@@ -316,6 +334,8 @@ class Clue(Record):
 
 
 class TrueCause(Record):
+    """One cause of the fault, with the objects that it concerns."""
+
     code: Code
     objects: OneOrMany[Text] = ()
     also: OneOrMany[Code] = ()
@@ -337,7 +357,7 @@ class GroundTruth(Record):
 
 
 class UnprovenTruth(GroundTruth):
-    """That of an unproven case: words for a judge, and no codes."""
+    """The ground truth of an unproven case: words for a judge, and no codes."""
 
     causes: tuple[TrueCause, ...] = Field(default=(), max_length=0)
     related: OneOrMany[Text] = ()

@@ -22,6 +22,8 @@ class Dialect:
 
 @dataclass(frozen=True)
 class Statement:
+    """One statement of a script, with the line on which it begins."""
+
     text: str
     line: int
     tokens: tuple[str, ...]
@@ -29,6 +31,7 @@ class Statement:
 
     @property
     def verb(self) -> str:
+        """The first word, such as SELECT."""
         return next((token for token in self.tokens if token != "("), "")
 
     @property
@@ -43,10 +46,12 @@ class Statement:
 
     @property
     def is_rollback(self) -> bool:
+        """Whether it is ROLLBACK or ABORT."""
         return self.verb in ("ROLLBACK", "ABORT")
 
     @property
     def headline(self) -> str:
+        """The text on one line of at most 80 characters."""
         words = " ".join(self.text.split())
         return words if len(words) <= 80 else words[:77] + "..."
 
@@ -59,7 +64,7 @@ _UNCOUNTED_BLOCKS = frozenset({"IF", "LOOP", "WHILE", "REPEAT"})
 
 
 def split(script: str, dialect: Dialect) -> list[Statement]:
-    """The statements of a script. Malformed SQL is passed on for the server to complain of."""
+    """Return the statements of a script. Malformed SQL is passed on for the server to complain of."""
     statements: list[Statement] = []
     tokens: list[str] = []
     start = end = counted = 0
@@ -78,7 +83,7 @@ def split(script: str, dialect: Dialect) -> list[Statement]:
 
 
 def _scan(script: str, dialect: Dialect) -> Iterator[tuple[str, int, int]]:
-    """Tokens with their spans. A delimiter that `DELIMITER` chose is the empty token."""
+    """Yield tokens with their spans. A delimiter that `DELIMITER` chose is the empty token."""
     pattern = re.compile(
         rf"(?P<skip>\s+|{dialect.line_comment})|(?P<block>{dialect.block_comment_start})"
         rf"|(?P<quoted>{dialect.quoted})|(?P<word>\w[\w$]*)|.",
@@ -118,7 +123,7 @@ def _comment_end(script: str, position: int, nested: bool) -> int:
 
 
 def _is_open(tokens: list[str]) -> bool:
-    """Whether a semicolon here is inside a CREATE statement's parentheses or BEGIN ... END body."""
+    """Tell whether a semicolon here is inside a CREATE statement's parentheses or BEGIN ... END body."""
     if tokens[:1] != ["CREATE"]:
         return False
     if tokens.count("(") > tokens.count(")"):

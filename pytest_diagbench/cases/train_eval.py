@@ -9,10 +9,11 @@ Split = Literal["train", "eval"]
 
 
 def family_of(case: Case) -> str:
+    """Return a case's family: the one that it names, or else its first cause, or else its category."""
     return case.spec.family or next((cause.code for cause in case.truth.causes), case.spec.category)
 
 
 def split_of(case: Case) -> Split:
-    """A third of the families are held out. It goes by the name alone, so no new case moves an old one."""
+    """Return a case's side. A third of the families are held out, by name, so no new case moves any."""
     digest = hashlib.sha256(family_of(case).encode()).digest()
     return "train" if int.from_bytes(digest) % 3 else "eval"

@@ -18,6 +18,8 @@ class Refused(yaml.MarkedYAMLError):
 
 
 class Loader(yaml.SafeLoader):
+    """PyYAML's safe loader, which keeps scalars as text and refuses what is over a limit."""
+
     # So that `off` and the SQLSTATE `01000` reach the schema unharmed.
     yaml_implicit_resolvers: ClassVar[dict[Any, Any]] = {  # type: ignore[misc]
         first: [(tag, pattern) for tag, pattern in resolvers if tag in _TAGS]
@@ -32,7 +34,7 @@ class Loader(yaml.SafeLoader):
         self._extents: dict[yaml.Node, tuple[int, int, int]] = {}
 
     def compose_node(self, parent: yaml.Node | None, index: yaml.Node | int | None) -> yaml.Node:
-        """An alias counts as all that it stands for, since whatever walks the data will meet all of it."""
+        """Compose a node within the limits. An alias counts as all that it stands for."""
         event = self.peek_event()  # type: ignore[no-untyped-call]
         if isinstance(event, yaml.AliasEvent):
             node = super().compose_node(parent, index)
@@ -69,6 +71,7 @@ class Loader(yaml.SafeLoader):
                 raise Refused(problem, event.start_mark)
 
     def fetch_flow_collection_start(self, token: Any) -> None:
+        """Scan an opening bracket, unless too many are open."""
         # The scanner reads far ahead of the composer, and each open bracket slows its every step.
         if self.flow_level > MOST_DEPTH:
             problem = f"there are more than {MOST_DEPTH} levels of nesting"
@@ -76,6 +79,7 @@ class Loader(yaml.SafeLoader):
         super().fetch_flow_collection_start(token)
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        """Construct a mapping, and refuse a key that is given twice."""
         seen = set()
         for key, _ in node.value if isinstance(node, yaml.MappingNode) else ():
             if isinstance(key, yaml.ScalarNode) and key.value in seen:

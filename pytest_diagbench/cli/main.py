@@ -1,4 +1,4 @@
-"""Parsing the command line."""
+"""The `diagbench` command. A subcommand is a module with `declare`, `run` and a docstring as its help."""
 
 import argparse
 import io
@@ -51,6 +51,7 @@ COMMANDS = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a subcommand, and return the exit status: 2 for a usage error, 1 for any other failure."""
     parser = argparse.ArgumentParser(
         prog="diagbench", description="To run an agent, use `pytest --agent=NAME`."
     )

@@ -1,4 +1,4 @@
-"""The `--backend` option of the subcommands that start servers."""
+"""The options that several subcommands share, and what they stand for."""
 
 import argparse
 import sys
@@ -14,32 +14,37 @@ from pytest_diagbench.errors import UsageError
 
 
 def declare_backend(parser: argparse.ArgumentParser) -> None:
+    """Add `--backend`."""
     parser.add_argument(
         "--backend", "--diag-backend", choices=["auto", *BACKENDS], default="auto", help="where servers run"
     )
 
 
 def tell(message: str) -> None:
+    """Print a notice on standard error."""
     print(f"diagbench: {message}", file=sys.stderr, flush=True)
 
 
 def open_bench(options: argparse.Namespace) -> Bench:
+    """Return a bench for cases that the user trusts, on a backend that is chosen now."""
     cache = Cache.default()
     return Bench(choose_backend(options.backend, cache, tell, trusted=True), cache, tell)
 
 
 def lazy_bench(options: argparse.Namespace, *, trusted: bool) -> Bench:
-    """For a subcommand that may get by without a server."""
+    """Return a bench that chooses its backend at the first need, so that it may get by without one."""
     cache = Cache.default()
     return Bench(lambda: choose_backend(options.backend, cache, tell, trusted=trusted), cache, tell)
 
 
 def declare_case(parser: argparse.ArgumentParser) -> None:
+    """Add the argument CASE and `--seed`."""
     parser.add_argument("case", metavar="CASE", help="a folder or a case name")
     parser.add_argument("--seed", type=int, default=0, help="its variant (default: 0, as written)")
 
 
 def chosen_case(options: argparse.Namespace) -> Case:
+    """Load the variant that CASE and `--seed` name."""
     if options.seed < 0:
         raise UsageError(f"--seed must be 0 or more, not {options.seed}")
     return variant(load_case(find_case(options.case)), options.seed)

@@ -27,6 +27,8 @@ _EngineName = Annotated[str, AfterValidator(_known_engine)]
 
 
 class Playbook(Record):
+    """Advice on how to stage a kind of fault: in general, on each engine, and what to avoid."""
+
     staging: Text
     engines: Mapping[_EngineName, Text] = {}
     traps: tuple[Text, ...] = ()
@@ -62,12 +64,16 @@ class _File(Record):
 
 @dataclass(frozen=True)
 class Need:
+    """A condition that must hold while an anomaly is staged, with its description."""
+
     condition: str
     text: str
 
 
 @dataclass(frozen=True)
 class Anomaly:
+    """One definition, completed with what it inherits from its category."""
+
     name: str
     description: str
     category: str
@@ -82,7 +88,10 @@ class Anomaly:
 
 
 def read_anomalies(paths: Iterable[Path]) -> dict[str, Anomaly]:
-    """A definition may use the conditions of its own and earlier files, and any category above it."""
+    """Read the definitions in `paths`, by name.
+
+    A definition may use the conditions of its own and earlier files, and any category above it.
+    """
     conditions: dict[str, str] = {}
     anomalies: dict[str, Anomaly] = {}
     for path in paths:
@@ -103,7 +112,7 @@ def read_anomalies(paths: Iterable[Path]) -> dict[str, Anomaly]:
 def _problem(
     written: _Written, known: Mapping[str, Anomaly], conditions: Mapping[str, str]
 ) -> tuple[str, str] | None:
-    """The key that is at fault, and what to do about it."""
+    """Return the key that is at fault and what to do about it, or None."""
     if written.name in known:
         return "name", f"{written.name} is defined already; choose another name"
     if not written.playbook and not _of_category(written, known):

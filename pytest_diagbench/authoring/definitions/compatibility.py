@@ -10,7 +10,7 @@ MOST_PARTS = 3
 
 
 def common_ground(parts: Sequence[Anomaly]) -> tuple[tuple[str, ...], tuple[Workload, ...]]:
-    """The engines and workloads on which all can be staged together. Raises UsageError if there are none."""
+    """Return the engines and workloads that all `parts` share. Raises `UsageError` if there are none."""
     names = [part.name for part in parts]
 
     def refusal(reason: str) -> UsageError:

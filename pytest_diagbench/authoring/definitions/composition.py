@@ -20,6 +20,8 @@ _HASH_LENGTH = 8
 
 @dataclass(frozen=True)
 class Definition:
+    """An anomaly or a composite of anomalies, as a model is told about it."""
+
     name: str
     """Fit for a folder's name."""
     description: str
@@ -34,7 +36,7 @@ class Definition:
     """In a line, the error or the timeout that the description points to, if any."""
 
     def on(self, engine: str) -> "Definition":
-        """The same, with a playbook for this engine alone."""
+        """Return this definition with a playbook for `engine` alone."""
         if engine not in self.engines:
             raise UsageError(
                 f"{self.name} can't be staged on {engine}; choose the engine {' or '.join(self.engines)}"
@@ -44,13 +46,13 @@ class Definition:
 
 
 def load_definitions(extra: Sequence[Path] = ()) -> dict[str, Definition]:
-    """Ours, one named after each category, and then those in the files `extra`."""
+    """Load the built-in definitions, one for each category, and then those in the files `extra`."""
     ours = [_DATA / f"{name}.yaml" for name in ("conditions", *CATEGORIES)]
     return {name: _define([anomaly]) for name, anomaly in read_anomalies([*ours, *extra]).items()}
 
 
 def resolve(text: str, known: Mapping[str, Definition]) -> Definition:
-    """The definition `a`, or the composite `a+b` or `a+b+c`, whose main part is `a`."""
+    """Return the definition `a`, or the composite `a+b` or `a+b+c`, whose main part is `a`."""
     names = [name.strip() for name in text.split("+")]
     if not all(names):
         raise UsageError(f"{text!r} lacks a definition's name; write it as `a`, `a+b` or `a+b+c`")
@@ -66,7 +68,7 @@ def resolve(text: str, known: Mapping[str, Definition]) -> Definition:
 
 
 def composites(known: Mapping[str, Definition], parts: int) -> Iterator[str]:
-    """What `resolve` takes for each compatible set of so many definitions."""
+    """Yield the name, such as `a+b`, of each compatible set of `parts` definitions."""
     for chosen in combinations(known.values(), parts):
         with suppress(UsageError):
             common_ground([anomaly for definition in chosen for anomaly in definition.anomalies])
@@ -74,7 +76,7 @@ def composites(known: Mapping[str, Definition], parts: int) -> Iterator[str]:
 
 
 def shortened(name: str) -> str:
-    """A name that is too long ends in a hash, so that it stays distinct."""
+    """Return `name` cut to the limit. One that is cut ends in a hash, so that it stays distinct."""
     if len(name) <= LONGEST_NAME:
         return name
     return f"{name[: LONGEST_NAME - _HASH_LENGTH - 1]}_{content_hash(name)[:_HASH_LENGTH]}"

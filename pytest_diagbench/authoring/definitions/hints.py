@@ -18,7 +18,7 @@ _SHARED_WITH_A_DESCRIPTION = 4
 
 
 def expand(bench: Bench, engine: str, definition: Definition, n: int) -> list[Definition]:
-    """The `n` best, for this engine alone. There are fewer, or none, where no more are relevant."""
+    """Return up to `n` narrower definitions for `engine`, the best first. Only relevant ones are given."""
     if n < 0:
         raise UsageError(f"can't expand {definition.name} into {n} definitions; give a number from 0")
     narrowed = definition.on(engine)
@@ -34,7 +34,10 @@ def _text(signal: Signal) -> str:
 
 
 def _matches(index: Index[Signal], anomaly: Anomaly, limit: int) -> list[Signal]:
-    """Messages are so short that one rare word can clear the index's floor, so more must be in common."""
+    """Return the signals that fit an anomaly.
+
+    Messages are so short that one rare word can clear the index's floor, so more must be in common.
+    """
 
     def search(query: str, least: int) -> list[Signal]:
         wanted = set(terms(query))
@@ -48,7 +51,7 @@ def _matches(index: Index[Signal], anomaly: Anomaly, limit: int) -> list[Signal]
 
 
 def _in_turn(rankings: Iterable[list[Signal]]) -> list[Signal]:
-    """Each ranking's first, then each one's second, so that no sign and no part crowds out the others."""
+    """Interleave rankings, so that no sign and no part crowds out the others."""
     return list(dict.fromkeys(filter(None, chain.from_iterable(zip_longest(*rankings)))))
 
 

@@ -16,6 +16,8 @@ _SIGNALS = TypeAdapter(list[Signal])
 
 
 def cached_signals(bench: Bench, engine: Engine) -> list[Signal]:
+    """Return the errors and timeouts of `engine`, starting a server only if they aren't cached."""
+
     def build(path: Path) -> None:
         bench.progress(f"reading the errors and timeouts of {engine.title} (once)")
         with (

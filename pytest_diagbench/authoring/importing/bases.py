@@ -23,12 +23,16 @@ _HEADING = re.compile(rb"^-- (\w+) (?:database )?dump", re.MULTILINE)
 
 @dataclass(frozen=True)
 class Offer:
+    """A dump that the user gave, and the name of the database that it is for."""
+
     database: str
     path: Path
 
 
 @dataclass(frozen=True)
 class Base:
+    """A base database as it was given, and its copy beside the cases."""
+
     given: Path
     hashes: dict[str, str]
     """The SHA-256 of each file that was given, by name."""
@@ -37,7 +41,7 @@ class Base:
 
 
 class Bases:
-    """Safe to use from several threads."""
+    """The base databases that `--base` names. Safe to use from several threads."""
 
     def __init__(self, arguments: Sequence[str], folder: Path, progress: Progress) -> None:
         offers = (offer for argument in arguments for offer in _offers(argument))
@@ -48,6 +52,7 @@ class Bases:
         self._lock = threading.Lock()
 
     def offer_for(self, sample: Sample) -> Offer:
+        """Return the one dump for a sample's database and engine. Raises `CaseError` for none or several."""
         name = sample.database
         named = [(offer, _engine_of(offer.path)) for offer in self._offers if offer.database == name]
         fitting = [offer for offer, engine in named if engine == sample.engine] or [
@@ -64,6 +69,7 @@ class Bases:
         return fitting[0]
 
     def keep(self, offer: Offer) -> Base:
+        """Copy a dump beside the cases, once, and return the copy."""
         with self._lock:
             if offer not in self._kept:
                 try:
@@ -75,7 +81,7 @@ class Bases:
             return kept
 
     def reject(self, offer: Offer, reason: str) -> None:
-        """It didn't load, so that no other sample need wait for it to fail again."""
+        """Record that a dump didn't load, so that no other sample waits for it to fail again."""
         with self._lock:
             self._kept[offer] = CaseError(reason)
 
@@ -126,7 +132,7 @@ def _dumps_under(folder: Path) -> Iterator[Path]:
 
 
 def _engine_of(path: Path) -> str | None:
-    """By the dump's heading, its name or its folder's name. None if it could be for either."""
+    """Return the engine that a dump's heading, name or folder names, or None if it could be either."""
     script = path / SCHEMA if path.is_dir() else path
     try:
         with open_dump(script) as file:

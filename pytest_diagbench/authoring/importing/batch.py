@@ -30,12 +30,15 @@ Listed = tuple[Found, Entry]
 
 @dataclass(frozen=True)
 class Outcome:
+    """What became of one sample."""
+
     origin: str
     status: Status
     detail: str
 
 
 def list_samples(sources: Sequence[Path], notify: Progress) -> list[Listed]:
+    """Return every sample in `sources`, with its entry in an index."""
     listed = []
     for source in dict.fromkeys(sources):
         contents = read_source(source)
@@ -46,6 +49,8 @@ def list_samples(sources: Sequence[Path], notify: Progress) -> list[Listed]:
 
 @dataclass(frozen=True)
 class Batch:
+    """One run of `diagbench import`."""
+
     bench: Bench
     trials_of: TrialsOf
     bases: Bases
@@ -54,7 +59,7 @@ class Batch:
     """Whether to run a sample again that a server has refused before."""
 
     def run(self, listed: Sequence[Listed], jobs: int) -> Iterator[Outcome]:
-        """An outcome for each sample, as soon as it is known."""
+        """Import the samples, `jobs` at a time, and yield each outcome as soon as it is known."""
         imported = self.shelf.imported()
         claimed: dict[str, Sample] = {}
         pending: list[tuple[str, Sample, Offer]] = []

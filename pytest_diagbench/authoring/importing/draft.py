@@ -25,6 +25,8 @@ _SWITCHES: Mapping[str, tuple[str, ...]] = {"mysql": ("mysql_native_password", "
 
 @dataclass(frozen=True)
 class Draft:
+    """A sample on its way to a case, with what has been observed of it so far."""
+
     sample: Sample
     base: Base
     symptom: tuple[Symptom, ...] = COUNTED
@@ -35,6 +37,7 @@ class Draft:
     related: tuple[str, ...] = ()
 
     def write(self, folder: Path) -> Case:
+        """Write the case to `folder`, and load it."""
         sample = self.sample
         summary = ": ".join(filter(None, [sample.anomaly, sample.description]))
         truth = {"summary": summary, **({"related": list(self.related)} if self.related else {})}
@@ -52,7 +55,7 @@ class Draft:
         return load_case(folder)
 
     def in_its_own_terms(self, message: str, folder: Path) -> str:
-        """A message about the case in `folder`, with the names of the files that the user has."""
+        """Reword a message about the case in `folder` with the names of the sample's own files."""
         sample = self.sample
         origins = {
             f"{folder}/setup.sql": sample.modification.origin,
@@ -105,6 +108,7 @@ class Draft:
 
 
 def slug(text: str) -> str:
+    """Return `text` as a part of a folder's name."""
     return re.sub(r"[^a-z0-9]+", "_", text.lower())[:60].strip("_")
 
 

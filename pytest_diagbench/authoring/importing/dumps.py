@@ -33,7 +33,7 @@ _SPECIAL = re.compile(rb"\\.|'", re.DOTALL)
 
 
 def parts_of(base: Path) -> list[Path]:
-    """The files that it is made from."""
+    """Return the files that a base database is made from."""
     if not base.is_dir():
         return [base]
     tables = [path for _, path in _manifest(base)]
@@ -41,7 +41,7 @@ def parts_of(base: Path) -> list[Path]:
 
 
 def sql_of(base: Path) -> Iterator[bytes]:
-    """A dump keeps its line numbers. A folder is in DiagDBench's form for MySQL's LOAD DATA."""
+    """Yield a base database's SQL. A dump keeps its line numbers. A folder is DiagDBench's for LOAD DATA."""
     if not base.is_dir():
         yield from _script(base)
         return
@@ -60,6 +60,7 @@ def sql_of(base: Path) -> Iterator[bytes]:
 
 
 def open_dump(path: Path) -> IO[bytes]:
+    """Open a dump as bytes, through gzip if its name ends in `.gz`."""
     return cast(IO[bytes], gzip.open(path)) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
@@ -87,7 +88,7 @@ def _script(path: Path) -> Iterator[bytes]:
 
 
 def _manifest(base: Path) -> list[tuple[str, Path]]:
-    """Each table with its file. The first line is a heading."""
+    """Return each table with its file. The first line is a heading."""
     tables = []
     rows = csv.reader(read_text(base / MANIFEST).splitlines(), delimiter="\t")
     for number, row in islice(enumerate(rows, 1), 1, None):
@@ -101,7 +102,7 @@ def _manifest(base: Path) -> list[tuple[str, Path]]:
 
 
 def _records(path: Path) -> Iterator[bytes]:
-    """A backslash before a line's end puts that in the value."""
+    """Yield a table's rows. A backslash before a line's end puts that in the value."""
     record = b""
     for line in _lines(path):
         record += line

@@ -14,8 +14,12 @@ Entry = Mapping[str, Any]
 
 
 class Index:
+    """The entries of a source's `key_information.json` files.
+
+    A file that can't be read is reported and passed over, since most samples do without it.
+    """
+
     def __init__(self, source: Path, contents: Contents, notify: Progress) -> None:
-        """One that can't be read is reported and passed over, since most samples do without it."""
         self._entries: dict[tuple[PurePosixPath, str], list[Entry]] = {}
         present = {found.name for found in contents.samples}
         for folder, content in contents.indexes.items():
@@ -28,7 +32,7 @@ class Index:
                 notify(f"{origin}: {absent} of the samples that it lists have no folder here")
 
     def entry_for(self, found: Found) -> Entry:
-        """From the nearest index that lists it. An id that is listed twice says nothing."""
+        """Return a sample's entry in the nearest index that lists it. An id listed twice says nothing."""
         for folder in (found.inside, *found.inside.parents):
             if entries := self._entries.get((folder, found.name)):
                 return entries[0] if len(entries) == 1 else {}
@@ -36,7 +40,7 @@ class Index:
 
 
 def _entries(origin: str, content: Content, notify: Progress) -> Iterator[tuple[set[str], Entry]]:
-    """Each with the names that its folder may have."""
+    """Yield each entry with the names that its folder may have."""
     try:
         entries = json_of(origin, content, list)
     except CaseError as error:

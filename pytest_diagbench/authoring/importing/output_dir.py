@@ -33,12 +33,14 @@ class Provenance(BaseModel):
 
 
 class Shelf:
+    """The output folder of an import."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._version = version("pytest-diagbench")
 
     def imported(self) -> dict[str, str]:
-        """The name of each case, by its sample's digest."""
+        """Return the name of each case that is here, by its sample's digest."""
         found = {}
         for path in sorted(self.folder.glob(f"[!.]*/{PROVENANCE_FILE}")):
             with suppress(OSError, ValidationError):
@@ -47,7 +49,7 @@ class Shelf:
 
     @contextmanager
     def staging(self, name: str) -> Iterator[Path]:
-        """A folder where no run finds the case, and the case finds its base database."""
+        """Give a temporary folder where no run finds the case, and the case finds its base database."""
         folder = self.folder / _WORKSHOP / "staging" / name
         try:
             yield folder
@@ -55,6 +57,7 @@ class Shelf:
             shutil.rmtree(folder, ignore_errors=True)
 
     def add(self, draft: Draft, staged: Path) -> None:
+        """Move a staged case into place, with its `source.json`."""
         sample = draft.sample
         provenance = Provenance(
             importer=self._version,
@@ -70,10 +73,12 @@ class Shelf:
         staged.rename(self.folder / staged.name)
 
     def refusal_of(self, draft: Draft) -> str | None:
+        """Return why this version refused the same sample on the same base before, if it did."""
         path = self._refusal(draft)
         return path.read_text(encoding="utf-8") if path.exists() else None
 
     def refuse(self, draft: Draft, reason: str) -> None:
+        """Record why a sample was refused."""
         self._refusal(draft).parent.mkdir(exist_ok=True)
         write_atomically(self._refusal(draft), reason)
 
@@ -84,7 +89,7 @@ class Shelf:
 
 @contextmanager
 def open_shelf(folder: Path) -> Iterator[Shelf]:
-    """One import at a time has it."""
+    """Open the output folder, and keep other imports out of it."""
     require_outside_cases(folder)
     with lock_folder(folder, f"{_WORKSHOP}/lock", writer="import"):
         shutil.rmtree(folder / _WORKSHOP / "staging", ignore_errors=True)  # What a killed import left.

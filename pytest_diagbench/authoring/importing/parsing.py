@@ -11,12 +11,14 @@ Shape = TypeVar("Shape", list[Any], dict[str, Any])
 
 
 def bytes_of(origin: str, content: Content) -> bytes:
+    """Return a file's bytes, or raise `CaseError` with why they could not be read."""
     if isinstance(content, str):
         raise CaseError(f"{origin}: {content}")
     return content
 
 
 def json_of(origin: str, content: Content, shape: type[Shape]) -> Shape:
+    """Parse a file that must hold JSON of the type `shape`. Raises `CaseError` with the file and the line."""
     try:
         data = json.loads(bytes_of(origin, content))
     except json.JSONDecodeError as error:

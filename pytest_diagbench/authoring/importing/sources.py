@@ -37,22 +37,27 @@ class Found:
 
     @property
     def origin(self) -> str:
+        """The sample's path, as messages show it."""
         return f"{self.source}/{self.inside}" if self.inside.parts else str(self.source)
 
     @property
     def name(self) -> str:
+        """The name of the sample's folder, or of its archive if it lies at the top."""
         own = self.source.resolve().name
         return self.inside.name or (own if self.source.is_dir() else own.partition(".")[0])
 
 
 @dataclass(frozen=True)
 class Contents:
+    """The samples and the indexes of a folder or an archive."""
+
     samples: tuple[Found, ...]
     indexes: Mapping[PurePosixPath, Content]
     """By the folder that each lies in."""
 
 
 def read_source(source: Path) -> Contents:
+    """Read the samples in a folder, a zip file or a tar file. Raises `UsageError` if there are none."""
     folders: defaultdict[PurePosixPath, dict[str, Content]] = defaultdict(dict)
     total = 0
     try:

@@ -19,6 +19,8 @@ SOUND_START = "it loads, and its healthy workload is repeatable"
 
 @dataclass(frozen=True)
 class Finding:
+    """Whether one claim about a case holds, and what was seen."""
+
     claim: str
     holds: bool
     detail: str = ""
@@ -32,6 +34,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Proof:
+    """All the claims that were tried on a case at one seed."""
+
     folder: Path
     seed: int
     findings: tuple[Finding, ...]
@@ -40,6 +44,7 @@ class Proof:
 
     @property
     def holds(self) -> bool:
+        """Whether every claim holds."""
         return all(finding.holds for finding in self.findings)
 
 

@@ -9,6 +9,7 @@ from pytest_diagbench.episode.telemetry.capture import partial_files
 
 
 def missing_clues(case: Case, full: Mapping[str, str]) -> Iterator[str]:
+    """Yield a complaint for each cause whose clues are not in the full tier's files."""
     for cause in case.truth.causes:
         if case.spec.task == "rca" and not cause.clues:
             yield f"{cause.code} has no `clues` in ground_truth.yaml, so nothing shows that it can be found"
@@ -24,5 +25,6 @@ def _in_a_line(pattern: re.Pattern[str], text: str) -> bool:
 
 
 def beyond_log_and_activity(case: Case, partial: Mapping[str, str]) -> list[str]:
+    """Return the files of the partial tier that are neither the log nor the activity."""
     engine = get_engine(case.spec.engine)
     return sorted(set(partial) - partial_files(engine))

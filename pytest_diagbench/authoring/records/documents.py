@@ -10,6 +10,7 @@ from pytest_diagbench.errors import UsageError
 
 
 def read_json(path: Path, text: str, layout: Layout) -> list[RawRecord | BadRecord]:
+    """Return the records of a JSON document, or of JSON Lines that were saved as `.json`."""
     try:
         document = _parse(text)
     except json.JSONDecodeError as error:
@@ -20,6 +21,7 @@ def read_json(path: Path, text: str, layout: Layout) -> list[RawRecord | BadReco
 
 
 def read_json_lines(path: Path, text: str, layout: Layout) -> list[RawRecord | BadRecord]:
+    """Return the records of JSON Lines, or of one JSON document that was saved as such."""
     if (text.lstrip().startswith("[") or "\n" in text.strip()) and _is_json(text):
         return read_json(path, text, layout)
     records: list[RawRecord | BadRecord] = []
@@ -40,7 +42,7 @@ def read_json_lines(path: Path, text: str, layout: Layout) -> list[RawRecord | B
 
 
 def _parse(text: str) -> Value:
-    """Numbers stay as they were written: version 8.40 is not 8.4."""
+    """Parse JSON, keeping numbers as they were written: version 8.40 is not 8.4."""
     try:
         value: Value = json.loads(
             text,
@@ -97,7 +99,7 @@ def _members(value: Value, layout: Layout) -> list[Value]:
 
 
 def _places(row: Row, layout: Layout, path: str) -> Iterator[tuple[str, list[Value]]]:
-    """Where records are: the object itself, its values if it is keyed by id, or a list somewhere in it."""
+    """Yield where records are: the object itself, its values if it is keyed by id, or a list in it."""
     members = _members(row, layout)
     is_record = any(map(layout.fits, members))
     if is_record:

@@ -36,12 +36,13 @@ _EVERYONES = {"localhost", "127.0.0.1", "0.0.0.0"}
 
 
 def tables_in(text: str) -> set[str]:
-    """The tables and aliases that its SQL names."""
+    """Return the tables and aliases that the SQL in `text` names."""
     statements = (match[0] for match in _STATEMENT.finditer(text))
     return {name.lower() for sql in statements for names in _TABLE.findall(sql) for name in names if name}
 
 
 def find_hosts(text: str, tables: Collection[str]) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each host's address or name. A column of one of `tables` is none."""
     for match in _BY_CONTEXT.finditer(text):
         if (host := match["host"].rstrip(".")).lower() not in _EVERYONES:
             yield match.start("host"), match.start("host") + len(host)

@@ -1,4 +1,4 @@
-"""Where a file keeps each of our fields: by their own names, or as a mapping file says."""
+"""Where a file of records keeps each of our fields: under its own name, or as a mapping file says."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -26,7 +26,7 @@ _OWN_NAMES = {
 
 
 class Values(Record):
-    """Their words for ours. Nothing in place of ours means that the record doesn't say."""
+    """A mapping file's translations of values into ours. None means that the record doesn't say."""
 
     category: Mapping[str, Code | None] = {}
     engine: Mapping[str, EngineName | None] = {}
@@ -42,6 +42,8 @@ class _File(Record):
 
 @dataclass(frozen=True)
 class Layout:
+    """The columns or keys of a file of records that hold each of our fields."""
+
     source: Path | None = None
     records: str | None = None
     """The path of the list of records in a JSON document."""
@@ -49,23 +51,27 @@ class Layout:
     values: Values = field(default_factory=Values)
 
     def paths(self, name: str) -> tuple[str, ...]:
+        """Return the columns or nested paths that hold the field `name`."""
         if name in self.mapped:
             return self.mapped[name]
         taken = {fold(path) for paths in self.mapped.values() for path in paths}
         return tuple(path for path in _OWN_NAMES[name] if fold(path) not in taken)
 
     def found(self, row: Row, name: str) -> list[Value]:
+        """Return the values of the field `name` in `row`."""
         return [value for path in self.paths(name) for value in find(row, path)]
 
     def fields_in(self, row: Row) -> set[str]:
-        """Those that it has a place for, even an empty one."""
+        """Return the fields that `row` has a place for, even an empty one."""
         return {name for name in _OWN_NAMES if self.found(row, name)}
 
     def fits(self, value: Value) -> bool:
+        """Tell whether `value` is a record: an object with a place for an essential field."""
         return isinstance(value, Row) and any(self.found(value, name) for name in ESSENTIAL)
 
 
 def read_layout(path: Path | None) -> Layout:
+    """Read a mapping file. Without one, each field is under its own name."""
     if path is None:
         return Layout()
     try:

@@ -45,7 +45,7 @@ class _Found(NamedTuple):
 
 
 class Masker:
-    """For one record: a value has one placeholder in all its texts, even where only its context marks it."""
+    """The masks of one record. A value has one placeholder in all its texts, even if only one marks it."""
 
     def __init__(self, texts: Collection[str]) -> None:
         self._tables = {table for text in texts for table in tables_in(text)}
@@ -58,6 +58,7 @@ class Masker:
                     self._known.setdefault(_key(text[start:end], kind), kind)
 
     def mask(self, text: str) -> str:
+        """Return `text` with a placeholder, such as `<HOST_1>`, for each private value."""
         pieces, position = [], 0
         for start, end, kind in _merged([*self._find(text), *self._find_again(text)]):
             pieces += [text[position:start], self._placeholder(text[start:end], kind)]
@@ -94,7 +95,7 @@ def _key(value: str, kind: str) -> str:
 
 
 def _is_distinctive(value: str, kind: str) -> bool:
-    """A host called `primary` or a ticket 1205 is masked only where it is plainly one."""
+    """Tell whether to mask `value` out of its context too, unlike a host `primary` or a ticket 1205."""
     if kind == "SECRET":
         return len(value) >= 5 and value.lower() not in _COMMON
     return (
@@ -105,7 +106,7 @@ def _is_distinctive(value: str, kind: str) -> bool:
 
 
 def _url(text: str, start: int, end: int) -> _Found:
-    """Without the punctuation of the sentence around it."""
+    """Return the URL in a span, without the punctuation of the sentence around it."""
     return _Found(start, start + len(text[start:end].rstrip(".,;:!?)]}'*\\")), "URL")
 
 
@@ -120,7 +121,7 @@ def _find_tickets(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _merged(found: Iterable[_Found]) -> list[_Found]:
-    """Overlapping finds become one, so that no part of either is left."""
+    """Join overlapping finds, so that no part of either is left."""
     merged: list[_Found] = []
     for one in sorted(found, key=lambda one: (one.start, -one.end)):
         if merged and one.start < merged[-1].end:

@@ -40,6 +40,8 @@ _ISO_2022 = b"\x1b$"
 
 @dataclass(frozen=True)
 class Incident:
+    """The record of an incident, masked and in our terms."""
+
     origin: str
     """The file's name, with `:LINE`, or `#POSITION` in a JSON document. It is not masked: never send it."""
     fields: Mapping[str, str]
@@ -52,7 +54,7 @@ class Incident:
 def read_incidents(
     path: Path, mapping: Path | None = None, encoding: str | None = None
 ) -> list[Incident | BadRecord]:
-    """Every record, in the file's order. Raises UsageError only if the file or the mapping is of no use."""
+    """Return a file's records, in order. Raises `UsageError` only if the file or mapping is unusable."""
     layout, suffix = read_layout(mapping), path.suffix.lower()
     if suffix not in (*_READERS, *_PROSE):
         raise UsageError(

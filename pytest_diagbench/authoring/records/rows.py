@@ -22,23 +22,27 @@ Value: TypeAlias = "str | bool | Row | list[Value] | None"
 
 @dataclass(frozen=True)
 class RawRecord:
+    """A record as it was read, with its place in its file."""
+
     origin: str
     row: Row
 
 
 @dataclass(frozen=True)
 class BadRecord:
+    """A record that can't be used, with its place in its file and the reason."""
+
     origin: str
     reason: str
 
 
 def fold(name: str) -> str:
-    """What two spellings of a name share: `Root Cause`, `root_cause` and `rootCause`."""
+    """Return the form that spellings of a name share, such as `Root Cause`, `root_cause` and `rootCause`."""
     return re.sub(r"[\s_\-\u200b\ufeff]", "", unicodedata.normalize("NFKC", name).casefold())
 
 
 def find(value: Value, path: str) -> list[Value]:
-    """What is at `a.b` or `a[0].b`, through every item of a list. Empty only if there is no such place."""
+    """Return the values at `a.b` or `a[0].b`, through every item of a list, if there is such a place."""
     return list(_walk(value, fold(re.sub(r"\[\*?\]", "", path))))
 
 
@@ -63,7 +67,7 @@ def _walk(value: Value, path: str) -> Iterator[Value]:
 
 
 def texts(value: Value) -> list[str]:
-    """Each text in a value that isn't blank. Those in an object keep their names."""
+    """Return each text in a value that isn't blank. Those in an object keep their names."""
     if isinstance(value, list):
         return [text for item in value for text in texts(item)]
     if isinstance(value, Row):
@@ -73,6 +77,6 @@ def texts(value: Value) -> list[str]:
 
 
 def tidy(text: str) -> str:
-    """Without what can't be seen, which could hide an address from the masks."""
+    """Return `text` without invisible characters, which could hide an address from the masks."""
     text = _UNSEEN.sub("", unicodedata.normalize("NFC", text))
     return "\n".join(line.rstrip() for line in re.sub("[\u00a0\u202f]", " ", text).splitlines()).strip()

@@ -50,6 +50,7 @@ _SQL_BEFORE = re.compile(r"\b(?:WHERE|AND|OR|ON|SET) +[\w.]+ *= *\Z", _FLAGS)
 
 
 def find_secrets(text: str) -> Iterator[tuple[int, int]]:
+    """Yield the start and end of each secret in `text`."""
     for pattern in _BY_CONTEXT:
         for match in pattern.finditer(text):
             group = next(name for name, value in match.groupdict().items() if value)
@@ -72,6 +73,6 @@ def _is_sql_operand(text: str, start: int, value: str) -> bool:
 
 
 def _looks_random(run: str) -> bool:
-    """Unlike a path or a name in camel case, it keeps changing between capitals, small letters and digits."""
+    """Tell whether `run` keeps changing between capitals, small letters and digits, unlike a name."""
     changes = len(re.findall("[A-Z]+|[0-9]+|(?<![A-Z])(?<![a-z])[a-z]+", run))
     return changes >= len(run) / 4 and all(re.search(kind, run) for kind in ("[A-Z]", "[a-z]", "[0-9]"))

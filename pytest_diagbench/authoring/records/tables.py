@@ -27,7 +27,7 @@ class _Cells:
 
 
 def is_table(text: str, layout: Layout) -> bool:
-    """Whether a text file is a spreadsheet's export. Read as prose, all its columns would be sent."""
+    """Tell whether a text file is a spreadsheet's export. Read as prose, all its columns would be sent."""
     if any(
         layout.fits(row.as_names) and len(layout.fields_in(row.as_names)) > 1
         for separator in ",;\t"
@@ -39,6 +39,7 @@ def is_table(text: str, layout: Layout) -> bool:
 
 
 def read_table(path: Path, text: str, layout: Layout) -> list[RawRecord | BadRecord]:
+    """Return a record for each row below a table's header."""
     separator, header = _header(path, text, layout)
     names = list(map(fold, header.cells))
     # Exports that were joined, or split into pages, repeat the header.
@@ -61,7 +62,7 @@ def _named(names: Sequence[str], cells: Sequence[str]) -> Row:
 
 
 def _header(path: Path, text: str, layout: Layout) -> tuple[str, _Cells]:
-    """The first row with the most of our fields, or else the widest."""
+    """Return the separator and the header: the first row with the most of our fields, or else the widest."""
 
     def merit(candidate: tuple[str, _Cells]) -> tuple[int, int]:
         row = candidate[1]
@@ -79,7 +80,7 @@ def _top(text: str, separator: str) -> Iterator[_Cells]:
 
 
 def _split(text: str, separator: str) -> Iterator[_Cells]:
-    """The rows that aren't blank. After broken quotes it goes on from the next line, to swallow none."""
+    """Yield the rows that aren't blank. After broken quotes, go on from the next line to swallow none."""
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = text.split("\n")
     start = 0
@@ -98,7 +99,7 @@ def _split(text: str, separator: str) -> Iterator[_Cells]:
 
 
 def _problems(rows: Sequence[_Cells], width: int, separator: str) -> dict[int, str]:
-    """By line, the rows whose cells may be under the wrong names. A row that only ends early is sound."""
+    """Return, by line, why a row's cells may be under the wrong names. One that only ends early is sound."""
     problems = {}
     for n, row in enumerate(rows):
         if not row.cells:
@@ -119,7 +120,7 @@ def _problems(rows: Sequence[_Cells], width: int, separator: str) -> dict[int, s
 
 
 def _pieces(rows: Sequence[_Cells], first: int, width: int) -> Sequence[_Cells]:
-    """The short rows from `first` on that together make exactly one whole row, if any do."""
+    """Return the short rows from `first` on that together make exactly one whole row, if any do."""
     joined = 1
     for last in range(first, len(rows)):
         joined += len(rows[last].cells) - 1

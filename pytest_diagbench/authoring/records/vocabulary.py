@@ -1,4 +1,4 @@
-"""A record's words for its category, engine and criterion, as ours."""
+"""Translating a record's words for its category, engine and criterion into ours."""
 
 import re
 import unicodedata
@@ -22,19 +22,21 @@ _CRITERIA: Mapping[Criterion, str] = {
 
 
 class Untranslatable(Exception):
-    """The message is the reason for which the record is bad."""
+    """A record's word has no counterpart among ours. The message says why the record is bad."""
 
 
 def engine_of(words: Sequence[str], values: Values) -> EngineName | None:
+    """Return the engine that `words` name, if any. Raises `Untranslatable` if that is in doubt."""
     return _one_of("engine", words, values.engine, _ENGINES)
 
 
 def criterion_of(words: Sequence[str], values: Values) -> Criterion | None:
+    """Return the criterion that `words` name, if any. Raises `Untranslatable` if that is in doubt."""
     return _one_of("criterion", words, values.criterion, _CRITERIA)
 
 
 def category_of(words: Sequence[str], values: Values, is_public: Callable[[str], bool]) -> str | None:
-    """Of several labels, the first that is mapped, or else one of the corpus's, or else the first."""
+    """Return the category of several labels: the first that is mapped, else a known one, else the first."""
     mapped = {fold(theirs): ours for theirs, ours in values.category.items()}
     known = {fold(name): name for name in CATEGORIES}
     others = [word for word in words if fold(word) not in {*mapped, *_NOT_SAID}]
@@ -47,7 +49,7 @@ def category_of(words: Sequence[str], values: Values, is_public: Callable[[str],
 
 
 def _snake_case(word: str) -> str | None:
-    """None for what can't be written in a-z without losing a part."""
+    """Return `word` in snake case, or None if it can't be written in a-z without losing a part."""
     plain = "".join(c for c in unicodedata.normalize("NFKD", word.casefold()) if not unicodedata.combining(c))
     name = re.sub(r"[\W_]+", "_", plain).strip("_")
     return name if re.fullmatch("[a-z][a-z0-9_]*", name) else None

@@ -38,11 +38,12 @@ SEEDS = (0, 1, 2)
 
 
 def system_prompt() -> str:
+    """Return the system prompt of a model that writes cases."""
     return render(__package__, "system.md", catalogue=published())
 
 
 def unproven_claims(batch: Batch, case: Case) -> list[Finding]:
-    """What `diagbench check` has against a case's folder, at the first seed where it has anything."""
+    """Prove a case's folder, and return the claims that fail at the first seed where any does."""
     jobs = max(1, (os.cpu_count() or 1) // batch.jobs)
     for seed in SEEDS if (case.folder / VARIANTS_FILE).exists() else SEEDS[:1]:
         (proof,) = check_cases(batch.bench, [case.folder], jobs, [seed])
@@ -53,6 +54,8 @@ def unproven_claims(batch: Batch, case: Case) -> list[Finding]:
 
 
 class Author:
+    """The writing of one case: its conversations with the model, its proof and its publication."""
+
     def __init__(self, batch: Batch, pipeline: str, name: str, inputs: Mapping[str, Any]) -> None:
         self.batch = batch
         self.name = name
@@ -66,7 +69,7 @@ class Author:
         return found is not None and content_hash(found.inputs) == content_hash(self._inputs)
 
     def write(self, commission: Commission) -> tuple[Draft, Authorship]:
-        """Raises `GaveUp` unless the model hands in files that hold."""
+        """Have the model write, and return the accepted files. Raises `GaveUp` if none are accepted."""
         batch, model = self.batch, self.batch.model
         assert model
         work = batch.out.work(self.name)
@@ -102,7 +105,7 @@ class Author:
         write_atomically(path, redacted(transcript.as_json(), self.batch.secrets))
 
     def prove(self, draft: Draft, demands: Callable[[Case], Sequence[str]]) -> Draft:
-        """`draft`, if it meets the pipeline's own demands and then passes `diagbench check`."""
+        """Return `draft` if it meets `demands` and passes `diagbench check`. Otherwise raise `CaseError`."""
         case = load_case(self.batch.out.lay_out(self.name, draft))
         if isinstance(case, UnprovenCase):
             raise CaseError("the case can't be `unproven`")
@@ -112,6 +115,7 @@ class Author:
         return draft
 
     def publish(self, proven: Draft, written_by: Sequence[Authorship], original: Path | None = None) -> None:
+        """Move a proven case into the output folder, with its `provenance.json`."""
         try:
             earlier = json.loads(proven.get(PROVENANCE_FILE, b"null"))
         except ValueError:

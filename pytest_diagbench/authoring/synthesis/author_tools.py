@@ -23,6 +23,7 @@ from pytest_diagbench.llm.loop import LAST_TURNS
 from pytest_diagbench.llm.tools import Observation, ToolSpec
 
 
+# One file that is handed in. A docstring here would go into the tool's schema.
 class File(Arguments):
     name: str
     content: str = Field(description="The whole file. Leave it empty to remove the file.")
@@ -43,7 +44,7 @@ SPECS = tuple(spec_of(name, shape) for name, shape in _SHAPES.items())
 
 @dataclass(frozen=True)
 class Commission:
-    """One piece of writing."""
+    """One piece of writing that a model is asked for, and how it is verified."""
 
     stage: str
     prompt: str
@@ -56,12 +57,11 @@ class Commission:
 
 
 class Workshop:
-    """A `ToolHost`."""
+    """The `ToolHost` of a model that writes a case. `hidden` are this host's paths, which complaints omit."""
 
     specs: Sequence[ToolSpec] = SPECS
 
     def __init__(self, bench: Bench, commission: Commission, limits: Limits, hidden: Sequence[str]) -> None:
-        """`hidden` are the paths of this host, which are taken out of complaints."""
         self.budget = Budget(limits)
         self.transcript = Transcript()
         self.accepted: Draft | None = None
@@ -76,20 +76,25 @@ class Workshop:
 
     @property
     def finished(self) -> bool:
+        """Whether files have been accepted."""
         return self.accepted is not None
 
     @property
     def steps_left(self) -> int:
+        """The tool calls that the model may still make."""
         return self.budget.steps_left
 
     @property
     def seconds_left(self) -> float:
+        """The time that the model still has."""
         return self.budget.seconds_left
 
     def refund(self, seconds: float) -> None:
+        """Give back time that the model spent waiting."""
         self.budget.refund(seconds)
 
     def call(self, name: str, arguments: Mapping[str, Any] | str) -> Observation:
+        """Run one tool call, and record it."""
         result = self._dispatch(name, arguments)
         self.budget.steps_used += 1
         text = capped(result.text).replace("\0", "\\0")

@@ -30,6 +30,8 @@ _REMEMBERED: tuple[Status, ...] = ("kept", "dropped", "failed")
 
 @dataclass(frozen=True)
 class Outcome:
+    """What became of one job."""
+
     name: str
     status: Status
     reason: str = ""
@@ -41,8 +43,10 @@ class GaveUp(Exception):
 
 @dataclass(frozen=True)
 class Job:
+    """The work on one case."""
+
     name: str
-    """Ours, and a folder's name."""
+    """The case's name, which is safe as a folder's."""
     inputs: Callable[[], object]
     """All that the outcome depends on, beyond the name, as JSON-like data."""
     work: Callable[[], Outcome]
@@ -70,11 +74,12 @@ class Batch:
     secrets: Sequence[str] = field(default=(), repr=False)
 
     def recall(self, names: Iterable[str]) -> None:
+        """Count what the jobs `names` spent before this batch was resumed."""
         for name in names:
             self.purse.recall(self.out.work(name))
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
-        """Each job's outcome, as it comes."""
+        """Run `jobs`, and yield each outcome as it comes. One that is stored and current is not run."""
         with BatchRunner(self.jobs) as runner:
             yield from runner.as_finished(partial(self._resume, job) for job in jobs)
 

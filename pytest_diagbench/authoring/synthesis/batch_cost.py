@@ -16,11 +16,13 @@ SPENT_FILE = "spent.jsonl"
 
 
 class Purse:
+    """What a batch has spent on models, with its cap."""
+
     def __init__(self, prices: Prices, cap: float | None) -> None:
         self.prices = prices
         self.till = Till(cap)
         self.dollars: list[float | None] = []
-        """Of each reply, those before a resume too."""
+        """The cost of each reply, including those before a resume."""
 
     def recall(self, work: Path) -> None:
         """Count what a job spent before."""
@@ -30,11 +32,12 @@ class Purse:
                 self.spend(json.loads(line)["dollars"])
 
     def spend(self, dollars: float | None) -> str | None:
-        """Why no more may be spent, if that is so."""
+        """Count one reply's cost, and return why no more may be spent, if that is so."""
         self.dollars.append(dollars)
         return self.till.report(dollars).capped
 
     def require_money(self) -> None:
+        """Raise `CostCapped` if the cap is reached."""
         if capped := self.till.standing.capped:
             raise CostCapped(capped)
 

@@ -34,17 +34,18 @@ NAME_RULE = "NAME is up to 60 letters, digits, hyphens and underscores"
 
 
 def is_among(name: str, allowed: tuple[str, ...]) -> bool:
-    """NAME holds no dot or slash, so no name that is allowed leads out of a case's folder."""
+    """Tell whether `name` is allowed. NAME holds no dot or slash, so it can't lead out of a case's folder."""
     patterns = (re.escape(one).replace("NAME", "[A-Za-z0-9_-]{1,60}") for one in allowed)
     return any(re.fullmatch(pattern, name) for pattern in patterns)
 
 
 def text_of(draft: Draft, name: str) -> str:
-    """Empty if there is no such file."""
+    """Return the text of a draft's file, which is empty if there is no such file."""
     return files.text_of(name, draft.get(name, b""))
 
 
 def read_draft(folder: Path) -> dict[str, bytes]:
+    """Read every file below `folder`."""
     try:
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
         return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
@@ -53,6 +54,7 @@ def read_draft(folder: Path) -> dict[str, bytes]:
 
 
 def write_draft(folder: Path, draft: Draft) -> None:
+    """Write a draft to a new folder."""
     folder.mkdir(parents=True)
     for name, content in draft.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
@@ -60,7 +62,7 @@ def write_draft(folder: Path, draft: Draft) -> None:
 
 
 def with_keys(draft: Draft, keys: Mapping[str, object]) -> Draft:
-    """With those of `keys` that its case.yaml lacks. They go last, so that errors name the author's lines."""
+    """Add the `keys` that a draft's case.yaml lacks. They go last, so that errors name the author's lines."""
     try:
         text = text_of(draft, SPEC_FILE)
         root = yaml.compose(text, yaml.SafeLoader)
@@ -76,7 +78,7 @@ def with_keys(draft: Draft, keys: Mapping[str, object]) -> Draft:
 
 
 def shown(draft: Draft) -> str:
-    """For a prompt."""
+    """Return a draft's files as Markdown for a prompt."""
     texts = {name: capped(text_of(draft, name)).rstrip() for name in draft}
     fence = fence_for(*texts.values())
     return "\n\n".join(f"`{name}`:\n{fence}\n{text}\n{fence}" for name, text in texts.items())

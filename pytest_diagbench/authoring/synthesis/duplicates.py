@@ -24,6 +24,7 @@ class Outline:
 
     @classmethod
     def of(cls, case: Case) -> "Outline":
+        """Return the outline of `case`."""
         spec, fix = case.spec, case.reference
         causes = {cause.code for cause in case.truth.causes}
         kind = (spec.engine, spec.task, spec.expect, causes, {symptom.kind for symptom in spec.symptom})
@@ -35,6 +36,7 @@ class Outline:
         return cls(case.name, spec.twin, kind, tuple(map(_tokens, texts)))
 
     def is_near(self, other: "Outline") -> bool:
+        """Tell whether two cases are nearly the same. Twins are meant to be alike, and never are."""
         if self.kind != other.kind or self.name == other.twin or self.twin == other.name:
             return False
         pairs = zip(self.parts, other.parts, strict=True)

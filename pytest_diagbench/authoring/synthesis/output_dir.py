@@ -23,6 +23,8 @@ WORK = ".work"
 
 
 class OutFolder:
+    """The output folder of `synth`, `reproduce`, `filter` or `revise`."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
 
@@ -32,25 +34,26 @@ class OutFolder:
         return lock_folder(self.path, f"{WORK}/.lock", writer="batch")
 
     def work(self, name: str) -> Path:
-        """A job's own folder, which outlasts the batch."""
+        """Return a job's own folder, which outlasts the batch."""
         folder = self.path / WORK / name
         folder.mkdir(exist_ok=True)
         return folder
 
     def lay_out(self, name: str, draft: Draft) -> Path:
-        """As a case's folder, which finds the same datasets and causes as it will once it is published."""
+        """Write a draft to a folder that finds the same datasets and causes as the published case will."""
         folder = self.work(name) / "draft" / name
         shutil.rmtree(folder, ignore_errors=True)
         write_draft(folder, draft)
         return folder
 
     def require_free(self, name: str, original: Path | None = None) -> None:
+        """Raise `UsageError` if a case `name` is here, unless it is an exact copy of `original`."""
         folder = self.path / name
         if folder.exists() and not (original and read_draft(folder) == read_draft(original)):
             raise UsageError(f"{folder} is there already, from other inputs; move it, or give -o another")
 
     def publish(self, name: str, draft: Draft, original: Path | None = None) -> None:
-        """All at once. It may take the place of an exact copy of the `original` that it was made from."""
+        """Put a case in place all at once. It may replace an exact copy of its `original`."""
         self.require_free(name, original)
         ready, old = self.lay_out(name, draft), self.work(name) / "replaced"
         for file in draft:
@@ -63,9 +66,11 @@ class OutFolder:
         shutil.rmtree(old, ignore_errors=True)
 
     def copy(self, original: Path) -> None:
+        """Publish an unchanged copy of the case in `original`."""
         self.publish(original.name, read_draft(original), original)
 
     def add_dataset(self, name: str, engine: str, text: str) -> None:
+        """Store a dataset, unless the cases here find the same one already."""
         if (found := datasets_for(self.path / WORK, engine).get(name)) and read_text(found) == text:
             return
         path = self.path / DATASETS / f"{name}.{engine}.sql"
@@ -75,7 +80,7 @@ class OutFolder:
         write_atomically(path, text)
 
     def accommodate(self, cases: Sequence[Case]) -> None:
-        """Bring along the datasets, base databases and private causes that lie above these cases."""
+        """Copy the datasets, base databases and private causes that lie above these cases."""
         needed: dict[tuple[str, str], Case] = {}
         for case in cases:
             if case.dataset and case.spec.dataset:
@@ -96,7 +101,7 @@ class OutFolder:
             write_atomically(path, before + yaml.safe_dump(private, allow_unicode=True))
 
     def _add_base(self, dump: Path) -> None:
-        """Its name holds its hash, so one of that name is the same."""
+        """Copy a base database. Its name holds its hash, so one of that name is the same."""
         path, partial = self.path / BASES / dump.name, self.path / WORK / ".base"
         if not path.exists():
             path.parent.mkdir(exist_ok=True)

@@ -19,10 +19,12 @@ class Authorship(BaseModel):
 
 
 class Provenance(BaseModel):
+    """`provenance.json`: how a case was made, and from what."""
+
     format: Literal[1] = 1
     pipeline: str
     version: str
-    """Ours."""
+    """The version of pytest-diagbench."""
     made: str
     backend: str
     """Where it was proven."""
@@ -33,6 +35,7 @@ class Provenance(BaseModel):
 
 
 def provenance_of(folder: Path) -> Provenance | None:
+    """Return the provenance of the case in `folder`, or None if it has none that can be read."""
     try:
         return Provenance.model_validate_json((folder / PROVENANCE_FILE).read_bytes())
     except (OSError, ValidationError):

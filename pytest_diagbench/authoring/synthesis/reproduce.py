@@ -27,6 +27,8 @@ CRITERIA: Mapping[str, tuple[str, ...]] = {
 
 @dataclass(frozen=True)
 class Reproduction:
+    """The plan for making one case from one incident."""
+
     incident: Incident
     criterion: str | None
     ground: Ground
@@ -35,17 +37,18 @@ class Reproduction:
 
     @property
     def inputs(self) -> dict[str, object]:
+        """All that the case is made from."""
         return {**self.ground.inputs, "record": dict(self.incident.fields), "criterion": self.criterion}
 
     @property
     def name(self) -> str:
-        """By the content, so that a record keeps its case when the file is sorted or grows."""
+        """The case's name. It goes by content, so a record keeps its case when its file is sorted."""
         title = slug(self.incident.fields.get("title", ""), "incident")
         return f"{title}_{content_hash(self.inputs)[:6]}"
 
     @property
     def prompt(self) -> str:
-        """With the playbook of the record's category, or with them all where it has none of ours."""
+        """The request to the model, with the playbook of the record's category, or else with all."""
         engine, own = self.ground.engine, self.definitions.get(self.incident.category or "")
         wanted = [own] if own and engine in own.engines else [self.definitions[name] for name in CATEGORIES]
         return render(
@@ -60,6 +63,7 @@ class Reproduction:
         )
 
     def job(self, batch: Batch) -> Job:
+        """Return the job that makes the case."""
         author = Author(batch, "reproduce", self.name, self.inputs)
         return Job(self.name, lambda: self.prompt, partial(self._run, author))
 
@@ -80,9 +84,10 @@ class Reproduction:
         return Outcome(self.name, "made", origin)
 
     def _departures(self, case: Case) -> list[str]:
-        """`check` proves the symptoms that a case declares, but only up to one that stops the workload.
+        """Return the ways in which a case is not what the record asks for.
 
-        So with those of a single criterion, what it observes is that criterion.
+        `check` proves the symptoms that a case declares, but only up to one that stops the workload. So
+        with those of a single criterion, what it observes is that criterion.
         """
         declared = {symptom.kind for symptom in case.spec.symptom} - {"check"}
         wanted = [self.criterion] if self.criterion else list(CRITERIA)

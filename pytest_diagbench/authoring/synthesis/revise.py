@@ -21,7 +21,7 @@ _NOTE_SUFFIXES = (".md", ".txt")
 
 
 def read_notes(folder: Path, names: Sequence[str]) -> dict[str, str]:
-    """By case: `NAME.md`, `NAME.txt`, and such files in a folder `NAME`, joined. Blank ones are left out."""
+    """Return each case's notes that aren't blank, joined: `NAME.md`, `NAME.txt` and those in `NAME/`."""
     if not folder.is_dir():
         raise UsageError(f"--notes: there is no folder {folder}")
     notes: dict[str, list[str]] = {}
@@ -43,6 +43,7 @@ def read_notes(folder: Path, names: Sequence[str]) -> dict[str, str]:
 
 
 def revise(batch: Batch, folders: Sequence[Path], notes: Mapping[str, str]) -> Iterator[Outcome]:
+    """Revise the cases that have notes, copy the others, and yield each outcome."""
     jobs = []
     for folder in folders:
         note = notes.get(folder.name)
@@ -93,7 +94,7 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
 
 
 def _departures(original: Case, revised: Case) -> list[str]:
-    """Ways of getting through `check` by leaving it less to prove."""
+    """Return the ways in which a revision would get through `check` by leaving it less to prove."""
     kept = {
         "its engine": revised.spec.engine == original.spec.engine,
         "a fix": revised.fixes or not original.fixes,

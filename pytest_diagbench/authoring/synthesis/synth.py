@@ -58,6 +58,7 @@ class _StageRecord(BaseModel):
 def synthesis_job(
     batch: Batch, ground: Ground, schema: str, definition: Definition, number: int, until: str
 ) -> Job:
+    """Return the job that makes case `number` of a definition, up to the stage `until`."""
     inputs = ground.inputs | {
         "definition": definition.name,
         "anomaly": definition.description,

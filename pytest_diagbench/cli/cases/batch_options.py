@@ -41,18 +41,22 @@ _ADVICE = {
 
 
 def positive(text: str) -> int:
+    """Parse an option's whole number, 1 or more."""
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"give a whole number, 1 or more, not {text}")
     return int(text)
 
 
 def amount(text: str) -> float:
+    """Parse an option's number above 0."""
     if not 0 < float(text) < math.inf:
         raise argparse.ArgumentTypeError(f"give a number above 0, not {text}")
     return float(text)
 
 
 def declare_batch(parser: argparse.ArgumentParser, limits: Limits = WRITING) -> None:
+    """Add the options for a batch's model, limits and backend."""
+
     def add(name: str, **details: Any) -> None:
         parser.add_argument(f"--{name}", f"--diag-{name}", **details)
 
@@ -68,6 +72,7 @@ def declare_batch(parser: argparse.ArgumentParser, limits: Limits = WRITING) -> 
 
 
 def declare_ground(parser: argparse.ArgumentParser, *, required: bool) -> None:
+    """Add the options that say what new cases are built on."""
     ground = parser.add_mutually_exclusive_group(required=required)
     ground.add_argument("--dataset", metavar="NAME", help="a dataset to build on, such as shop")
     ground.add_argument("--schema", type=Path, metavar="DUMP", help="a database of your own, as plain SQL")
@@ -75,6 +80,7 @@ def declare_ground(parser: argparse.ArgumentParser, *, required: bool) -> None:
 
 
 def sandboxed_bench(options: argparse.Namespace) -> Bench:
+    """Return a bench that refuses a backend with no sandbox."""
     cache = Cache.default()
 
     def backend() -> Backend:
@@ -89,7 +95,7 @@ def sandboxed_bench(options: argparse.Namespace) -> Bench:
 def open_batch(
     options: argparse.Namespace, out: Path, providers: Sequence[Provider] = tuple(DEFAULT_MODELS)
 ) -> Batch:
-    """With no `providers`, it has no model."""
+    """Return the batch that `options` describe. With no `providers`, it has no model."""
     env, prices, model = environment(Path.cwd()), Prices.load(options.prices), None
     if providers:
         name = options.model or default_name(env, providers)
@@ -105,7 +111,7 @@ def open_batch(
 
 
 def distinct_cases(paths: Sequence[str], out: Path) -> list[Path]:
-    """The cases that a batch reads, none of which it can change by writing to `out`."""
+    """Return the cases that a batch reads. Their names must differ, and none may overlap `out`."""
     folders, target = find_cases(paths), out.resolve()
     inside = (path for path in paths if Path(path).exists() and target.is_relative_to(Path(path).resolve()))
     holding = (folder for folder in folders if folder.resolve().is_relative_to(target))
@@ -137,4 +143,5 @@ def report(batch: Batch, outcomes: Iterable[Outcome], total: int) -> list[Outcom
 
 
 def exit_status(outcomes: Iterable[Outcome]) -> int:
+    """Return 1 if any job was unsuccessful, and otherwise 0."""
     return int(any(outcome.status in UNSUCCESSFUL for outcome in outcomes))

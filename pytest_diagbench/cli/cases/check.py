@@ -13,6 +13,7 @@ from pytest_diagbench.results.reports.text import printable
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="folders or case names (default: the corpus)"
     )
@@ -25,6 +26,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Prove the cases, and return 0 only if all hold."""
     if options.jobs < 1:
         raise UsageError("--jobs must be 1 or more")
     folders, seeds = find_cases(options.paths), parse_seeds(options.seeds)

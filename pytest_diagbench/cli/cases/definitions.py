@@ -18,6 +18,7 @@ from pytest_diagbench.results.reports.text import columns, printable
 
 
 def declare_definitions(parser: argparse.ArgumentParser) -> None:
+    """Add `--definitions`."""
     parser.add_argument(
         "--definitions",
         metavar="FILE",
@@ -29,6 +30,7 @@ def declare_definitions(parser: argparse.ArgumentParser) -> None:
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument(
         "names", nargs="*", metavar="NAME", help="show a definition, or a composite such as mvcc+statistics"
     )
@@ -41,6 +43,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Print the definitions that were asked for."""
     known = load_definitions(options.definitions)
     named = {text: resolve(text, known) for text in options.names}
     if options.engine:

@@ -28,6 +28,7 @@ LIST_FILE = "filter.json"
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     add = parser.add_argument
     add("paths", nargs="+", metavar="CASES", help="folders or case names, which are only read")
     add("-o", "--out", type=Path, metavar="DIR", help="copy the kept cases there (default: only list them)")
@@ -38,6 +39,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Filter the cases, and return 1 if any could not be decided."""
     if options.out:
         return _run(options, options.out)
     with TemporaryDirectory(prefix="diagbench-") as scratch:

@@ -19,6 +19,7 @@ from pytest_diagbench.results.reports.text import printable
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     add = parser.add_argument
     add(
         "sources",
@@ -48,6 +49,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Import the samples, and return 1 if any was refused or failed."""
     if options.jobs < 1:
         raise UsageError("--jobs must be 1 or more")
     listed = list_samples(options.sources, _tell)

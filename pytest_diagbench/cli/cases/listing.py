@@ -10,12 +10,14 @@ from pytest_diagbench.results.reports.text import columns, printable
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="folders or case names (default: the corpus)"
     )
 
 
 def run(options: argparse.Namespace) -> int:
+    """Print a table of the cases, and return 1 if any doesn't load."""
     rows = [("case", "engine", "task", "category", "difficulty", "symptom", "smoke", "unproven")]
     status = 0
     for folder in find_cases(options.paths):

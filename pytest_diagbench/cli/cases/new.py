@@ -20,6 +20,7 @@ _MODELINE = "# yaml-language-server: $schema="
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder, whose name is the case's")
     parser.add_argument(
         "--like", required=True, metavar="CASE", help="a name from `diagbench list`, or a folder"
@@ -27,6 +28,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Copy the case, and print what to do next."""
     folder: Path = options.folder
     original = load_case(find_case(options.like))
     if isinstance(original, UnprovenCase):

@@ -30,6 +30,7 @@ from pytest_diagbench.results.reports.text import printable
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     add = parser.add_argument
     add("records", nargs="+", type=Path, metavar="RECORDS", help="CSV, JSON, JSON Lines, Markdown or text")
     add("-o", "--out", type=Path, metavar="DIR", help="where the cases go")
@@ -43,6 +44,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Make a case from each record, and return 1 if any was unsuccessful."""
     if not (options.out or options.dry_run):
         raise UsageError("give -o a folder for the cases, or use --dry-run")
     records = [r for path in options.records for r in read_incidents(path, options.mapping, options.encoding)]

@@ -17,6 +17,7 @@ from pytest_diagbench.errors import CaseError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     add = parser.add_argument
     add("paths", nargs="+", metavar="CASES", help="folders or case names, which are only read")
     add("--notes", type=Path, required=True, metavar="DIR", help="holds CASE.md for each reviewed case")
@@ -25,6 +26,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Revise the cases, and return 1 if any was unsuccessful."""
     folders = distinct_cases(options.paths, options.out)
     notes = read_notes(options.notes, [folder.name for folder in folders])
     batch = open_batch(options, options.out)

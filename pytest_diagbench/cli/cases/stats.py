@@ -33,6 +33,7 @@ _SPREADS: Mapping[str, Callable[[Case], Iterable[str]]] = {
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument(
         "paths", nargs="*", metavar="PATH", help="folders or case names (default: the corpus)"
     )
@@ -40,6 +41,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Print the tables."""
     cases = [load_case(folder) for folder in find_cases(options.paths)]
     if options.markdown:
         print(f"{_markdown(_spread(cases))}\n\n{_markdown(_cases(cases))}")

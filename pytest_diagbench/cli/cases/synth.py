@@ -19,6 +19,7 @@ from pytest_diagbench.engines import NAMES
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     add = parser.add_argument
     add("anomalies", nargs="+", metavar="DEFINITION", help="from `diagbench definitions`; a+b is a composite")
     add("-o", "--out", type=Path, required=True, metavar="DIR", help="where the cases go")
@@ -31,6 +32,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Make the cases, and return 1 if any was unsuccessful."""
     known = load_definitions(options.definitions)
     definitions = [resolve(text, known).on(options.engine) for text in options.anomalies]
     ground = Ground.of(options.engine, options.dataset, options.schema, options.out)

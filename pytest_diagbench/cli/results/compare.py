@@ -22,6 +22,7 @@ from pytest_diagbench.results.store.record import RunRecord
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument(
         "first", type=Path, metavar="A", help="the folder of the earlier run, or the baseline"
     )
@@ -39,6 +40,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Print the comparison, and return 1 if the gate fails or the runs have no case in common."""
     first, second = read_run(options.first), read_run(options.second)
     require_graded_alike(first.manifest, second.manifest)
     a, b = _chosen(first, options.first, options.a), _chosen(second, options.second, options.b)

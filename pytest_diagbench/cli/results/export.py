@@ -10,6 +10,7 @@ from pytest_diagbench.results.export.examples import Export
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="the runs' folders")
     parser.add_argument(
         "-o", "--out", type=Path, metavar="FILE", help="a new file (default: standard output)"
@@ -20,6 +21,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Write the examples, and say how many there were."""
     export = Export(options.folders, unscored=options.unscored)
     if options.out:
         _write(options.out, export.lines())

@@ -13,6 +13,7 @@ from pytest_diagbench.results.store.merging import merge
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="the runs' folders")
     parser.add_argument("-o", "--out", required=True, type=Path, metavar="DIR", help="a new folder")
     parser.add_argument("--markdown", type=Path, metavar="FILE", help="append the summary to this file")
@@ -27,6 +28,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Merge the runs, and return 1 if the result is incomplete or below `--fail-under`."""
     needed = options.fail_under
     if needed is not None and not 0 <= needed <= 1:
         raise UsageError(f"--fail-under must be a number from 0 to 1, not {needed:g}")

@@ -33,6 +33,7 @@ _US = "pytest-diagbench"
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     add = parser.add_argument
     add("run", metavar="DIR", type=Path, help="a run's folder, which is only read")
     add("-o", "--out", metavar="DIR", type=Path, help="the new run's folder (default: beside the old one)")
@@ -55,6 +56,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Regrade the run, and return 1 if it is unfinished, has an error or has no score."""
     old = read_run(options.run)
     env = environment(Path.cwd())
     regrader = _regrader(options, old.manifest, env)
@@ -89,7 +91,7 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _is_gradable(detail: ScoreDetail) -> bool:
-    """An episode that was skipped, or failed before anything could be graded, stays as it is."""
+    """Tell whether an episode has anything to grade. One that was skipped or failed early stays as it is."""
     return detail.grounds is not None or detail.episode.status == "scored"
 
 
@@ -112,7 +114,7 @@ def _regrader(options: argparse.Namespace, old: Manifest, env: Mapping[str, str]
 
 
 def _find(episodes: Sequence[EpisodeRecord], paths: Sequence[str]) -> dict[str, Case]:
-    """Of several cases with one name, the one that has the stored hash."""
+    """Return each episode's case by name. Of several with one name, it is the one with the stored hash."""
     stored = {episode.case: episode for episode in episodes}
     found: dict[str, Case] = {}
 

@@ -18,6 +18,7 @@ _TEXTS = {
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.add_argument("folders", nargs="+", type=Path, metavar="DIR", help="the runs' folders")
     parser.add_argument("--format", choices=["html", *_TEXTS], default="html", help="default: html")
     parser.add_argument(
@@ -31,6 +32,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Write the report, and print it or its path."""
     if options.format == "html":
         from pytest_diagbench.results.dashboard import write_dashboard  # No other command needs Jinja2.
 

@@ -16,6 +16,7 @@ from pytest_diagbench.results.reports.text import columns, printable
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.set_defaults(act=_show, verbose=False)
     actions = parser.add_subparsers(metavar="ACTION")
 
@@ -44,6 +45,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Run the action, and return its exit status."""
     status: int = options.act(options)
     return status
 

@@ -21,12 +21,14 @@ _NEEDED_BYTES = 4 << 30
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     parser.epilog = (
         "It starts real servers, and so downloads them if need be. It exits 0 if both engines can run."
     )
 
 
 def run(options: argparse.Namespace) -> int:
+    """Try the cache, each backend and engine, and the model's settings. Return 0 if both engines can run."""
     cache = Cache.default()
     working = set()
     if _report("cache", partial(_cache, cache)):

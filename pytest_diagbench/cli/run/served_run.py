@@ -1,4 +1,4 @@
-"""Stores the one episode of `diagbench mcp` as a run like any other."""
+"""Storing the one episode of `diagbench mcp` as a run like any other."""
 
 import os
 from pathlib import Path
@@ -14,8 +14,10 @@ from pytest_diagbench.results.store.run_folder import RESULT_FILE, RunFolder
 
 
 class ServedRun:
+    """The run folder of `diagbench mcp`."""
+
     def __init__(self, path: Path, agent: str, backend: str, case: Case, seed: int, terms: Terms) -> None:
-        """This writes nothing, since the client may never call a tool."""
+        """Check the folder but write nothing, since the client may never call a tool."""
         self._path = path.expanduser().absolute()
         self._agent, self._backend, self._case, self._terms = agent, backend, case, terms
         self._seed = seed
@@ -24,6 +26,7 @@ class ServedRun:
         self._require_free()
 
     def reserve(self) -> None:
+        """Create the folder, so that a failure to write shows before the episode."""
         self._require_free()
         matrix = {"agents": [self._agent], "models": [], "tiers": [self._terms.tier], "seeds": [self._seed]}
         options = {**matrix, "backend": self._backend, "repeat": 1}
@@ -32,7 +35,7 @@ class ServedRun:
         self._folder = folder
 
     def write(self, episode: Episode | None, failure: str, backend: str | None, seconds: float) -> list[str]:
-        """The lines that say where it is. There are none if the folder could not be reserved."""
+        """Store the episode, and return the lines that say where, if the folder was reserved."""
         if self._folder is None:
             return []
         case, verdict = self._case, episode.verdict if episode else None
