@@ -2,32 +2,32 @@
 
 
 class DiagbenchError(Exception):
-    """Something that is not the agent's doing. It is reported as an error and never becomes a score."""
+    """A failure that is not the agent's doing. It is reported as an error and never becomes a score."""
 
 
 class UsageError(DiagbenchError):
-    """The user asked for something that can't be done. The message holds the remedy."""
+    """A request of the user's that can't be carried out. The message holds the remedy."""
 
 
 class CaseError(DiagbenchError):
-    """A case is malformed or doesn't behave as it declares. The message names the file."""
+    """A case that is malformed or doesn't behave as it declares. The message names the file."""
 
 
 class HarnessError(DiagbenchError):
-    """A server, sandbox or download of ours failed."""
+    """A failure of a server, sandbox or download of ours."""
 
 
 class UnwritableCache(HarnessError):
-    """No other backend would fare better."""
+    """A cache that can't be written. No other backend is tried, since none would fare better."""
 
 
 class Unsupported(HarnessError):
-    """The backend or the oracle lacks what a case needs. The item is skipped, with the message as reason."""
+    """A need of a case's that the backend or the oracle can't meet. The item is skipped, for this reason."""
 
 
 class ProviderError(DiagbenchError):
-    """The model's provider could not be reached, or refused the request for reasons of its own."""
+    """A failure to reach the model's provider, or its refusal of a request for reasons of its own."""
 
 
 class CostCapped(DiagbenchError):
-    """The run's money ended before the episode did. It is skipped, since the agent had no fair try."""
+    """The cost cap, reached before an episode ended. The episode is skipped: its agent had no fair try."""

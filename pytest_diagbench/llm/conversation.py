@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from pytest_diagbench.llm.providers.streaming import Limits
+from pytest_diagbench.llm.providers.streaming import RequestLimits
 from pytest_diagbench.llm.replies import Reply, ToolCall
 from pytest_diagbench.llm.tools import Observation
 
@@ -18,42 +18,46 @@ class Conversation(Protocol):
     """A history in one API's own form, with the reasoning that the API wants sent back."""
 
     def say(self, text: str) -> None:
-        """Add a turn of the user's."""
+        """Add a user turn."""
 
     def answer(self, results: Sequence[tuple[ToolCall, Observation]]) -> None:
         """Add the results of all of the last reply's calls."""
 
-    def request(self, limits: Limits) -> Reply:
+    def request(self, limits: RequestLimits) -> Reply:
         """Ask the model once, and add its reply. A failure leaves the history as it was."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Close the connection to the provider."""
 
 
 def sendable_text(text: str) -> str:
-    """`text`, neither blank nor with the lone surrogates that undecodable output leaves behind."""
+    """Return `text`, neither blank nor with the lone surrogates that undecodable output leaves behind."""
     return text.encode(errors="replace").decode() if text.strip() else NO_TEXT
 
 
 def tool_call(call_id: object, name: object, arguments: object, earlier: Sequence[ToolCall]) -> ToolCall:
-    """A call from its parts. Compatible servers may omit or repeat ids, and send arguments ready parsed."""
+    """Build a call from its parts. Compatible servers may omit or repeat ids, and send arguments ready
+    parsed.
+    """
     if not call_id or any(call.id == call_id for call in earlier):
         call_id = f"call_{uuid.uuid4().hex[:24]}"
     return ToolCall(str(call_id), str(name or ""), json_text(arguments) or "{}")
 
 
 def json_text(arguments: object) -> str:
+    """Return a call's arguments as JSON text, whether or not the server had parsed them."""
     if arguments is None:
         return ""
     return arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
 def sendable_name(call: ToolCall) -> str:
-    """The call's name as a history may hold it, whatever the model made up."""
+    """Return the call's name as a history may hold it, whatever the model made up."""
     return re.sub(r"[^A-Za-z0-9_-]", "_", call.name)[:64] or "unnamed"
 
 
 def sendable_input(call: ToolCall) -> dict[str, Any]:
-    """The call's arguments as an object. Servers parse those in a history, and reject it if they can't."""
+    """Return the call's arguments as an object. Servers reject a history whose arguments they can't parse."""
     try:
         parsed = json.loads(call.arguments)
         json.dumps(parsed, allow_nan=False, ensure_ascii=False).encode()
@@ -63,4 +67,5 @@ def sendable_input(call: ToolCall) -> dict[str, Any]:
 
 
 def sendable_arguments(call: ToolCall) -> str:
+    """Return `sendable_input` as JSON text."""
     return json.dumps(sendable_input(call), ensure_ascii=False)

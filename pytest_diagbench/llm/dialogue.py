@@ -12,7 +12,7 @@ from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.llm.conversation import Conversation
 from pytest_diagbench.llm.failures import Outage, OutOfTime, Rejection, Silence, address, interpret, printable
 from pytest_diagbench.llm.models import Model
-from pytest_diagbench.llm.providers.streaming import Limits
+from pytest_diagbench.llm.providers.streaming import RequestLimits
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.structured import Shape
 from pytest_diagbench.llm.tools import Observation, ToolSpec
@@ -27,13 +27,15 @@ LONGEST_SILENCE = 300.0
 NO_SUCH_ROUTE = (404, 405, 501)
 
 
-class Budget(Protocol):
+class TimeBudget(Protocol):
     """The time budget of a `ToolHost`."""
 
     @property
-    def seconds_left(self) -> float: ...
+    def seconds_left(self) -> float:
+        """The seconds that the agent still has."""
 
-    def refund(self, seconds: float) -> None: ...
+    def refund(self, seconds: float) -> None:
+        """Give back time that the agent did not spend."""
 
 
 @dataclass(frozen=True)
@@ -50,12 +52,12 @@ def ask(
     model: Model,
     system: str,
     prompt: str,
-    budget: Budget | None = None,
+    budget: TimeBudget | None = None,
     shape: Shape | None = None,
     *,
     recurring: bool = False,
 ) -> Reply:
-    """One reply to one prompt, with no tools. Its text is whole only if its `stop` is `Stop.COMPLETE`.
+    """Return one reply to one prompt, with no tools. Its text is whole only if its `stop` is `Stop.COMPLETE`.
 
     With a `shape`, the API is asked to hold the text to it. A `recurring` prompt is worth caching.
     """
@@ -65,13 +67,15 @@ def ask(
 
 
 class Dialogue:
+    """A conversation with a model, whose failed requests are retried and their time refunded."""
+
     def __init__(
         self,
         model: Model,
         system: str,
         prompt: str,
         specs: Sequence[ToolSpec],
-        budget: Budget,
+        budget: TimeBudget,
         shape: Shape | None = None,
         *,
         sequel: str = "",
@@ -95,13 +99,15 @@ class Dialogue:
         self._silence = min(LONGEST_SILENCE, max(patience or budget.seconds_left, 0.1))
 
     def say(self, text: str) -> None:
+        """Add a user turn."""
         self._conversation.say(text)
 
     def answer(self, results: Sequence[tuple[ToolCall, Observation]]) -> None:
+        """Add the results of all of the last reply's calls."""
         self._conversation.answer(results)
 
     def next_reply(self) -> Reply:
-        """The model's next turn. Raises `ProviderError` if the provider won't give one."""
+        """Ask for the model's next turn. Raises `ProviderError` if the provider won't give one."""
         began = time.monotonic()
         silences = 0
         for attempt in count(1):
@@ -126,12 +132,13 @@ class Dialogue:
         )
 
     def close(self) -> None:
+        """Close the connection to the provider."""
         self._conversation.close()
 
     def _attempt(self) -> Reply | Outage | ProviderError:
         """Failures are returned, so that none is chained to an SDK's exception, which may repeat the key."""
         try:
-            return self._conversation.request(Limits(self._budget.seconds_left, self._silence))
+            return self._conversation.request(RequestLimits(self._budget.seconds_left, self._silence))
         except OutOfTime:
             return Reply("", (), Stop.OUT_OF_TIME, Usage())
         except Outage as outage:
@@ -177,7 +184,7 @@ class Dialogue:
 
 
 def retry_wait(attempt: int, retry_after: float | None, longest: float) -> float:
-    """Seconds to wait after a failed attempt. Jitter keeps parallel workers from returning together."""
+    """Return the seconds to wait after a failed attempt. Jitter keeps workers from returning together."""
     if retry_after is None:
         retry_after = FIRST_WAIT * 2 ** (attempt - 1) * random.uniform(1, 1.25)
     return min(retry_after, longest)

@@ -36,11 +36,11 @@ class Outage(Exception):
 
 
 class Silence(Outage):
-    """The endpoint went quiet for so long that it is taken to have hung."""
+    """An outage in which the endpoint was quiet for so long that it is taken to have hung."""
 
 
 class OutOfTime(Exception):
-    """The model was still writing when the time budget ended."""
+    """The end of the time budget, reached while the model was still writing."""
 
 
 class Rejection(Exception):
@@ -64,7 +64,10 @@ class Rejection(Exception):
 
 
 def interpret(rejection: Rejection, model: Model) -> Reply | Outage | ProviderError:
-    """A reply if the model's own conversation was turned down, else the failure to retry or to raise."""
+    """Classify a rejection: a reply if the model's own conversation was turned down, else a failure.
+
+    An `Outage` is to be retried, and a `ProviderError` raised.
+    """
     status, codes, text = rejection.status, rejection.codes, rejection.text.lower()
     origin = f"HTTP {status}" if status else "error in mid-stream"
     detail = printable(f"{origin}: {rejection.text}", model)
@@ -92,11 +95,12 @@ def interpret(rejection: Rejection, model: Model) -> Reply | Outage | ProviderEr
 
 
 def address(model: Model) -> str:
+    """Return the model's name for a message, with its server if it isn't hosted."""
     return f"{model} at {model.base_url}" if model.base_url else str(model)
 
 
 def printable(detail: str, model: Model) -> str:
-    """A server's words as one short line, without the key, which some servers repeat."""
+    """Return a server's words as one short line, without the key, which some servers repeat."""
     if len(model.api_key) >= SHORTEST_SECRET:
         detail = detail.replace(model.api_key, "[key]")
     return " ".join(detail.split())[:LONGEST_DETAIL]

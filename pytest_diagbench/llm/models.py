@@ -45,7 +45,7 @@ class Model:
 
 
 def environment(folder: Path) -> Mapping[str, str]:
-    """The process's variables over those of `folder/.env`. The process's own are left as they are."""
+    """Return the process's variables over those of `folder/.env`. The process's own are left as they are."""
     path = folder / ".env"
     try:
         values = dotenv_values(path, encoding="utf-8-sig")
@@ -57,7 +57,7 @@ def environment(folder: Path) -> Mapping[str, str]:
 
 
 def secrets(env: Mapping[str, str]) -> list[str]:
-    """The keys that must never be written, longest first so that one which holds another goes whole."""
+    """Return the keys that must never be written, longest first, since one may hold another."""
     values = {env.get(name, "").strip() for name in (*KEY_VARIABLES.values(), JUDGE_KEY_VARIABLE)}
     return sorted((value for value in values if len(value) >= SHORTEST_SECRET), key=len, reverse=True)
 
@@ -65,7 +65,7 @@ def secrets(env: Mapping[str, str]) -> list[str]:
 def choose_models(
     names: Sequence[str], base_urls: Sequence[str], env: Mapping[str, str], others: Sequence[str] = ()
 ) -> list[Model]:
-    """The models that the values of `--model` and `--diag-base-url` ask for, in order, each once.
+    """Return the models that the values of `--model` and `--diag-base-url` ask for, in order, each once.
 
     `others` are the run's further models, such as its judge, which a base URL may name too.
     """
@@ -81,7 +81,7 @@ def choose_models(
 def choose_judge(
     name: str, base_urls: Sequence[str], env: Mapping[str, str], others: Sequence[str] = ()
 ) -> Model:
-    """Its key is `JUDGE_API_KEY`, or without that its provider's."""
+    """Return the judge's model. Its key is `JUDGE_API_KEY`, or without that its provider's."""
     label = name.strip()
     urls = _parse_base_urls(base_urls, [label, *others])
     variable = JUDGE_KEY_VARIABLE if env.get(JUDGE_KEY_VARIABLE, "").strip() else None
@@ -89,7 +89,7 @@ def choose_judge(
 
 
 def default_name(env: Mapping[str, str], providers: Sequence[Provider] = tuple(DEFAULT_MODELS)) -> str:
-    """The default model of the one provider, among these, whose key is set."""
+    """Return the default model of the one provider, among these, whose key is set."""
     names = [f"{provider}/{DEFAULT_MODELS[provider]}" for provider in providers if _key(provider, env)]
     if not names:
         variables = " or ".join(KEY_VARIABLES[provider] for provider in providers)

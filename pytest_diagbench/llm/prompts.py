@@ -7,11 +7,12 @@ import jinja2
 
 
 def render(package: str, name: str, /, **values: object) -> str:
+    """Fill in the template `name` of `package`. A value that it uses and is not given is an error."""
     return _templates(package).get_template(name).render(values)
 
 
 def fence_for(*texts: str) -> str:
-    """A Markdown code fence that none of `texts` can close."""
+    """Return a Markdown code fence that none of `texts` can close."""
     runs = (run for text in texts for run in re.findall("`{3,}", text))
     return max(runs, key=len, default="``") + "`"
 

@@ -14,11 +14,15 @@ _NO_KEY = "the agent's SDK has no key: export it, or hand on `model.api_key`, wh
 
 
 def is_a_timeout(error: BaseException) -> bool:
+    """Return whether `error` is either SDK's timeout."""
     return _sdk_of(error, "APITimeoutError") is not None
 
 
 def providers_fault(error: BaseException) -> ProviderError | None:
-    """None unless an SDK raised it, and none for a bad request or a refusal: the agent wrote the request."""
+    """Return the `ProviderError` that an SDK's error amounts to, or None if the provider isn't at fault.
+
+    A bad request and a refusal give None, since the agent wrote the request.
+    """
     if not (provider := _sdk_of(error, "APIError")):
         return AccountError(f"{_NO_KEY} ({str(error)[:200]})") if _lacks_a_key(error) else None
     model = _model_of(getattr(error, "request", None), provider)

@@ -36,7 +36,11 @@ class Unusable(Exception):
 
 
 class Lenient(BaseModel):
-    # No docstring, which a schema would show to the model. A stray key or a null costs nothing.
+    """A base for a model's answers, in which a stray key or a null costs nothing.
+
+    A subclass's own docstring becomes part of its schema, which the model is shown.
+    """
+
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
     @model_validator(mode="before")
@@ -46,7 +50,7 @@ class Lenient(BaseModel):
 
 
 def plain_schema(model: type[BaseModel]) -> dict[str, Any]:
-    """Without references or titles, which some compatible servers don't understand."""
+    """Return the model's JSON Schema without references or titles, which some servers don't understand."""
     schema = model.model_json_schema()
     inlined: dict[str, Any] = _inlined(schema, schema.pop("$defs", {}))
     return inlined
@@ -61,7 +65,7 @@ def _inlined(node: Any, definitions: dict[str, Any]) -> Any:
 
 
 def strict_schema(model: type[BaseModel]) -> dict[str, Any]:
-    """Every property is required, none has a default, and no other is allowed."""
+    """Return `plain_schema` with every property required, no defaults, and no other property allowed."""
     return _strict(plain_schema(model))
 
 
@@ -76,7 +80,7 @@ def _strict(node: dict[str, Any]) -> dict[str, Any]:
 
 
 def read_answer(reply: Reply, model: type[Answer], *, amid_prose: bool = False) -> Answer:
-    """The reply as a `model`, or else `Unusable`.
+    """Parse the reply as a `model`, or raise `Unusable`.
 
     Some compatible servers ignore the schema, so a code fence or leading thoughts may stand around the JSON.
     With `amid_prose` anything may, and the last object that fits is the answer.
@@ -87,7 +91,7 @@ def read_answer(reply: Reply, model: type[Answer], *, amid_prose: bool = False) 
 
 
 def read_json(text: str, model: type[Answer], *, amid_prose: bool = False) -> Answer:
-    """`text` as a `model`, or else `Unusable`."""
+    """Parse `text` as a `model`, or raise `Unusable`."""
     fenced = _FENCED.fullmatch(text)
     try:
         candidates = [_DECODER.decode(fenced[1] if fenced else text)]

@@ -14,7 +14,7 @@ class ToolSpec:
     parameters: Mapping[str, Any]
 
     def as_function(self) -> dict[str, Any]:
-        """In the format of Chat Completions."""
+        """Return the tool in the format of Chat Completions."""
         function = {"name": self.name, "description": self.description, "parameters": dict(self.parameters)}
         return {"type": "function", "function": function}
 
@@ -31,7 +31,8 @@ class ToolHost(Protocol):
     """A set of tools with a step and a time budget."""
 
     @property
-    def specs(self) -> Sequence[ToolSpec]: ...
+    def specs(self) -> Sequence[ToolSpec]:
+        """The tools that the model is offered."""
 
     @property
     def finished(self) -> bool:
@@ -42,7 +43,8 @@ class ToolHost(Protocol):
         """How many more calls will be carried out. At 0 only the call that ends the work is accepted."""
 
     @property
-    def seconds_left(self) -> float: ...
+    def seconds_left(self) -> float:
+        """The seconds that the agent still has."""
 
     def call(self, name: str, arguments: Mapping[str, Any] | str) -> Observation:
         """Run one call. `arguments` may be raw JSON; a malformed call comes back as an observation."""

@@ -3,38 +3,37 @@
 import pytest
 
 from pytest_diagbench.errors import DiagbenchError
-from pytest_diagbench.llm.cost.meter import RemoteTill, Till
+from pytest_diagbench.llm.cost.meter import CostMeter, RemoteCostMeter
 from pytest_diagbench.plugin import options, pytest_compat
-from pytest_diagbench.plugin.collect.collection import Collection
-from pytest_diagbench.plugin.collect.packaged import Packaged
-from pytest_diagbench.plugin.collect.resumed import Resumed
+from pytest_diagbench.plugin.collect.collection import Collection, ResumedItems
+from pytest_diagbench.plugin.collect.packaged import PackagedCases
 from pytest_diagbench.plugin.collect.sharding import Sharding
 from pytest_diagbench.plugin.controller.controller import Controller
 from pytest_diagbench.plugin.controller.dry_run import DryRun
-from pytest_diagbench.plugin.cost_cap import Brakes
-from pytest_diagbench.plugin.expected_failures import ExpectedFailures
-from pytest_diagbench.plugin.reporting import Reporting
+from pytest_diagbench.plugin.cost_cap import CostCap
+from pytest_diagbench.plugin.reporting import ExpectedFailures, Reporting
 from pytest_diagbench.plugin.run import RUN, Run
 from pytest_diagbench.plugin.settings import Settings
-from pytest_diagbench.plugin.xdist import TILL, Workers, require_the_controllers_version
+from pytest_diagbench.plugin.xdist import COST_METER, Workers, require_the_controllers_version
 
 
 def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:
+    """Check the options, and register the plugins that this process needs."""
     try:
         require_the_controllers_version(config)
         run = config.stash[RUN] = Run(config, Settings(config, taken_spellings))
         sharding, collection = Sharding(config), Collection(config, run)
-        packaged = Packaged(config, collection)
+        packaged = PackagedCases(config, collection)
     except DiagbenchError as error:
         raise pytest.UsageError(str(error)) from None
-    till = Till(run.settings.max_cost)
+    meter = CostMeter(run.settings.max_cost)
     worker = pytest_compat.worker_input(config)
-    brakes = Brakes(run.settings, RemoteTill(worker[TILL]).report if worker else till.report)
-    plugins = [collection, packaged, sharding, Reporting(run.settings), Resumed(), brakes]
+    cap = CostCap(run.settings, RemoteCostMeter(worker[COST_METER]).report if worker else meter.report)
+    plugins = [collection, packaged, sharding, Reporting(run.settings), ResumedItems(), cap]
     plugins += [ExpectedFailures()]
     if options.flag(config, "dry-run"):
         plugins += [DryRun(config, run, sharding)]
     elif not (worker or config.option.collectonly or config.getoption("setupplan", False)):
-        plugins += [Controller(run, sharding, till), Workers(run, till)]
+        plugins += [Controller(run, sharding, meter), Workers(run, meter)]
     for plugin in plugins:
         config.pluginmanager.register(plugin, f"diagbench-{type(plugin).__name__.lower()}")

@@ -8,7 +8,7 @@ import pytest
 from pytest_diagbench.episode.events import ModelEvent
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import CostCapped
-from pytest_diagbench.llm.cost.meter import Report
+from pytest_diagbench.llm.cost.meter import ReportCost
 from pytest_diagbench.llm.failures import AccountError
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.plugin import pytest_compat
@@ -19,20 +19,23 @@ from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.redaction import redacted
 
 
-class Brakes:
-    def __init__(self, settings: Settings, report: Report) -> None:
+class CostCap:
+    """The plugin that reports spending, and enforces `--diag-max-cost`."""
+
+    def __init__(self, settings: Settings, report: ReportCost) -> None:
         self._settings = settings
         self._report = report
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> bool | None:
-        """xdist would let each worker finish all that it was handed."""
+        """Start no item once the run is stopped. xdist would let a worker finish all that it was handed."""
         if not (stopped := self._report(0, None).stopped):
             return None
         pytest_compat.stop_run(item.session, stopped)
         return True
 
     def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """Skip an item once the cap is spent."""
         assignment = assignment_of(item)
         if assignment and not assignment.finished and (capped := self._report(0, None).capped):
             raise CostCapped(capped)
@@ -41,6 +44,7 @@ class Brakes:
     def pytest_fixture_setup(
         self, fixturedef: pytest.FixtureDef[Any], request: pytest.FixtureRequest
     ) -> Generator[None, object, object]:
+        """Meter each reply of an episode that has just been opened."""
         value = yield
         capped = self._settings.max_cost is not None
         is_open = fixturedef.argname == "diag_episode"
@@ -65,6 +69,7 @@ class Brakes:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> None:
+        """Stop the run if the account was refused, and report a cost that turned out unknown."""
         if not (assignment := assignment_of(item)):
             return
         if call.excinfo and isinstance(call.excinfo.value, AccountError):

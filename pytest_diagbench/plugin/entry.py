@@ -10,12 +10,14 @@ TAKEN_SPELLINGS = pytest.StashKey[frozenset[str]]()
 
 
 def pytest_addhooks(pluginmanager: pytest.PytestPluginManager) -> None:
+    """Declare our hook, and load the fixtures."""
     pluginmanager.add_hookspecs(hooks)
     # For a name in `pytest_plugins`, pytest would first search every installed distribution again.
     pluginmanager.import_plugin("pytest_diagbench.plugin.fixtures")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
+    """Declare the `--diag-` options."""
     options.declare(parser)
 
 
@@ -23,11 +25,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_load_initial_conftests(
     early_config: pytest.Config, parser: pytest.Parser, args: list[str]
 ) -> Generator[None]:
+    """Claim `--agent`, `--model` and `--tier`, unless the project has declared them."""
     yield
     early_config.stash[TAKEN_SPELLINGS] = options.claim_short_spellings(parser, args)
 
 
 def pytest_configure(config: pytest.Config) -> None:
+    """Switch the plugin on if an agent is named."""
     config.addinivalue_line(
         "markers", "diag_case(case): the case, by name or path, behind the diag_ fixtures"
     )

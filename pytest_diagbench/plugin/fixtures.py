@@ -14,14 +14,14 @@ if TYPE_CHECKING:
     from pytest_diagbench.episode.telemetry.cache import Capture
     from pytest_diagbench.faults.fault import Fault
     from pytest_diagbench.grading.verdict import Verdict
-    from pytest_diagbench.plugin.collect.collection import Assignment
+    from pytest_diagbench.plugin.collect.collection import CaseAssignment
     from pytest_diagbench.servers.server import Server
 
 EPISODE: pytest.StashKey[Episode] = pytest.StashKey()
 
 
 @pytest.fixture
-def diag_assignment() -> Assignment | None:
+def diag_assignment() -> CaseAssignment | None:
     """The case and configuration of a collected item. In a test of your own it is None."""
     return None
 
@@ -35,7 +35,7 @@ def diag_bench(pytestconfig: pytest.Config) -> Bench:
 
 
 @pytest.fixture
-def diag_case(request: pytest.FixtureRequest, diag_assignment: Assignment | None) -> Case:
+def diag_case(request: pytest.FixtureRequest, diag_assignment: CaseAssignment | None) -> Case:
     """The item's case, or the one that the test names with `@pytest.mark.diag_case`."""
     from pytest_diagbench.cases.discovery import find_case
     from pytest_diagbench.cases.loading import load_case
@@ -58,7 +58,7 @@ def diag_case(request: pytest.FixtureRequest, diag_assignment: Assignment | None
 
 @pytest.fixture
 def _diag_phases(
-    pytestconfig: pytest.Config, diag_assignment: Assignment | None, diag_case: Case, diag_bench: Bench
+    pytestconfig: pytest.Config, diag_assignment: CaseAssignment | None, diag_case: Case, diag_bench: Bench
 ) -> Iterator[Episode]:
     """The test's one episode. Each of the fixtures below takes it a phase further, and this releases it."""
     from pytest_diagbench.episode.lifecycle import Episode
@@ -91,7 +91,7 @@ def diag_capture(_diag_phases: Episode) -> Capture:
 
 @pytest.fixture
 def diag_episode(
-    request: pytest.FixtureRequest, diag_assignment: Assignment | None, _diag_phases: Episode
+    request: pytest.FixtureRequest, diag_assignment: CaseAssignment | None, _diag_phases: Episode
 ) -> Iterator[Episode]:
     """The `brief` and `tools` for `diag_fault`, or for `diag_capture` where the task is `rca`.
 
@@ -112,7 +112,7 @@ def diag_episode(
 
 
 @pytest.fixture
-def diag_agent(diag_assignment: Assignment | None, diag_case: Case) -> Agent:
+def diag_agent(diag_assignment: CaseAssignment | None, diag_case: Case) -> Agent:
     """The agent that `--agent` names. For tests of your own, override this fixture."""
     if diag_assignment is None:
         pytest.fail("define a `diag_agent` fixture, or call `diag_episode.run(agent)`", pytrace=False)

@@ -7,7 +7,7 @@ import pytest
 
 @pytest.hookspec
 def pytest_diagbench_agents(config: pytest.Config) -> Mapping[str, Callable[..., object] | str] | None:
-    """Names for `--agent`, each with its function or its `module:callable`.
+    """Return names for `--agent`, each with its function or its `module:callable`.
 
     It is called as pytest is configured, so only plugins and the initial conftest files are asked.
     """

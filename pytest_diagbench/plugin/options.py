@@ -50,6 +50,7 @@ def _key(name: str) -> str:
 
 
 def declare(parser: pytest.Parser) -> None:
+    """Add every option to pytest's parser, and its key to the ini file's."""
     group = parser.getgroup("diagbench", "benchmarking agents on broken databases")
     for name, text in {**_REPEATED, **_SINGLE}.items():
         repeated = name in _REPEATED
@@ -64,28 +65,29 @@ def declare(parser: pytest.Parser) -> None:
 
 
 def flag(config: pytest.Config, name: str) -> bool:
-    """These say what to do this once, so they have no place in the ini file."""
+    """Return whether a flag was given. Flags say what to do this once, so the ini file has none."""
     return bool(config.getoption(_key(name)))
 
 
 def values(config: pytest.Config, name: str) -> list[str]:
-    """A repeatable option. The command line replaces the ini file's values, and doesn't add to them."""
+    """Return a repeatable option's values. The command line's replace the ini file's."""
     return list(dict.fromkeys(config.getoption(_key(name)) or config.getini(_key(name))))
 
 
 def value(config: pytest.Config, name: str) -> str | None:
+    """Return an option's value from the command line, or else the ini file, or else None."""
     given = config.getoption(_key(name))
     return (str(config.getini(_key(name))) or None) if given is None else str(given)
 
 
 def given(config: pytest.Config) -> Iterator[tuple[str, str]]:
-    """Each option that was set, other than those that make the matrix."""
+    """Yield each option that was set, with its value, other than those that make the matrix."""
     yield from (("base-url", url) for url in values(config, "base-url"))
     yield from ((name, text) for name in _SINGLE if (text := value(config, name)) is not None)
 
 
 def resolved(config: pytest.Config) -> dict[str, object]:
-    """Every option as the command line and the ini file leave it, by its name in `config.option`."""
+    """Return every option as the command line and the ini file leave it, by its name in `config.option`."""
     repeated = {_key(name): values(config, name) for name in _REPEATED}
     return {**repeated, **{_key(name): value(config, name) for name in _SINGLE}}
 

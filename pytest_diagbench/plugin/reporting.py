@@ -11,7 +11,7 @@ from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import CostCapped, DiagbenchError, Unsupported
 from pytest_diagbench.grading.verdict import Verdict
 from pytest_diagbench.plugin import pytest_compat
-from pytest_diagbench.plugin.collect.collection import Assignment, assignment_of
+from pytest_diagbench.plugin.collect.collection import CaseAssignment, assignment_of
 from pytest_diagbench.plugin.fixtures import EPISODE
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.results.reports.text import printable
@@ -28,17 +28,21 @@ _PROPERTIES = {
 
 
 class Reporting:
+    """The plugin that describes each episode, in the process that ran it."""
+
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._started = 0.0
 
     def pytest_runtest_logstart(self) -> None:
+        """Start the item's clock."""
         self._started = time.monotonic()
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(
         self, item: pytest.Item, call: pytest.CallInfo[None]
     ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Attach the episode's record and files to the item's deciding report, and explain a failure."""
         report = yield
         assignment = assignment_of(item)
         is_last_word = call.when == "call" or (call.when == "setup" and not report.passed)
@@ -61,14 +65,14 @@ class Reporting:
 
     @pytest.hookimpl(trylast=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        """A worker has sent the report by now, and keeps it until the end of the run."""
+        """Drop the attachment, which a worker has sent by now and would keep until the run ends."""
         pytest_compat.detach(report, PAYLOAD)
 
     def _record(
         self,
         item: pytest.Item,
         report: pytest.TestReport,
-        assignment: Assignment,
+        assignment: CaseAssignment,
         error: BaseException | None,
     ) -> tuple[ScoreDetail, dict[str, str]]:
         configuration, episode = assignment.configuration, item.stash.get(EPISODE, None)
@@ -98,7 +102,11 @@ class Reporting:
         return detail, episode.files() if episode else {}
 
     def _explain(
-        self, report: pytest.TestReport, assignment: Assignment, verdict: Verdict | None, ending: str | None
+        self,
+        report: pytest.TestReport,
+        assignment: CaseAssignment,
+        verdict: Verdict | None,
+        ending: str | None,
     ) -> None:
         if verdict and report.failed and not verdict.passed:
             rerun = self._settings.rerun(assignment.folder, assignment.configuration)
@@ -110,7 +118,7 @@ class Reporting:
 
 
 def properties(record: EpisodeRecord) -> list[tuple[str, object]]:
-    """For JUnit. What is unknown, or doesn't apply, is left out."""
+    """Return a record's JUnit properties. What is unknown, or doesn't apply, is left out."""
     values = record.model_dump(include=_PROPERTIES) | record.tokens
     if record.unproven:
         values["unproven"] = True
@@ -120,14 +128,14 @@ def properties(record: EpisodeRecord) -> list[tuple[str, object]]:
 
 
 def describe(
-    assignment: Assignment,
+    assignment: CaseAssignment,
     status: Status,
     reason: str,
     episode: Episode | None = None,
     seconds: float = 0.0,
     **fields: Any,
 ) -> ScoreDetail:
-    """`fields` are further ones of the episode's record."""
+    """Return the stored form of an item's episode. `fields` are further ones of its record."""
     configuration = assignment.configuration
     case = assignment.case if isinstance(assignment.case, Case) else None
     fields |= {
@@ -141,3 +149,21 @@ def describe(
         "reason": reason,
     }
     return detail_of(case, configuration.terms, episode, seconds, fields)
+
+
+class ExpectedFailures:
+    """The plugin by which `xfail` excuses an agent's failure, and never a harness's or provider's error."""
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_makereport(
+        self, item: pytest.Item, call: pytest.CallInfo[None]
+    ) -> Generator[None, pytest.TestReport, pytest.TestReport]:
+        """Make an error count despite the mark. This wraps pytest's own hook, and `Reporting`'s wraps it."""
+        report = yield
+        # `xfail(run=False)` raises this, and is a skip.
+        is_error = (
+            call.when != "call" and call.excinfo and not call.excinfo.errisinstance(pytest.xfail.Exception)
+        )
+        if is_error and assignment_of(item):
+            pytest_compat.revoke_xfail(report)
+        return report

@@ -23,6 +23,8 @@ FINISHED = "diagbench_finished"
 
 
 class Run:
+    """The settings, backend and finished episodes that the items of one pytest process share."""
+
     def __init__(self, config: pytest.Config, settings: Settings) -> None:
         self.settings = settings
         self.paths = list(config.args) if config.args_source is pytest.Config.ArgsSource.ARGS else []
@@ -38,17 +40,18 @@ class Run:
         config.add_cleanup(lambda: os.close(self._terminal))
 
     def case_folders(self) -> Iterator[Path]:
-        """Those under the paths, whatever `-k` and `-m` go on to select."""
+        """Yield the cases under the run's paths, whatever `-k` and `-m` go on to select."""
         for path in [locate(argument.partition("::")[0]) for argument in self.paths] or corpus():
             yield from cases_under(path.parent if path.name in CASE_FILES else path)
 
     @cached_property
     def bench(self) -> Bench:
+        """The bench on which agents work. It chooses its backend at first use."""
         return self._bench(trusted=self.settings.trusted)
 
     @cached_property
     def capturing_bench(self) -> Bench:
-        """No agent ever reaches the server of a capture, so that can do without a sandbox."""
+        """The bench for captures. No agent reaches their servers, so it can do without a sandbox."""
         return self.bench if self.settings.trusted else self._bench(trusted=True)
 
     def _bench(self, *, trusted: bool) -> Bench:
@@ -64,7 +67,7 @@ RUN = pytest.StashKey[Run]()
 
 
 def run_of(config: pytest.Config) -> Run:
-    """The run, which begins here if a user's own test is the first to need one."""
+    """Return the run, and begin one if a user's own test is the first to need it."""
     if RUN not in config.stash:
         config.stash[RUN] = Run(config, Settings(config))
     return config.stash[RUN]

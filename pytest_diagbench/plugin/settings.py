@@ -2,7 +2,7 @@
 
 import math
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar, get_args
@@ -10,7 +10,7 @@ from typing import TypeVar, get_args
 import pytest
 
 from pytest_diagbench.agents.kind import AgentKind
-from pytest_diagbench.agents.registry import find_agent
+from pytest_diagbench.agents.registry import Registration, by_name, find_agent, installed_agents
 from pytest_diagbench.backends.choice import BACKENDS
 from pytest_diagbench.cases.discovery import short_path
 from pytest_diagbench.cases.schema import Task
@@ -23,15 +23,15 @@ from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model, choose_judge, choose_models, default_name, environment, secrets
 from pytest_diagbench.plugin import options, pytest_compat
-from pytest_diagbench.plugin.registration import registered_agents
 
 Choice = TypeVar("Choice", bound=str)
 _NOT_PART_OF_AN_ITEM = ("out", "seeds", "repeat", "shard", "fail-under", "baseline")
+_HOOK = "the hook pytest_diagbench_agents"
 
 
 @dataclass(frozen=True)
 class Configuration:
-    """All that makes an item, but its case."""
+    """Everything that defines an item, except its case."""
 
     agent: str
     kind: AgentKind
@@ -42,16 +42,19 @@ class Configuration:
 
     @property
     def label(self) -> str:
-        """As `EpisodeRecord.configuration`."""
+        """The agent, model and tier, as in `EpisodeRecord.configuration`."""
         return " ".join(str(part) for part in (self.agent, self.model, self.terms.tier) if part)
 
     def id_for(self, case: str) -> str:
+        """Return the id of this configuration's episode of `case`."""
         parts = [case, self.agent, self.model, self.terms.tier]
         parts += [f"seed{self.seed}" if self.seed else "", f"try{self.repeat + 1}" if self.repeat else ""]
         return "-".join(str(part) for part in parts if part)
 
 
 class Settings:
+    """The run's options, checked. A bad one raises `UsageError`."""
+
     def __init__(self, config: pytest.Config, taken_spellings: frozenset[str] = frozenset()) -> None:
         self._config = config
         self._taken = taken_spellings
@@ -79,7 +82,7 @@ class Settings:
         self.resume = options.flag(config, "resume")
         if self.resume and not self.out:
             raise UsageError("--diag-resume needs the run's folder: add --diag-out=DIR")
-        registered = registered_agents(config)
+        registered = _registered_agents(config)
         self.agents = {
             name: find_agent(name, self.here, registered, pytest_compat.capture_files)
             for name in options.values(config, "agent")
@@ -130,7 +133,7 @@ class Settings:
             )
 
     def cost_of(self, configuration: Configuration, episode: Episode) -> float | None:
-        """The agent's dollars. Of an agent that isn't ours, we know only what it reports."""
+        """Return the agent's dollars, or None. Of an agent that isn't ours, only what it reports is known."""
         replies, kind = episode.transcript.replies, configuration.kind
         if not (kind.trusted or kind.uses_model or replies):
             return None
@@ -138,9 +141,11 @@ class Settings:
 
     @property
     def trusted(self) -> bool:
+        """Whether every agent of the run may work without a sandbox."""
         return bool(self.agents) and all(kind.trusted for kind in self.agents.values())
 
     def configurations(self) -> list[Configuration]:
+        """Return every combination of agent, model, tier, seed and try."""
         return [
             Configuration(name, kind, model, replace(self.terms, tier=tier), seed, repeat)
             for name, kind in self.agents.items()
@@ -155,7 +160,7 @@ class Settings:
         return [model for model in self.models if model.provider in kind.providers] if takes_one else [None]
 
     def rerun(self, folder: Path, configuration: Configuration) -> str:
-        """The command that runs exactly one item again."""
+        """Return the command that runs exactly one item again."""
         model = configuration.model
         matrix = {"agent": configuration.agent, "model": model, "tier": configuration.terms.tier}
         flags = [f"--{'diag-' * (name in self._taken)}{name}={text}" for name, text in matrix.items() if text]
@@ -193,3 +198,19 @@ def _choice(name: str, text: str, choices: Sequence[Choice]) -> Choice:
         if text == choice:
             return choice
     raise UsageError(f"--diag-{name} must be one of {', '.join(choices)}, not {text}")
+
+
+def _registered_agents(config: pytest.Config) -> Mapping[str, Registration]:
+    """Return the agents that installed packages and the hook `pytest_diagbench_agents` have named."""
+    if not options.values(config, "agent"):
+        return {}
+    found = list(installed_agents())
+    try:
+        answers = config.hook.pytest_diagbench_agents(config=config)
+    except Exception as error:
+        raise UsageError(f"{_HOOK} failed: {error!r}") from None
+    for agents in answers:
+        if not isinstance(agents, Mapping):
+            raise UsageError(f"{_HOOK} returned a {type(agents).__name__}; return a dict of agents by name")
+        found += [Registration(name, agent, _HOOK) for name, agent in agents.items()]
+    return by_name(found)

@@ -60,6 +60,8 @@ class _Transcript(BaseModel):
 
 @dataclass(frozen=True)
 class Regrader:
+    """A grader of stored episodes, with the judge and the pass mark to hold them to."""
+
     bench: Bench | None
     """Where scripts are replayed. Without one, their stored results are kept."""
     judge: Model | None
@@ -70,9 +72,10 @@ class Regrader:
     def regrade(
         self, stored: ScoreDetail, files: Files, case: Case, *, as_executed: bool = False
     ) -> tuple[ScoreDetail, Files]:
-        """`case` is as written. What can't be graded is an error, which keeps all that a later try needs.
+        """Grade a stored episode against `case`, given as written, and return its new detail and files.
 
-        `as_executed` takes the stored repair as it is, for an unchanged case in the same run.
+        What can't be graded is an error, which keeps all that a later try needs. `as_executed` takes the
+        stored repair as it is, for an unchanged case in the same run.
         """
         judge_transcript = Transcript()
         record = stored.episode.model_dump(exclude={*SCORE_FIELDS})
@@ -138,7 +141,7 @@ class Regrader:
 def with_earlier_hearing(
     earlier: tuple[ScoreDetail, Files], later: tuple[ScoreDetail, Files]
 ) -> tuple[ScoreDetail, Files]:
-    """The later grading of an episode, with what the judge had cost and said in the earlier."""
+    """Return an episode's later grading, with what the judge had cost and said in the earlier."""
     before, after, files = earlier[0].episode, later[0].episode, dict(later[1])
     spent = {
         "judge_cost": total_cost([before.judge_cost, after.judge_cost]),

@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import execnet
 import pytest
 
-from pytest_diagbench.llm.cost.meter import RemoteTill, Till
+from pytest_diagbench.llm.cost.meter import CostMeter, RemoteCostMeter
 from tests.support.cases import blocked_case_files, write_files
 from tests.support.endpoint import Endpoint, HttpError, in_order
 from tests.support.paid import LOOK, PRICES, RIGHT, paid_run
@@ -89,14 +89,14 @@ def test_a_cap_needs_prices(project):
 
 
 def test_a_cost_that_turns_out_unknown_ends_the_spending_only_under_a_cap():
-    assert "can't be held" in Till(5).report(None).capped
-    assert Till(None).report(None).capped is None
+    assert "can't be held" in CostMeter(5).report(None).capped
+    assert CostMeter(None).report(None).capped is None
 
 
 def test_a_worker_stops_spending_once_its_controller_is_gone():
     gateway = execnet.makegateway("popen")
     try:
-        assert all(RemoteTill(gateway.remote_exec("pass")).report(1))
+        assert all(RemoteCostMeter(gateway.remote_exec("pass")).report(1))
     finally:
         gateway.exit()
 

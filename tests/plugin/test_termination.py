@@ -1,7 +1,7 @@
 import multiprocessing
 import signal
 
-from pytest_diagbench.plugin.controller.termination import interrupted_by_sigterm
+from pytest_diagbench.plugin.controller.run_setup import interrupted_by_sigterm
 
 
 def test_a_forked_process_still_dies_of_sigterm():

@@ -11,10 +11,10 @@ import httpx2
 
 from pytest_diagbench.agents.coding.wire import wire_of
 from pytest_diagbench.llm.conversation import Conversation
-from pytest_diagbench.llm.dialogue import Budget, Dialogue
+from pytest_diagbench.llm.dialogue import Dialogue, TimeBudget
 from pytest_diagbench.llm.failures import OutOfTime, Rejection
 from pytest_diagbench.llm.models import SHORTEST_SECRET, Model
-from pytest_diagbench.llm.providers.streaming import Event, Limits, read_events
+from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
 from pytest_diagbench.llm.replies import Reply, ToolCall, Usage
 from pytest_diagbench.llm.tools import Observation
 
@@ -40,7 +40,7 @@ class Upstream(Dialogue):
     A reply is handed on only once it is whole, so the CLI never runs a call of an attempt that then failed.
     """
 
-    def __init__(self, model: Model, budget: Budget, on_lost: Callable[[Usage], None]) -> None:
+    def __init__(self, model: Model, budget: TimeBudget, on_lost: Callable[[Usage], None]) -> None:
         """`on_lost` is told what the provider reported for each attempt that gave no whole reply."""
         self._on_lost = on_lost
         # Codex can't change to Chat Completions, so that is neither tried nor suggested.
@@ -73,7 +73,7 @@ class _Passage:
     def answer(self, results: Sequence[tuple[ToolCall, Observation]]) -> None:
         raise NotImplementedError
 
-    def request(self, limits: Limits) -> Reply:
+    def request(self, limits: RequestLimits) -> Reply:
         if self._closed:
             raise OutOfTime
         self.response = None

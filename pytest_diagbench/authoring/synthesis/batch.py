@@ -103,7 +103,7 @@ class Batch:
         return Outcome(job.name, outcome.status, reason)
 
     def _attempt(self, job: Job) -> Outcome:
-        if stopped := self.purse.till.standing.stopped:
+        if stopped := self.purse.till.status.stopped:
             return Outcome(job.name, "unfinished", stopped)
         try:
             return job.work()

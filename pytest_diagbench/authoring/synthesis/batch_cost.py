@@ -8,7 +8,7 @@ from pytest_diagbench.episode.budget import Budget
 from pytest_diagbench.episode.events import ModelEvent
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CostCapped
-from pytest_diagbench.llm.cost.meter import Till
+from pytest_diagbench.llm.cost.meter import CostMeter
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model
 
@@ -20,7 +20,7 @@ class Purse:
 
     def __init__(self, prices: Prices, cap: float | None) -> None:
         self.prices = prices
-        self.till = Till(cap)
+        self.till = CostMeter(cap)
         self.dollars: list[float | None] = []
         """The cost of each reply, including those before a resume."""
 
@@ -38,7 +38,7 @@ class Purse:
 
     def require_money(self) -> None:
         """Raise `CostCapped` if the cap is reached."""
-        if capped := self.till.standing.capped:
+        if capped := self.till.status.capped:
             raise CostCapped(capped)
 
     def watch(self, work: Path, model: Model | None, transcript: Transcript, budget: Budget) -> None:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.results.pointers import publish
+from pytest_diagbench.results.publishing import publish
 from pytest_diagbench.results.reports.markdown import markdown
 from pytest_diagbench.results.reports.matrix import matrix_lines
 from pytest_diagbench.results.reports.text import printable, summary_lines

@@ -18,7 +18,7 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import choose_judge, environment, secrets
-from pytest_diagbench.results.pointers import publish
+from pytest_diagbench.results.publishing import publish
 from pytest_diagbench.results.regrading import Files, Regrader
 from pytest_diagbench.results.reports.matrix import matrix_lines
 from pytest_diagbench.results.reports.text import printable, summary_lines

@@ -7,7 +7,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.models import environment, secrets
-from pytest_diagbench.results.pointers import publish
+from pytest_diagbench.results.publishing import publish
 from pytest_diagbench.results.store.describing import detail_of, new_manifest
 from pytest_diagbench.results.store.redaction import redacted_episode
 from pytest_diagbench.results.store.run_folder import RESULT_FILE, RunFolder

@@ -42,6 +42,7 @@ class Price(BaseModel):
     cache_write: _Dollars | None = None
 
     def of(self, usage: Usage) -> float:
+        """Return the dollars that `usage` costs."""
         plain = usage.input_tokens - usage.cached_input_tokens - usage.cache_write_tokens
         parts = [
             (plain, self.input),
@@ -70,16 +71,18 @@ class Prices(BaseModel):
 
     @classmethod
     def load(cls, path: Path | None) -> "Prices":
+        """Read a file of prices. With no path, only the package's table is used."""
         try:
             return YamlFile(path).parse(cls) if path else cls(format="1", models={})
         except CaseError as error:
             raise UsageError(f"can't use the file of prices: {error}") from None
 
     def knows(self, model: Model) -> bool:
+        """Return whether there is a price for `model`."""
         return self.of_usage(str(model), model.base_url, Usage(input_tokens=1)) is not None
 
     def of_usage(self, label: str, base_url: str | None, usage: Usage) -> float | None:
-        """None where the price is unknown."""
+        """Return the dollars that `usage` costs on a model, or None if its price is unknown."""
         if price := self.models.get(label):
             return price.of(usage)
         import genai_prices  # Slow to import, and most agents without a model never need it.

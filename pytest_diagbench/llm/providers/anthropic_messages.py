@@ -7,10 +7,16 @@ from typing import Any
 
 import anthropic
 
-from pytest_diagbench.llm.conversation import sendable_input, sendable_name, sendable_text, tool_call
+from pytest_diagbench.llm.conversation import (
+    Conversation,
+    sendable_input,
+    sendable_name,
+    sendable_text,
+    tool_call,
+)
 from pytest_diagbench.llm.failures import Outage
 from pytest_diagbench.llm.models import Model
-from pytest_diagbench.llm.providers.streaming import Event, Limits, read_events
+from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.structured import Shape
 from pytest_diagbench.llm.tools import Observation, ToolSpec
@@ -27,7 +33,9 @@ _STOPS = {
 _DELTA_FIELDS = ("text", "thinking", "signature", "partial_json")
 
 
-class MessagesConversation:
+class MessagesConversation(Conversation):
+    """A conversation over the Messages API, with prompt caching where it pays."""
+
     def __init__(
         self, model: Model, system: str, specs: Sequence[ToolSpec], shape: Shape | None, recurring: bool
     ) -> None:
@@ -66,7 +74,7 @@ class MessagesConversation:
         ]
         self._history.append({"role": "user", "content": blocks})
 
-    def request(self, limits: Limits) -> Reply:
+    def request(self, limits: RequestLimits) -> Reply:
         messages = _with_cache_mark(self._history) if self._worth_caching else self._history
         send = partial(self._send, messages=messages, timeout=limits.silence)
         with closing(read_events(send, limits)) as events:
@@ -102,6 +110,7 @@ def _with_cache_mark(history: Sequence[Event]) -> list[Any]:
 
 
 def gather(events: Iterable[Event]) -> tuple[list[Event], Stop, Usage]:
+    """Assemble a stream's events into the reply's content blocks, stop reason and token counts."""
     blocks: dict[int, Event] = {}
     counts: Event = {}
     reason = None
@@ -128,6 +137,7 @@ def gather(events: Iterable[Event]) -> tuple[list[Event], Stop, Usage]:
 
 
 def usage_of(counts: Event) -> Usage:
+    """Convert the API's token counts, whose `input_tokens` leave out the cache's."""
     read = int(counts.get("cache_read_input_tokens") or 0)
     written = int(counts.get("cache_creation_input_tokens") or 0)
     return Usage(

@@ -9,6 +9,7 @@ from typing import Any
 import openai
 
 from pytest_diagbench.llm.conversation import (
+    Conversation,
     json_text,
     sendable_arguments,
     sendable_name,
@@ -18,7 +19,7 @@ from pytest_diagbench.llm.conversation import (
 from pytest_diagbench.llm.failures import Outage
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers.openai_client import connect, json_schema
-from pytest_diagbench.llm.providers.streaming import Event, Limits, read_events
+from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.structured import Shape
 from pytest_diagbench.llm.tools import Observation, ToolSpec
@@ -77,7 +78,9 @@ class _Draft:
         return self.calls[-1]
 
 
-class ChatConversation:
+class ChatConversation(Conversation):
+    """A conversation over the Chat Completions API."""
+
     def __init__(
         self, model: Model, system: str, specs: Sequence[ToolSpec], shape: Shape | None = None
     ) -> None:
@@ -103,7 +106,7 @@ class ChatConversation:
             for call, seen in results
         ]
 
-    def request(self, limits: Limits) -> Reply:
+    def request(self, limits: RequestLimits) -> Reply:
         send = partial(self._send, messages=self._history, timeout=limits.silence)
         with closing(read_events(send, limits)) as events:
             draft, stop = _gather(events)

@@ -9,9 +9,10 @@ HOSTED_URL = "https://api.openai.com/v1"
 
 
 def connect(model: Model) -> openai.OpenAI:
-    """A client that takes no key or URL from the environment. Retries are ours, to refund their time."""
+    """Return a client that takes no key or URL from the environment, and leaves retries to `Dialogue`."""
     return openai.OpenAI(api_key=model.api_key, base_url=model.base_url or HOSTED_URL, max_retries=0)
 
 
 def json_schema(shape: Shape) -> dict[str, object]:
+    """Return `shape` in the form that both APIs take for structured output."""
     return {"name": shape.name, "schema": dict(shape.schema), "strict": True}

@@ -7,11 +7,17 @@ from typing import Any
 
 import openai
 
-from pytest_diagbench.llm.conversation import sendable_arguments, sendable_name, sendable_text, tool_call
+from pytest_diagbench.llm.conversation import (
+    Conversation,
+    sendable_arguments,
+    sendable_name,
+    sendable_text,
+    tool_call,
+)
 from pytest_diagbench.llm.failures import Outage, Rejection
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers.openai_client import connect, json_schema
-from pytest_diagbench.llm.providers.streaming import Event, Limits, read_events
+from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.structured import Shape
 from pytest_diagbench.llm.tools import Observation, ToolSpec
@@ -19,7 +25,9 @@ from pytest_diagbench.llm.tools import Observation, ToolSpec
 _INCOMPLETE = {"max_output_tokens": Stop.TRUNCATED, "content_filter": Stop.REFUSED}
 
 
-class ResponsesConversation:
+class ResponsesConversation(Conversation):
+    """A conversation over the Responses API."""
+
     def __init__(
         self, model: Model, system: str, specs: Sequence[ToolSpec], shape: Shape | None = None
     ) -> None:
@@ -56,7 +64,7 @@ class ResponsesConversation:
             for call, seen in results
         ]
 
-    def request(self, limits: Limits) -> Reply:
+    def request(self, limits: RequestLimits) -> Reply:
         send = partial(self._send, input=self._history, timeout=limits.silence)
         with closing(read_events(send, limits)) as events:
             response, items = gather(events)
@@ -79,7 +87,7 @@ class ResponsesConversation:
 
 
 def gather(events: Iterable[Event]) -> tuple[Event, list[Event]]:
-    """The final response and its output, which some servers give only item by item."""
+    """Return a stream's final response and its output, which some servers give only item by item."""
     items = []
     for event in events:
         match event.get("type"):
@@ -93,6 +101,7 @@ def gather(events: Iterable[Event]) -> tuple[Event, list[Event]]:
 
 
 def text_and_stop(response: Event, items: Sequence[Event]) -> tuple[str, Stop]:
+    """Return a response's text, and why it ended."""
     parts = [part for item in items if item["type"] == "message" for part in item["content"]]
     text = "".join(part.get("text") or part.get("refusal") or "" for part in parts)
     return text, Stop.REFUSED if any(part["type"] == "refusal" for part in parts) else _stop(response, items)
@@ -125,6 +134,7 @@ def _replayable(items: Sequence[Event]) -> list[Event]:
 
 
 def usage_of(usage: Event) -> Usage:
+    """Convert the API's token counts."""
     details = usage.get("input_tokens_details") or {}
     return Usage(
         input_tokens=int(usage.get("input_tokens") or 0),

@@ -18,7 +18,7 @@ Event = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Limits:
+class RequestLimits:
     """Seconds that one request may take in all, and that it may go without making progress."""
 
     total: float
@@ -26,13 +26,16 @@ class Limits:
 
 
 class Body(Protocol):
-    def iter_bytes(self) -> Iterator[bytes]: ...
+    """The body of an SDK's streamed response."""
+
+    def iter_bytes(self) -> Iterator[bytes]:
+        """Yield its bytes as they arrive."""
 
 
 Send = Callable[[], AbstractContextManager[Body]]
 
 
-def read_events(send: Send, limits: Limits) -> Generator[Event, None, None]:
+def read_events(send: Send, limits: RequestLimits) -> Generator[Event, None, None]:
     """Send a request, whose own timeout must be `limits.silence`, and yield its reply's events."""
     started = heard = time.monotonic()
     try:
@@ -59,7 +62,7 @@ def read_events(send: Send, limits: Limits) -> Generator[Event, None, None]:
         raise _failure(error, time.monotonic() - heard, limits) from None
 
 
-def _failure(error: Exception, quiet_for: float, limits: Limits) -> Exception:
+def _failure(error: Exception, quiet_for: float, limits: RequestLimits) -> Exception:
     # Both SDKs' APIStatusError have this shape, and no class in common.
     response = getattr(error, "response", None)
     if response is not None and response.status_code >= 400:

@@ -13,11 +13,12 @@ from pytest_diagbench.cases.schema import CATEGORIES, Difficulty, Task
 from pytest_diagbench.cases.train_eval import Split, split_of
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines import NAMES
-from pytest_diagbench.errors import CaseError
+from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect import item
 from pytest_diagbench.plugin.run import Run
 from pytest_diagbench.plugin.settings import Configuration
+from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.record import ScoreDetail
 
 # pytest would act on a category of one of these names, and not merely select by it.
@@ -34,7 +35,7 @@ _PYTESTS_OWN = (
 
 
 class CaseFile(pytest_compat.StandInModule):
-    """A case's file, standing in for the module `item`. A bad case gives items that are errors."""
+    """A case's file, status in for the module `item`. A bad case gives items that are errors."""
 
     source = item
     folder: Path
@@ -43,6 +44,7 @@ class CaseFile(pytest_compat.StandInModule):
     """The items that were asked for by id, where pytest can't look them up itself."""
 
     def collect(self) -> list[pytest.Item | pytest.Collector]:
+        """Return the case's items, or those of them that were asked for by id."""
         names = {node: {node.name, node.name.partition("[")[0]} for node in super().collect()}
         if unknown := self.only.difference(*names.values()):
             raise self.CollectError(f"not found: {self.nodeid}::{min(unknown)}")
@@ -50,8 +52,8 @@ class CaseFile(pytest_compat.StandInModule):
 
 
 @dataclass(frozen=True)
-class Assignment:
-    """What one item is to do."""
+class CaseAssignment:
+    """The case and the configuration of one item."""
 
     folder: Path
     case: Case | CaseError
@@ -60,13 +62,15 @@ class Assignment:
     """Its record, if its agent had finished before the run was resumed."""
 
 
-def assignment_of(node: object) -> Assignment | None:
-    """None for anything but a case's item."""
+def assignment_of(node: object) -> CaseAssignment | None:
+    """Return the assignment of a case's item, or None for any other node."""
     found = pytest_compat.parameter_value(node, "diag_assignment")
-    return found if isinstance(found, Assignment) else None
+    return found if isinstance(found, CaseAssignment) else None
 
 
 class Collection:
+    """The plugin that turns each case's folder into an item for each configuration."""
+
     def __init__(self, config: pytest.Config, run: Run) -> None:
         self._config = config
         self._settings = run.settings
@@ -84,6 +88,7 @@ class Collection:
             self._config.addinivalue_line("markers", f"{marker}: selects diagbench cases")
 
     def pytest_collect_file(self, file_path: Path, parent: pytest.Collector) -> CaseFile | None:
+        """Collect a case by the first of its files that exists."""
         if file_path.name not in CASE_FILES:
             return None
         folder = file_path.parent
@@ -92,6 +97,7 @@ class Collection:
         return self.load(CaseFile.from_parent(parent, path=file_path), folder)
 
     def load(self, file: CaseFile, folder: Path) -> CaseFile:
+        """Load the case in `folder` into `file`, and mark it with its engine, category and so on."""
         file.folder = folder
         try:
             file.case = load_case(folder)
@@ -111,6 +117,7 @@ class Collection:
         return file
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
+        """Parametrize a case's test with every configuration."""
         if (file := metafunc.definition.getparent(CaseFile)) is None:
             return
         folder, case = file.folder, file.case
@@ -121,7 +128,9 @@ class Collection:
         cases = {seed: _variant(case, seed) for seed in self._settings.seeds}
         ours = {configuration.id_for(folder.name): configuration for configuration in self._configurations}
         finished = self._finished if isinstance(case, Case) else {}
-        assignments = [Assignment(folder, cases[c.seed], c, finished.get(name)) for name, c in ours.items()]
+        assignments = [
+            CaseAssignment(folder, cases[c.seed], c, finished.get(name)) for name, c in ours.items()
+        ]
         metafunc.parametrize("diag_assignment", assignments, ids=list(ours))
 
 
@@ -130,3 +139,28 @@ def _variant(case: Case | CaseError, seed: int) -> Case | CaseError:
         return variant(case, seed) if isinstance(case, Case) else case
     except CaseError as error:
         return error
+
+
+class ResumedItems:
+    """The plugin by which items that were scored before a resumption report their stored verdicts.
+
+    They run nothing, and the exit code, the JUnit file and `--lf` are those of the whole run.
+    """
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self, item: pytest.Item) -> None:
+        """Give a finished item its stored verdict in place of its fixtures."""
+        assignment = assignment_of(item)
+        if not (assignment and assignment.finished and isinstance(item, pytest.Function)):
+            return
+        case, stored = assignment.case, assignment.finished
+        if isinstance(case, Case) and case.digest != stored.episode.case_hash:
+            raise UsageError(f"this worker's copy of the case {case.name} is not the one that was scored")
+        if stored.episode.status != "scored":
+            remedy = (
+                f"resume to judge it again, or delete its folder {stored.episode.folder} to run it afresh"
+            )
+            pytest.fail(
+                printable(f"{stored.episode.reason}\n  The submission is kept: {remedy}"), pytrace=False
+            )
+        pytest_compat.bypass_fixtures(item, {"diag_verdict": stored.verdict})

@@ -10,5 +10,6 @@ from pytest_diagbench.grading.verdict import Verdict
 
 
 def test_agent(diag_verdict: Verdict) -> None:
+    """Fail, with the verdict's explanation, unless the agent passed."""
     if not diag_verdict.passed:
         pytest.fail(diag_verdict.explain(), pytrace=False)

@@ -14,15 +14,21 @@ from pytest_diagbench.plugin.collect.collection import CaseFile, Collection
 
 
 class PackagedCorpus(pytest.Directory):
-    """Its path, like its files', is the rootdir's. So the user's conftest applies, and `--lf` skips none."""
+    """The collector of the packaged cases.
+
+    Its path, like its files', is the rootdir's. So the user's conftest applies, and `--lf` skips none.
+    """
 
     files: list[CaseFile]
 
     def collect(self) -> Iterator[CaseFile]:
+        """Yield the cases that were asked for."""
         yield from self.files
 
 
-class Packaged:
+class PackagedCases:
+    """The plugin that collects the packaged cases that the command line names, or all of them."""
+
     def __init__(self, config: pytest.Config, collection: Collection) -> None:
         """Take over those of pytest's arguments that mean packaged cases."""
         self._collection = collection
@@ -39,6 +45,7 @@ class Packaged:
     def pytest_make_collect_report(
         self, collector: pytest.Collector
     ) -> Generator[None, pytest.CollectReport, pytest.CollectReport]:
+        """Add the packaged cases to what the session has collected."""
         report = yield
         if isinstance(collector, pytest.Session) and self._arguments:
             root = collector.config.rootpath

@@ -15,6 +15,8 @@ _FROM_WORKER = "diagbench_selection"
 
 
 class Sharding:
+    """The plugin behind `--diag-shard`."""
+
     def __init__(self, config: pytest.Config) -> None:
         self.shard = _parse(options.value(config, "shard"))
         """Its `selection` is known once items have been collected, here or by a worker."""
@@ -25,6 +27,7 @@ class Sharding:
 
     @pytest.hookimpl(trylast=True)
     def pytest_collection_modifyitems(self, config: pytest.Config, items: list[pytest.Item]) -> None:
+        """Deselect the items of the other shards."""
         if self.shard is None or not items:
             return
         ordered = sorted(items, key=_place)
@@ -37,6 +40,7 @@ class Sharding:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
+        """Learn from a worker which selection was split."""
         if self.shard and (selection := pytest_compat.worker_output(node).get(_FROM_WORKER)):
             self.shard = self.shard.model_copy(update={"selection": selection})
 

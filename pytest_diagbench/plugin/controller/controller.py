@@ -8,24 +8,27 @@ from pathlib import Path
 import pytest
 
 from pytest_diagbench.errors import CaseError, DiagbenchError
-from pytest_diagbench.llm.cost.meter import Till
+from pytest_diagbench.llm.cost.meter import CostMeter
 from pytest_diagbench.plugin import pytest_compat
-from pytest_diagbench.plugin.collect.collection import Assignment
+from pytest_diagbench.plugin.collect.collection import CaseAssignment
 from pytest_diagbench.plugin.collect.item import test_agent
 from pytest_diagbench.plugin.collect.sharding import Sharding
-from pytest_diagbench.plugin.controller.early_backend import early_backend
 from pytest_diagbench.plugin.controller.gates import Gates
-from pytest_diagbench.plugin.controller.rejudging import judge_again
-from pytest_diagbench.plugin.controller.run_setup import CurrentCases, manifest_of, out_path
-from pytest_diagbench.plugin.controller.termination import interrupted_by_sigterm
+from pytest_diagbench.plugin.controller.resuming import CurrentCases, judge_again
+from pytest_diagbench.plugin.controller.run_setup import (
+    early_backend,
+    interrupted_by_sigterm,
+    manifest_of,
+    out_path,
+)
 from pytest_diagbench.plugin.reporting import PAYLOAD, describe
 from pytest_diagbench.plugin.run import Run
-from pytest_diagbench.results.pointers import publish
+from pytest_diagbench.results.publishing import publish
 from pytest_diagbench.results.reports.matrix import matrix_lines
 from pytest_diagbench.results.reports.text import dollars, episode_lines, printable, summary_lines
 from pytest_diagbench.results.stats.summary import summarize
 from pytest_diagbench.results.store.record import Manifest, ScoreDetail
-from pytest_diagbench.results.store.resuming import Unfinished
+from pytest_diagbench.results.store.resuming import UnfinishedRun
 from pytest_diagbench.results.store.run_folder import RunFolder, held
 
 _MOST_LISTED = 50
@@ -33,10 +36,12 @@ _RAN_TO_THE_END = (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
 
 
 class Controller:
-    def __init__(self, run: Run, sharding: Sharding, till: Till) -> None:
+    """The plugin of pytest's main process, which receives every episode's record."""
+
+    def __init__(self, run: Run, sharding: Sharding, meter: CostMeter) -> None:
         self._run = run
         self._sharding = sharding
-        self._till = till
+        self._meter = meter
         self._settings = run.settings
         self._hold = ExitStack()
         self._folder: RunFolder | None = None
@@ -47,6 +52,7 @@ class Controller:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Choose the backend, read the baseline, and open or resume the run's folder."""
         session.config.add_cleanup(self._hold.close)
         self._hold.enter_context(interrupted_by_sigterm())
         try:
@@ -65,17 +71,18 @@ class Controller:
             folder.reserve()
             return folder
         cases = CurrentCases(self._run)
-        unfinished = Unfinished.read(path, cases.match)
+        unfinished = UnfinishedRun.read(path, cases.match)
         unfinished.require_same(manifest, cases.changed(unfinished))
         self._run.finished.update(unfinished.finished)
-        self._till.report(unfinished.spent)
+        self._meter.report(unfinished.spent)
         folder = unfinished.reopen()
         unjudged = {one.id: cases.load(one.case) for one in folder.episodes if one.status != "scored"}
-        judge_again(self._run, unjudged, folder, self._till)
+        judge_again(self._run, unjudged, folder, self._meter)
         self._unseen_failures = sum(not episode.passed for episode in folder.episodes)
         return folder
 
     def pytest_report_header(self) -> str:
+        """Return the line that names the run's agents, models, tiers and backend."""
         settings = self._settings
         parts = {"agent": settings.agents, "model": map(str, settings.models), "tier": settings.tiers}
         listed = [f"{name} {text}" for name, values in parts.items() if (text := ", ".join(values))]
@@ -85,10 +92,12 @@ class Controller:
         return f"diagbench: {'; '.join(listed)}"
 
     def pytest_collection_finish(self, session: pytest.Session) -> None:
+        """Record how many episodes are planned."""
         self.pytest_xdist_node_collection_finished([item.nodeid for item in session.items])
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_xdist_node_collection_finished(self, ids: Sequence[str]) -> None:
+        """Record how many episodes are planned, from the ids that a worker has collected."""
         assert self._folder
         nodes = filter(None, map(pytest_compat.parse_node_id, ids))
         planned = sum(node.file.endswith(".yaml") and node.function == test_agent.__name__ for node in nodes)
@@ -114,10 +123,12 @@ class Controller:
             )
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
+        """Note an error in collection, which no gate excuses."""
         self._other_failures |= report.failed
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        """Store the episode that a report carries, or note a failure that is no episode's."""
         assert self._folder
         # That of a resumed item is empty.
         payload = pytest_compat.detach(report, PAYLOAD)
@@ -131,7 +142,7 @@ class Controller:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_handlecrashitem(self, crashitem: str, report: pytest.TestReport) -> None:
-        """An xdist worker died, and took its episode's record with it."""
+        """Store an error for the episode of an xdist worker that died, and took its record with it."""
         assert self._folder
         node = pytest_compat.parse_node_id(crashitem)
         if not node or node.function != test_agent.__name__:
@@ -142,7 +153,7 @@ class Controller:
         for configuration in self._settings.configurations():
             name = node.parameters.removesuffix(f"-{configuration.id_for('')}")
             if name != node.parameters:
-                lost = Assignment(Path(name), CaseError(), configuration)
+                lost = CaseAssignment(Path(name), CaseError(), configuration)
                 cost = 0.0 if configuration.kind.trusted else None
                 judge_cost = None if configuration.terms.judge else 0.0
                 detail = describe(lost, "error", str(report.longrepr), cost=cost, judge_cost=judge_cost)
@@ -151,6 +162,7 @@ class Controller:
                 return
 
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        """Finish the run's folder, write its dashboard, and set the exit code."""
         if self._folder is None or self._gates is None:
             return
         folder, shard = self._folder, self._sharding.shard
@@ -178,7 +190,7 @@ class Controller:
 
     def _held_back(self) -> int:
         assert self._folder
-        capped = self._till.standing.capped
+        capped = self._meter.status.capped
         return sum(one.status == "skipped" and one.reason == capped for one in self._folder.episodes)
 
     def _left_undone(self) -> int:
@@ -186,6 +198,7 @@ class Controller:
         return max((self._folder.manifest.planned or 0) - len(self._folder.episodes), 0) + self._held_back()
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        """Print the results, and what each gate found."""
         lines = list(self._results(terminalreporter.config)) if self._folder and self._folder.episodes else []
         lines += self._gates.lines if self._gates else []
         if lines:
@@ -206,7 +219,7 @@ class Controller:
             yield f"cost of the tries that were made again: {dollars(abandoned)}"
         yield from self._pointers
         if undone := self._left_undone():
-            why = self._till.standing.stopped or self._till.standing.capped
+            why = self._meter.status.stopped or self._meter.status.capped
             yield f"UNFINISHED: {undone} of {self._folder.manifest.planned} episodes are left" + (
                 f", because {why}" if why else ""
             )

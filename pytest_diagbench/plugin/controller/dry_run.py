@@ -10,19 +10,22 @@ from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.llm.models import KEY_VARIABLES, PLACEHOLDER_KEY, Model
 from pytest_diagbench.llm.replies import Usage
 from pytest_diagbench.plugin import pytest_compat
-from pytest_diagbench.plugin.collect.collection import Assignment, assignment_of
+from pytest_diagbench.plugin.collect.collection import CaseAssignment, assignment_of
 from pytest_diagbench.plugin.collect.sharding import Sharding
 from pytest_diagbench.plugin.controller.gates import Gates
-from pytest_diagbench.plugin.controller.run_setup import CurrentCases, manifest_of, out_path
+from pytest_diagbench.plugin.controller.resuming import CurrentCases
+from pytest_diagbench.plugin.controller.run_setup import manifest_of, out_path
 from pytest_diagbench.plugin.run import Run
 from pytest_diagbench.results.reports.text import columns, printable
-from pytest_diagbench.results.store.resuming import Unfinished
+from pytest_diagbench.results.store.resuming import UnfinishedRun
 from pytest_diagbench.results.store.run_folder import require_no_run
 
 _THOUSAND = 1000
 
 
 class DryRun:
+    """The plugin that takes the controller's place in a dry run."""
+
     def __init__(self, config: pytest.Config, run: Run, sharding: Sharding) -> None:
         self._run = run
         self._settings = run.settings
@@ -32,6 +35,7 @@ class DryRun:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Refuse the baseline or the folder that a real run would refuse."""
         run = self._run
         try:
             manifest = manifest_of(session.config, run, self._sharding.shard)
@@ -40,7 +44,7 @@ class DryRun:
                 require_no_run(out_path(run, manifest))
                 return
             cases = CurrentCases(run)
-            unfinished = Unfinished.read(out_path(run, manifest), cases.match)
+            unfinished = UnfinishedRun.read(out_path(run, manifest), cases.match)
             if run.backend == "auto":  # What it would choose can't be known without trying.
                 manifest.options["backend"] = unfinished.manifest.options.get("backend")
             unfinished.require_same(manifest, cases.changed(unfinished))
@@ -50,13 +54,14 @@ class DryRun:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        """Work out the plan, and run no item. A broken case fails the run."""
         assignments = list(filter(None, map(assignment_of, session.items)))
         broken = dict.fromkeys(str(one.case) for one in assignments if not isinstance(one.case, Case))
         session.testsfailed += len(broken)
         self._lines = [*self._plan(assignments), *(f"ERROR {problem}" for problem in broken)]
         return True
 
-    def _plan(self, assignments: Sequence[Assignment]) -> Iterator[str]:
+    def _plan(self, assignments: Sequence[CaseAssignment]) -> Iterator[str]:
         settings, terms = self._settings, self._settings.terms
         cases = {one.folder: one.case.spec for one in assignments if isinstance(one.case, Case)}
         kinds = Counter(f"{spec.engine} {terms.task or spec.task}" for spec in cases.values())
@@ -94,6 +99,7 @@ class DryRun:
         )
 
     def pytest_terminal_summary(self, terminalreporter: pytest.TerminalReporter) -> None:
+        """Print the plan."""
         if self._lines:
             terminalreporter.section("diagbench: the plan")
             terminalreporter.write(printable("\n".join(self._lines)) + "\n")

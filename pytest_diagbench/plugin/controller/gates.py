@@ -24,6 +24,8 @@ from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
 
 
 class Gates:
+    """The run's gates: `--diag-fail-under` and `--diag-baseline`."""
+
     def __init__(self, settings: Settings, manifest: Manifest) -> None:
         """It reads the baseline at once, so that a useless one is refused before anything is paid for."""
         self._settings = settings
@@ -63,7 +65,7 @@ class Gates:
         self._notes += [f"note: A is unfinished: {why}"] if (why := unfinished(run)) else []
 
     def decide(self, status: int, episodes: Sequence[EpisodeRecord], *, troubled: bool, unseen: int) -> int:
-        """The exit code, given pytest's own. A gate takes the place of the items' outcomes.
+        """Return the exit code, given pytest's own. A gate takes the place of the items' outcomes.
 
         `unseen` are the failures from before a resumption that pytest has not selected this time.
         """

@@ -1,22 +1,24 @@
-"""What the controller settles before the first episode: the manifest, the folder, and what to resume."""
+"""What the controller settles before the first episode: the backend, the manifest, the folder and SIGTERM."""
 
 import os
-from functools import cache
+import signal
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from types import FrameType
 
 import pytest
 
-from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.variants import variant
-from pytest_diagbench.errors import CaseError
+from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.plugin.run import Run
 from pytest_diagbench.results.store.describing import new_manifest
-from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, Shard
-from pytest_diagbench.results.store.resuming import Unfinished
+from pytest_diagbench.results.store.record import Manifest, Shard
 
 
 def manifest_of(config: pytest.Config, run: Run, shard: Shard | None) -> Manifest:
+    """Return the manifest of the run that the options ask for."""
     settings = run.settings
     selection = {
         "the path": " ".join(sorted(map(os.path.normpath, run.paths))),
@@ -36,31 +38,55 @@ def manifest_of(config: pytest.Config, run: Run, shard: Shard | None) -> Manifes
 
 
 def out_path(run: Run, manifest: Manifest) -> Path:
+    """Return the run's folder."""
     return run.settings.here / Path(run.settings.out or f"reports/{manifest.run}").expanduser()
 
 
-class CurrentCases:
-    """The cases under the run's paths, since under xdist the controller never sees the items."""
+def early_backend(config: pytest.Config, run: Run) -> str:
+    """Choose the backend now if a repair will need one, and return its name or else the option's value.
 
-    def __init__(self, run: Run) -> None:
-        self._folders = {folder.name: folder for folder in reversed(list(run.case_folders()))}
-        self.load = cache(self._load)
-        self._digest = cache(self._digest_of)
+    Raises if a needed one can't work. It goes by the paths, since under xdist the controller never sees the
+    items.
+    """
+    task = run.settings.terms.task
+    if task == "rca" or (task is None and not any(map(_is_a_repair, run.case_folders()))):
+        return run.settings.backend
+    try:
+        return run.bench.backend.name
+    except HarnessError:
+        if task is None and (config.option.keyword or config.option.markexpr):
+            # The selection may leave no repair. Any that it does leave will be an error.
+            return run.settings.backend
+        raise
 
-    def _load(self, name: str) -> Case:
-        return load_case(self._folders[name])
 
-    def _digest_of(self, name: str, seed: int) -> str | None:
-        try:
-            return variant(self.load(name), seed).digest if name in self._folders else None
-        except CaseError:
-            return None
+def _is_a_repair(folder: Path) -> bool:
+    try:
+        return load_case(folder).spec.task == "repair"
+    except CaseError:
+        return False  # Its item reports it.
 
-    def match(self, episode: EpisodeRecord) -> bool:
-        digest = self._digest(episode.case, episode.seed)
-        return digest is not None and digest == episode.case_hash
 
-    def changed(self, unfinished: Unfinished) -> list[str]:
-        """Of those that have scores: one that gave only errors may have been mended."""
-        episodes = (detail.episode for detail in unfinished.finished.values())
-        return sorted({episode.case for episode in episodes if not self.match(episode)})
+@contextmanager
+def interrupted_by_sigterm() -> Iterator[None]:
+    """Make SIGTERM, by which CI and containers cancel a job, end the run as Ctrl-C does.
+
+    A handler of the project's own is left in place.
+    """
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if not in_main_thread or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL:
+        yield
+        return
+    ours = os.getpid()
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        signal.signal(number, signal.SIG_DFL)  # A second one kills.
+        if os.getpid() != ours:  # A process that an agent has forked.
+            signal.raise_signal(number)
+        raise KeyboardInterrupt("SIGTERM")
+
+    signal.signal(signal.SIGTERM, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -19,6 +19,8 @@ _OURS = re.compile(r"diagbench-[0-9a-f]{20}\.js")
 
 
 class Parts:
+    """The folder of a dashboard's parts."""
+
     def __init__(self, site: Path) -> None:
         self._folder = site / FOLDER
         if self._folder.is_symlink() or self._folder.is_file():
@@ -36,6 +38,7 @@ class Parts:
         return name
 
     def remove_stale(self) -> None:
+        """Delete the parts of earlier dashboards that this one doesn't use."""
         for path in self._folder.iterdir():
             if path.name not in self._written and _OURS.fullmatch(path.name):
                 path.unlink(missing_ok=True)

@@ -1,26 +1,46 @@
-"""The templates, in which everything is escaped."""
+"""The templates, in which everything is escaped, and the page's styles and scripts."""
 
+import base64
+import hashlib
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cache
+from importlib.resources import files
 from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
-from pytest_diagbench.results.dashboard import costs, prose, wording
+from pytest_diagbench.results.dashboard import formatting
+from pytest_diagbench.results.dashboard.leaderboard import episode_cost
 
 _FILTERS: Sequence[Callable[..., object]] = (
-    *(costs.episode_cost, prose.clipped, prose.formatted),
-    *(wording.counted, wording.dollars, wording.duration, wording.moment, wording.number),
-    *(wording.result, wording.score, wording.share, wording.words),
+    *(episode_cost, formatting.clipped, formatting.formatted),
+    *(formatting.counted, formatting.dollars, formatting.duration, formatting.moment, formatting.number),
+    *(formatting.result, formatting.score, formatting.share, formatting.words),
+)
+_STYLES = ("theme", "page", "tables", "charts", "episode")
+_SCRIPTS = (
+    "theme",
+    "parts",
+    "address",
+    "overview",
+    "cases",
+    "episodes",
+    "episode",
+    "compare",
+    "keys",
+    "main",
 )
 
 
 def render(template: str, **values: object) -> str:
-    return prose.visible(_environment().get_template(template).render(values))
+    """Fill in a template, and return its HTML."""
+    return formatting.visible(_environment().get_template(template).render(values))
 
 
 def link(view: str, **parameters: str) -> str:
-    """The address of a view, as `static/address.js` reads it."""
+    """Return the address of a view, as `static/address.js` reads it."""
     return f"#{view}?{urlencode(parameters, errors='backslashreplace')}"
 
 
@@ -37,3 +57,41 @@ def _environment() -> Environment:
     environment.filters |= {function.__name__: function for function in _FILTERS}
     environment.globals["link"] = link
     return environment
+
+
+@dataclass(frozen=True)
+class Assets:
+    """The styles and scripts that are inlined in the page."""
+
+    styles: Sequence[Markup]
+    scripts: Sequence[Markup]
+
+    @property
+    def policy(self) -> str:
+        """The Content Security Policy, which lets nothing else run.
+
+        With `strict-dynamic` our scripts may load parts, also from a file, and markup may load nothing.
+        """
+        directives = [
+            "default-src 'none'",
+            f"script-src {_hashes(self.scripts)} 'strict-dynamic'",
+            f"style-src {_hashes(self.styles)}",
+            "img-src data:",
+            "base-uri 'none'",
+            "form-action 'none'",
+        ]
+        return "; ".join(directives)
+
+
+def load_assets() -> Assets:
+    """Read the styles and scripts from the package."""
+    return Assets([_read(f"{name}.css") for name in _STYLES], [_read(f"{name}.js") for name in _SCRIPTS])
+
+
+def _read(name: str) -> Markup:
+    return Markup((files(__package__) / "static" / name).read_text(encoding="utf-8"))
+
+
+def _hashes(texts: Sequence[str]) -> str:
+    digests = (hashlib.sha256(text.encode()).digest() for text in texts)
+    return " ".join(f"'sha256-{base64.b64encode(digest).decode()}'" for digest in digests)

@@ -7,15 +7,11 @@ from typing import Any
 from pytest_diagbench.cache.store import write_atomically
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.progress import Progress, silent
-from pytest_diagbench.results.dashboard import assets
-from pytest_diagbench.results.dashboard.boards import Board, board_of
-from pytest_diagbench.results.dashboard.costs import cost_chart
-from pytest_diagbench.results.dashboard.episode import add_episode
-from pytest_diagbench.results.dashboard.heat_map import heat_map
-from pytest_diagbench.results.dashboard.listing import facets, listed
+from pytest_diagbench.results.dashboard.charts import cost_chart, heat_map, tier_gains
+from pytest_diagbench.results.dashboard.episode import add_episode, facets, list_entry
+from pytest_diagbench.results.dashboard.leaderboard import Leaderboard, leaderboard_of
 from pytest_diagbench.results.dashboard.parts import Parts
-from pytest_diagbench.results.dashboard.rendering import render
-from pytest_diagbench.results.dashboard.tiers import tier_gains
+from pytest_diagbench.results.dashboard.rendering import load_assets, render
 from pytest_diagbench.results.reports.gathering import gather
 from pytest_diagbench.results.reports.overwriting import ELSEWHERE, require_replaceable, writing_to
 from pytest_diagbench.results.store.run_folder import RESULT_FILE
@@ -32,7 +28,7 @@ def write_dashboard(folders: Sequence[Path], out: Path, *, notify: Progress = si
     """
     groups = gather(folders)
     runs = [run for group in groups for run in group.runs]
-    boards = [board_of(group, several_runs=len(runs) > 1) for group in groups]
+    boards = [leaderboard_of(group, several_runs=len(runs) > 1) for group in groups]
     for group in groups:
         for remark in group.remarks():
             notify(remark)
@@ -43,7 +39,7 @@ def write_dashboard(folders: Sequence[Path], out: Path, *, notify: Progress = si
         parts = Parts(out)
         page = render(
             "index.html",
-            assets=assets.load(),
+            assets=load_assets(),
             runs=runs,
             overviews=[_overview(board) for board in boards],
             facets=facets(boards),
@@ -56,11 +52,11 @@ def write_dashboard(folders: Sequence[Path], out: Path, *, notify: Progress = si
     return out / PAGE
 
 
-def _overview(board: Board) -> dict[str, Any]:
+def _overview(board: Leaderboard) -> dict[str, Any]:
     return {"board": board, "gains": tier_gains(board), "costs": cost_chart(board)}
 
 
-def _slices(boards: Sequence[Board], parts: Parts) -> dict[tuple[str, str], str]:
+def _slices(boards: Sequence[Leaderboard], parts: Parts) -> dict[tuple[str, str], str]:
     """The leaderboards again for each engine, category and so on, so that the page computes no statistics."""
     slices = sorted(
         {(by, value) for board in boards for by, values in board.slices.items() for value in values}
@@ -68,13 +64,13 @@ def _slices(boards: Sequence[Board], parts: Parts) -> dict[tuple[str, str], str]
     return {key: parts.add(render("leaderboard.html", boards=boards, slice=key)) for key in slices}
 
 
-def _episodes(boards: Sequence[Board], parts: Parts, notify: Progress) -> dict[str, Any]:
+def _episodes(boards: Sequence[Leaderboard], parts: Parts, notify: Progress) -> dict[str, Any]:
     rows, tickets = [], {}
     for board in boards:
         for contender in board.contenders:
             for record in contender.episodes:
                 shown = add_episode(contender, record, parts, notify)
-                rows.append(listed(board, contender, record, shown))
+                rows.append(list_entry(board, contender, record, shown))
                 if shown.ticket:
                     tickets[record.case] = shown.ticket
     return {"episodes": sorted(rows, key=lambda row: row["case"]), "tickets": list(tickets.items())}

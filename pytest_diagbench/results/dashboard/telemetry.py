@@ -15,6 +15,8 @@ Table = Sequence[Sequence[str]]
 
 @dataclass(frozen=True)
 class Series:
+    """One metric's line over time."""
+
     name: str
     least: float
     most: float
@@ -24,6 +26,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Timeline:
+    """The lines of all metrics, and the time that they span."""
+
     start: str
     end: str
     samples: int
@@ -31,13 +35,13 @@ class Timeline:
 
 
 def table_of(text: str) -> Table | None:
-    """The heading and the rows. None if it is better shown as text."""
+    """Return a CSV file's heading and rows. None if it is better shown as text."""
     rows = _rows(text) if len(text) <= _LONGEST_TABLE else []
     return rows if len({len(row) for row in rows}) == 1 else None
 
 
 def timeline(metrics: str) -> Timeline | None:
-    """The first column is the time, and every other that holds numbers is a series."""
+    """Plot a CSV file whose first column is the time. Every other that holds numbers is a series."""
     heading, *rows = _rows(metrics) or [[]]
     if not (rows := [row for row in rows if len(row) == len(heading)]):
         return None

@@ -11,9 +11,10 @@ _IN_THE_MESSAGE = ("kind", "text", "name", "arguments", "result", "calls", "tool
 
 
 class Chat:
-    """A reply's calls are the `tool` events that follow it.
+    """One episode's conversation, built from its prompt and events.
 
-    A stage has tools of its own, so its replies list their `calls`, and `observation` events answer them.
+    A reply's calls are the `tool` events that follow it. A stage has tools of its own, so its replies list
+    their `calls`, and `observation` events answer them.
     """
 
     def __init__(self, prompt: str, events: Sequence[Event]) -> None:
@@ -38,7 +39,7 @@ class Chat:
         self._settle()
 
     def spoken(self) -> list[tuple[Message, dict[str, Any]]]:
-        """Each message with its details, less the replies that only carry a count of tokens."""
+        """Return each message with its details, less the replies that only carry a count of tokens."""
         pairs = zip(self.messages, self.details, strict=True)
         return [
             (m, details)
@@ -47,7 +48,7 @@ class Chat:
         ]
 
     def offered(self, others: Sequence[Message]) -> list[Message]:
-        """The conversation's own tools, and then `others`, with each name once."""
+        """Return the conversation's own tools, and then `others`, with each name once."""
         by_name: dict[str | None, Message] = {}
         for tool in (*self.tools, *others):
             by_name.setdefault(_name_of(tool), tool)

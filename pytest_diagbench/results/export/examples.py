@@ -24,6 +24,8 @@ _KEPT_FIELDS = {
 
 
 class Export:
+    """The episodes of some runs, as training examples."""
+
     def __init__(self, folders: Sequence[Path], *, unscored: bool = False) -> None:
         """Every run is read now, so that a wrong folder is found before a line is written."""
         distinct = {folder.resolve(): folder for folder in folders}.values()
@@ -34,6 +36,7 @@ class Export:
         self.count = len(statuses) - self.left_out
 
     def lines(self) -> Iterator[str]:
+        """Yield each example as a line of JSON."""
         for folder, run in self._runs:
             for record in run.episodes:
                 if self._unscored or record.status == "scored":

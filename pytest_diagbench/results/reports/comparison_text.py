@@ -11,6 +11,7 @@ _MOST_NAMED = 10
 
 
 def comparison_lines(comparison: Comparison) -> list[str]:
+    """Return the differences, the changed cases, the new damage and what was left out, as lines."""
     lines = [f"A: {_side(comparison.a)}", f"B: {_side(comparison.b)}", ""]
     if comparison.pairs:
         rows = [_row(name, difference) for name, difference in comparison.differences.items()]

@@ -16,6 +16,8 @@ _MOST_DIFFERENCES = 8
 
 @dataclass(frozen=True)
 class NamedRun:
+    """A stored run, with the name under which it is shown."""
+
     name: str
     """The shortest end of its path that tells it from the others."""
     folder: Path
@@ -23,12 +25,12 @@ class NamedRun:
 
     @property
     def gap(self) -> str | None:
-        """Why it is incomplete, if it is."""
+        """The reason why it is incomplete, or None."""
         return matching.unfinished(self.record)
 
 
 @dataclass
-class Group:
+class RunGroup:
     """Runs that were graded alike, so that their configurations can be ranked together."""
 
     number: int
@@ -37,14 +39,15 @@ class Group:
     """What sets it apart from the earlier groups."""
 
     def remarks(self) -> Iterator[str]:
-        """What someone who reads only the figures should be told."""
+        """Yield the warnings that someone who reads only the figures should get."""
         yield from (f"{run.name} is incomplete: {run.gap}" for run in self.runs if run.gap)
         if self.differences:
             yield f"{self.runs[0].name} is kept apart, since it was graded differently: {self.differences[0]}"
 
 
-def gather(folders: Sequence[Path]) -> list[Group]:
-    groups: list[Group] = []
+def gather(folders: Sequence[Path]) -> list[RunGroup]:
+    """Read the runs in `folders`, and group those that were graded alike."""
+    groups: list[RunGroup] = []
     for name, folder in zip(_names(folders), folders, strict=True):
         run = NamedRun(name, folder, _read(folder))
         differences = []
@@ -54,7 +57,7 @@ def gather(folders: Sequence[Path]) -> list[Group]:
                 break
             differences += found
         else:
-            groups.append(Group(len(groups) + 1, [run], first_of(differences, _MOST_DIFFERENCES)))
+            groups.append(RunGroup(len(groups) + 1, [run], first_of(differences, _MOST_DIFFERENCES)))
     return groups
 
 
@@ -77,7 +80,7 @@ def _read(folder: Path) -> RunRecord:
     return run.model_copy(update={"summary": summarize(run.episodes)})
 
 
-def _conflicts(group: Group, run: NamedRun) -> list[str]:
+def _conflicts(group: RunGroup, run: NamedRun) -> list[str]:
     # Without their episodes, since the same one may stand in two runs that are only shown together.
     bare = {Path(one.name): one.record.model_copy(update={"episodes": ()}) for one in [*group.runs, run]}
     return list(matching.conflicts(bare))

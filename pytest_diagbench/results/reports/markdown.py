@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pytest_diagbench.results.reports.gathering import Group
+from pytest_diagbench.results.reports.gathering import RunGroup
 from pytest_diagbench.results.reports.text import episode_lines, printable, summary_notes, summary_tables
 from pytest_diagbench.results.store.matching import uneven_legs
 from pytest_diagbench.results.store.record import RunRecord
@@ -14,8 +14,8 @@ _MOST_LISTED = 200
 OPENING = "<!-- diagbench report -->\n"
 
 
-def markdown_report(groups: Sequence[Group]) -> str:
-    """A section for each run."""
+def markdown_report(groups: Sequence[RunGroup]) -> str:
+    """Return a report with a section for each run."""
     sections = [OPENING]
     for group in groups:
         for run in group.runs:
@@ -29,6 +29,7 @@ def markdown_report(groups: Sequence[Group]) -> str:
 
 
 def markdown(run: RunRecord, remarks: Sequence[str] = (), *, name: str = "") -> str:
+    """Return one run's section: `remarks`, its summary, and the episodes that did not pass."""
     lines = [f"## diagbench: {_escaped(name)}" if name else "## diagbench", ""]
     if remarks:
         lines += _verbatim(remarks)

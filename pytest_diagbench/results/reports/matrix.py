@@ -15,7 +15,7 @@ _Column = Mapping[str, _Tries]
 
 
 def matrix_lines(episodes: Sequence[EpisodeRecord], width: int = 120) -> list[str]:
-    """Empty without `rca` episodes. Models that don't fit `width` go on in a further table."""
+    """Return the table's lines: none without `rca` episodes. Models beyond `width` get a further table."""
     incidents = sorted({episode.case for episode in episodes if episode.task == "rca"})
     # The record of a crashed worker doesn't know its task.
     ours = [episode for episode in episodes if episode.case in incidents and episode.task != "repair"]

@@ -11,7 +11,7 @@ ELSEWHERE = "give `diagbench report` another path with -o"
 
 
 def require_replaceable(path: Path, opening: str) -> None:
-    """`path` must be absent, empty, or begin with `opening`, as every report of its kind does."""
+    """Refuse `path` unless it is absent, empty, or begins with `opening` as a report of its kind does."""
     if path.name in (RESULT_FILE, DETAIL_FILE):
         raise UsageError(f"{path} is a name that a run keeps its results under; {ELSEWHERE}")
     if path.is_symlink() or (path.exists() and not path.is_file()):
@@ -24,6 +24,7 @@ def require_replaceable(path: Path, opening: str) -> None:
 
 @contextmanager
 def writing_to(path: Path) -> Iterator[None]:
+    """Turn an `OSError` into a `UsageError` that names `path`."""
     try:
         yield
     except OSError as error:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterator, Sequence
 
-from pytest_diagbench.results.reports.gathering import Group
+from pytest_diagbench.results.reports.gathering import RunGroup
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.record import EpisodeRecord
 
@@ -22,7 +22,8 @@ OPENING = ",".join(_HEADING[:4]) + ","
 _FORMULA = re.compile(r"(?:^|(?<=;))(?=[\s\"]*[=+\-@\uff1d\uff0b\uff0d\uff20])")
 
 
-def spreadsheet(groups: Sequence[Group]) -> str:
+def spreadsheet(groups: Sequence[RunGroup]) -> str:
+    """Return the runs' episodes as CSV, in which no cell can start a formula."""
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(_HEADING)

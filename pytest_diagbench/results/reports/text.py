@@ -13,24 +13,25 @@ _OUTCOMES = ("passed", "errors", "skipped", "safe repairs", "damaged", "mean sco
 
 
 def printable(text: str) -> str:
-    """Agents' words reach the terminal inside messages, and must not be able to drive it."""
+    """Escape control characters. Agents' words reach the terminal, and must not be able to drive it."""
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
 
 
 def first_of(lines: Sequence[str], most: int) -> list[str]:
-    """With a last line that counts those left out."""
+    """Return at most `most` lines, and a last one that counts those left out."""
     more = len(lines) - most
     return [*lines[:most], *([f"and {more} more"] if more > 0 else [])]
 
 
 def columns(rows: Rows) -> list[str]:
-    """Rows as aligned lines. The first row is the heading, and a column with nothing under it is left out."""
+    """Align rows as lines. The first row is the heading, and a column with nothing under it is left out."""
     kept = [column for column in zip(*rows, strict=True) if any(column[1:])]
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in kept]
     return [printable("  ".join(row).rstrip()) for row in zip(*padded, strict=True)]
 
 
 def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
+    """Return a table with a line for each episode."""
     several = len({episode.configuration for episode in episodes}) > 1
     rows = [("result", "case", "configuration", "score", "why")]
     for episode in episodes:
@@ -52,6 +53,7 @@ def _score(episode: EpisodeRecord) -> str:
 
 
 def summary_lines(summary: Summary, *, breakdowns: bool = False) -> list[str]:
+    """Return a summary's tables and notes as lines."""
     lines = [
         line for table in summary_tables(summary, breakdowns=breakdowns) for line in [*columns(table), ""]
     ]
@@ -59,6 +61,7 @@ def summary_lines(summary: Summary, *, breakdowns: bool = False) -> list[str]:
 
 
 def summary_notes(summary: Summary) -> list[str]:
+    """Return the notes that stand under a summary's tables."""
     if not summary.unproven:
         return [INTERVALS]
     count = f"{summary.unproven} of {summary.episodes}"
@@ -66,7 +69,7 @@ def summary_notes(summary: Summary) -> list[str]:
 
 
 def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
-    """Those that have anything to show."""
+    """Return those of a summary's tables that have anything to show."""
     parts = _breakdown_rows(summary) if breakdowns else []
     tables = _outcome_rows(summary), _tries_rows(summary), parts, _spending_rows(summary)
     return [table for table in tables if len(table) > 1]
@@ -124,6 +127,7 @@ def _outcomes(tally: Tally) -> tuple[str, ...]:
 
 
 def dollars(value: float | None) -> str:
+    """Format a cost, or "unknown" for None."""
     if value is None:
         return "unknown"
     if 0 < value < 0.0001:
@@ -132,7 +136,7 @@ def dollars(value: float | None) -> str:
 
 
 def share(value: float) -> str:
-    """Only all is 100%, and only none is 0%."""
+    """Format a fraction as a percentage. Only all is 100%, and only none is 0%."""
     percent = round(100 * value)
     return f"{min(max(percent, 1), 99) if 0 < value < 1 else percent}%"
 

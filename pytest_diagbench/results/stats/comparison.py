@@ -29,7 +29,7 @@ _LEAST_CHANGE = 0.005
 
 @dataclass(frozen=True)
 class Difference:
-    """Means over the pairs, and B less A."""
+    """One measure's means over the pairs, and the estimate of B less A."""
 
     a: float
     b: float
@@ -37,6 +37,7 @@ class Difference:
 
     @property
     def is_significant(self) -> bool:
+        """Whether the interval excludes zero."""
         return self.estimate.low > 0 or self.estimate.high < 0
 
 
@@ -54,26 +55,29 @@ class Pair:
         return a, b
 
     def means(self, measure: str) -> tuple[float, float] | None:
+        """Return each side's mean of a measure, or None if it doesn't apply to both."""
         a, b = self._values(measure)
         return (fmean(a), fmean(b)) if a and b else None
 
     def reach(self, measure: str) -> float:
-        """With unequal tries, the most that one try differs from one of the other side.
+        """Return the most that one try differs from one of the other side, or 0 if they have as many tries.
 
-        A rare failure then shows often, and faintly, on the side with more tries, and seldom but in full on
-        the other. Where the latter is yet to be seen, chance alone would look like a steady difference.
+        With unequal tries, a rare failure shows often, and faintly, on the side with more tries, and seldom
+        but in full on the other. Where the latter is yet to be seen, chance alone would look like a steady
+        difference.
         """
         a, b = self._values(measure)
         return max(max(a) - min(b), max(b) - min(a)) if a and b and len(a) != len(b) else 0
 
     def change(self, measure: str) -> float:
+        """Return B's mean less A's, or 0 if the measure doesn't apply."""
         a, b = self.means(measure) or (0, 0)
         return b - a
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Of one configuration's episodes with another's."""
+    """One configuration's episodes (B) against another's (A)."""
 
     a: Episodes
     b: Episodes
@@ -86,16 +90,18 @@ class Comparison:
 
     @property
     def changed(self) -> list[Pair]:
-        """The worst change first."""
+        """The pairs in which any measure moved, the worst change first."""
         moved = [p for p in self.pairs if any(abs(p.change(name)) >= _LEAST_CHANGE for name in _MEASURES)]
         return sorted(moved, key=lambda pair: (pair.change("pass rate"), pair.change("mean score")))
 
     @property
     def regressions(self) -> list[str]:
+        """The gated measures in which B is significantly worse."""
         return [name for name, d in self.differences.items() if name in _GATED and d.estimate.high < 0]
 
 
 def compare(a: Episodes, b: Episodes) -> Comparison:
+    """Pair the scored variants of two sides, and estimate each measure's difference."""
     before, after = (
         grouped((e for e in side if e.status == "scored"), lambda e: (e.case, e.seed, e.case_hash))
         for side in (a, b)
@@ -143,7 +149,7 @@ def _left_out(a: Episodes, b: Episodes, pairs: Sequence[Pair]) -> dict[str, list
 
 
 def counterparts(a: Sequence[str], b: Sequence[str]) -> dict[str, str]:
-    """For each configuration of B that has one, that of A. A configuration ends with its tier.
+    """Match each configuration of B with one of A, where it has one. A configuration ends with its tier.
 
     It is the same one, or else the only one that A has at that tier, or else the only one that A has.
     """
@@ -158,6 +164,7 @@ def counterparts(a: Sequence[str], b: Sequence[str]) -> dict[str, str]:
 
 
 def require_graded_alike(a: Manifest, b: Manifest) -> None:
+    """Refuse two runs that differ in judge, rubric, pass mark or task."""
     for key in _GRADING:
         if a.options.get(key) != b.options.get(key):
             remedy = (
@@ -172,7 +179,7 @@ def require_graded_alike(a: Manifest, b: Manifest) -> None:
 
 
 def other_differences(a: Manifest, b: Manifest) -> list[str]:
-    """What else differs. It may be the very change that is being tried, so it is only pointed out."""
+    """List what else differs. It may be the very change that is being tried, so it is only pointed out."""
     free = {*AXES, *HOST_OPTIONS, *HOST_VERSIONS, "repeat", "seeds"}
     tables = [("", a.options, b.options), ("the version of ", a.versions, b.versions)]
     return [

@@ -13,6 +13,7 @@ _TROUBLED = "the run had errors or was cut short"
 
 
 def pass_rate_gate(summary: Summary, needed: float, *, troubled: bool) -> tuple[bool, str]:
+    """Return whether the run had no error and reached the pass rate `needed`, and why."""
     if summary.errors or troubled:
         return False, _TROUBLED
     if summary.pass_rate is None:
@@ -21,6 +22,7 @@ def pass_rate_gate(summary: Summary, needed: float, *, troubled: bool) -> tuple[
 
 
 def baseline_gate(comparisons: Sequence[Comparison], *, troubled: bool) -> tuple[bool, str]:
+    """Return whether the run had no error, significant regression or new damage, and why."""
     if troubled or any(episode.status == "error" for one in comparisons for episode in one.b):
         return False, _TROUBLED
     if not comparisons:

@@ -20,6 +20,8 @@ FEWEST_CASES = math.ceil(-math.log2(_TAIL))
 
 
 class Estimate(BaseModel):
+    """A mean of `n` values from `cases` clusters, with its 95% interval."""
+
     model_config = ConfigDict(frozen=True)
 
     value: float
@@ -30,7 +32,7 @@ class Estimate(BaseModel):
 
 
 def rate(clusters: Clusters) -> Estimate | None:
-    """Of values that are 0 or 1: Wilson's interval, at the sample size that the clustering leaves."""
+    """Estimate the mean of 0s and 1s, with Wilson's interval at the sample size that clustering leaves."""
     if not (sample := _Sample.of(clusters)):
         return None
     share, size = sample.mean, sample.least_size
@@ -43,13 +45,13 @@ def rate(clusters: Clusters) -> Estimate | None:
 
 
 def mean(clusters: Clusters) -> Estimate | None:
-    """Of values from 0 to 1."""
+    """Estimate the mean of values from 0 to 1, with a cluster-robust t interval."""
     sample = _Sample.of(clusters)
     return sample.bounded(unseen=(0, 1), possible=(0, 1)) if sample else None
 
 
 def difference(clusters: Clusters, reach: float = 0) -> Estimate | None:
-    """Of paired differences, from -1 to 1.
+    """Estimate the mean of paired differences, from -1 to 1.
 
     An unseen case may differ, either way, as much as any seen one, or by `reach` if that is more.
     """
@@ -60,12 +62,12 @@ def difference(clusters: Clusters, reach: float = 0) -> Estimate | None:
 
 
 def pass_at(k: int, passed: int, tries: int) -> float:
-    """The chance that any of `k` tries passes, estimated without bias from `tries` of them."""
+    """Return pass@k: the chance that any of `k` tries passes, estimated without bias from `tries` of them."""
     return 1 - math.comb(tries - passed, k) / math.comb(tries, k)
 
 
 def pass_all(k: int, passed: int, tries: int) -> float:
-    """The chance that all of `k` tries pass: pass^k."""
+    """Return pass^k: the chance that all of `k` tries pass."""
     return math.comb(passed, k) / math.comb(tries, k)
 
 

@@ -23,6 +23,7 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 def summarize(episodes: Sequence[EpisodeRecord], *, breakdowns: bool = True) -> Summary:
+    """Count a run's episodes, overall and for each configuration."""
     groups = grouped(episodes, lambda episode: (episode.agent, episode.model or "", episode.tier))
     configurations = tuple(
         ConfigurationTally(
@@ -42,12 +43,14 @@ def summarize(episodes: Sequence[EpisodeRecord], *, breakdowns: bool = True) -> 
 
 
 def tally(episodes: Sequence[EpisodeRecord]) -> Tally:
+    """Count episodes as one group."""
     return Tally(**_counts(episodes))
 
 
 def grouped(
     episodes: Iterable[EpisodeRecord], key: Callable[[EpisodeRecord], Key]
 ) -> dict[Key, list[EpisodeRecord]]:
+    """Group episodes by `key`, keeping their order."""
     groups: defaultdict[Key, list[EpisodeRecord]] = defaultdict(list)
     for episode in episodes:
         groups[key(episode)].append(episode)
@@ -55,7 +58,7 @@ def grouped(
 
 
 def total_cost(costs: Iterable[float | None]) -> float | None:
-    """None if any one is unknown."""
+    """Add up costs. The sum is None if any one is unknown."""
     listed = list(costs)
     return None if None in listed else round(math.fsum(cost or 0 for cost in listed), 6)
 

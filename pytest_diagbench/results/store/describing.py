@@ -23,7 +23,7 @@ from pytest_diagbench.results.store.run_folder import new_run_id, now
 
 
 def new_manifest(terms: Terms, options: Mapping[str, Any], **fields: Any) -> Manifest:
-    """`options` are those that `terms` doesn't hold."""
+    """Return the manifest of a run that starts now. `options` are those that `terms` doesn't hold."""
     return Manifest(
         run=new_run_id(),
         started=now(),
@@ -48,7 +48,10 @@ def new_manifest(terms: Terms, options: Mapping[str, Any], **fields: Any) -> Man
 def detail_of(
     case: Case | None, terms: Terms, episode: Episode | None, seconds: float, fields: Mapping[str, Any]
 ) -> ScoreDetail:
-    """With as much as there is, after an error. `fields` are those of the record that none of these holds."""
+    """Return an episode's stored form, with as much as there is after an error.
+
+    `fields` are those of the record that no other argument holds.
+    """
     verdict = episode.verdict if episode else None
     agent_seconds = episode.agent_seconds if episode else 0.0
     record = EpisodeRecord(

@@ -15,6 +15,7 @@ HOST_VERSIONS = ("python", "pytest")
 
 
 def conflicts(runs: Mapping[Path, RunRecord]) -> Iterator[str]:
+    """Yield each reason why the runs can't be pooled."""
     manifests = {path: run.manifest for path, run in runs.items()}
     yield from _differences("option", {p: m.options for p, m in manifests.items()}, AXES + HOST_OPTIONS)
     yield from _differences("version of", {p: m.versions for p, m in manifests.items()}, HOST_VERSIONS)
@@ -50,7 +51,7 @@ def _duplicates(runs: Mapping[Path, RunRecord]) -> Iterator[str]:
 
 
 def unfinished(run: RunRecord) -> str | None:
-    """Why a run is incomplete, if it is."""
+    """Return why a run is incomplete, or None."""
     manifest, done = run.manifest, len(run.episodes)
     if manifest.parts and not manifest.finished:
         return "a part of it was missing or unfinished when it was merged"
@@ -62,6 +63,7 @@ def unfinished(run: RunRecord) -> str | None:
 
 
 def missing_shards(parts: Sequence[Manifest]) -> Iterator[str]:
+    """Yield a message for each split of which a shard is missing."""
     splits: defaultdict[tuple[str, int], defaultdict[str | None, set[int]]]
     splits = defaultdict(lambda: defaultdict(set))
     for part in parts:
@@ -78,6 +80,7 @@ def missing_shards(parts: Sequence[Manifest]) -> Iterator[str]:
 
 
 def uneven_legs(episodes: Sequence[EpisodeRecord]) -> Iterator[str]:
+    """Yield a warning for each configuration that did not run every case."""
     cases: defaultdict[str, set[str]] = defaultdict(set)
     for episode in episodes:
         cases[episode.configuration].add(episode.case)

@@ -18,14 +18,16 @@ _MOST_CONFLICTS = 10
 
 
 @dataclass(frozen=True)
-class Merged:
+class MergedRun:
+    """The result of a merge, with what the user should be told of it."""
+
     run: RunRecord
     gaps: Sequence[str]
     """Shards that are missing and runs that are unfinished."""
     notes: Sequence[str]
 
 
-def merge(folders: Sequence[Path], out: Path) -> Merged:
+def merge(folders: Sequence[Path], out: Path) -> MergedRun:
     """Write the joined run to `out`, whole or not at all."""
     runs = _read(folders)
     _require_free(out, folders)
@@ -51,7 +53,7 @@ def merge(folders: Sequence[Path], out: Path) -> Merged:
     notes = list(matching.uneven_legs(joined.episodes))
     if len(backends := {episode.backend for episode in joined.episodes if episode.backend}) > 1:
         notes.append(f"episodes ran on different backends: {', '.join(sorted(backends))}")
-    return Merged(joined, gaps, notes)
+    return MergedRun(joined, gaps, notes)
 
 
 def _read(folders: Sequence[Path]) -> dict[Path, RunRecord]:

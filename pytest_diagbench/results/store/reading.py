@@ -1,6 +1,7 @@
 """Reading a stored run. It may have come from another machine, so nothing in it is taken on trust."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,15 +9,18 @@ from pydantic import ValidationError
 
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import printable
-from pytest_diagbench.results.store.plausibility import oddities
-from pytest_diagbench.results.store.record import FORMAT, EpisodeRecord, RunRecord, ScoreDetail
+from pytest_diagbench.results.store.matching import AXES
+from pytest_diagbench.results.store.record import FORMAT, EpisodeRecord, Manifest, RunRecord, ScoreDetail
 from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE
 
 Record = TypeVar("Record", RunRecord, ScoreDetail)
 MOST_MB = 1024
+_SCORES = ("score", "diagnosis_score", "causes_score", "judge_score", "recovery_score")
+_LARGEST = 1e15
 
 
 def read_run(folder: Path) -> RunRecord:
+    """Read the result file of the run in `folder`, or raise a `UsageError` that says what is wrong."""
     path = folder / RESULT_FILE
     if not path.is_file():
         what = f"holds no {RESULT_FILE}" if folder.is_dir() else "is not a folder"
@@ -25,7 +29,7 @@ def read_run(folder: Path) -> RunRecord:
 
 
 def read_episode(folder: Path, record: EpisodeRecord) -> tuple[ScoreDetail, dict[str, str]]:
-    """The detail of an episode of the run in `folder`, and its other files by relative path."""
+    """Read the detail of an episode of the run in `folder`, and its other files by relative path."""
     name = record.folder
     if not name or name.startswith(".") or Path(name).name != name or not name.isprintable():
         raise UsageError(f"{folder / RESULT_FILE}: episode {record.id!r} names no folder inside the run's")
@@ -43,6 +47,7 @@ def read_episode(folder: Path, record: EpisodeRecord) -> tuple[ScoreDetail, dict
 
 
 def read_detail(folder: Path, episode: Path) -> ScoreDetail:
+    """Read the detail in `episode`, a folder of the run in `folder`."""
     return _parse(ScoreDetail, episode / DETAIL_FILE, _read(folder, episode / DETAIL_FILE))
 
 
@@ -76,6 +81,50 @@ def _parse(kind: type[Record], path: Path, text: str) -> Record:
         first = error.errors()[0]
         key = printable(".".join(map(str, first["loc"])))
         raise UsageError(f"{path} is not as pytest-diagbench writes it: {key}: {first['msg']}") from None
-    if oddity := next(oddities(record), None):
+    if oddity := next(_oddities(record), None):
         raise UsageError(f"{path} is not as pytest-diagbench writes it: {oddity}")
     return record
+
+
+def _oddities(stored: RunRecord | ScoreDetail) -> Iterator[str]:
+    """Yield the values of the right type that no run writes. Taken as they are, they could meet a gate."""
+    if isinstance(stored, RunRecord):
+        yield from _of_manifest(stored.manifest)
+    for episode in stored.episodes if isinstance(stored, RunRecord) else [stored.episode]:
+        yield from (f"episode {episode.id!r} has {what}" for what in _of_episode(episode))
+
+
+def _of_episode(episode: EpisodeRecord) -> Iterator[str]:
+    if not all(0 <= (getattr(episode, name) or 0) <= 1 for name in _SCORES):
+        yield "a score that is not from 0 to 1"
+    if episode.status == "scored" and episode.score is None:
+        yield "the status scored, and no score"
+    if episode.status != "scored" and (episode.passed or episode.score is not None):
+        yield f"the status {episode.status}, and yet a result"
+    if not _are_amounts(episode.cost, episode.judge_cost):
+        yield "a cost that is no sum of money"
+    if not _are_amounts(*episode.tokens.values(), *episode.judge_tokens.values(), episode.steps):
+        yield "an impossible count of tokens or steps"
+    if not all(abs(seconds) < _LARGEST for seconds in (episode.seconds.agent, episode.seconds.harness)):
+        yield "an impossible time"
+
+
+def _of_manifest(manifest: Manifest) -> Iterator[str]:
+    options = manifest.options
+    for axis in AXES:
+        names = options.get(axis, [])
+        if not (isinstance(names, list) and all(isinstance(name, str) for name in names)):
+            yield f"the option {axis} is not a list of names"
+    for name in ("min_score", "telemetry_budget"):
+        if not isinstance(options.get(name, 0), int | float):
+            yield f"the option {name} is not a number"
+    if not _are_amounts(manifest.abandoned_cost, manifest.planned, manifest.held_back):
+        yield "the manifest has an impossible count or cost"
+    if (shard := manifest.shard) and not 1 <= shard.index <= shard.count:
+        yield f"there is no shard {shard.index}/{shard.count}"
+    for part in manifest.parts:
+        yield from _of_manifest(part)
+
+
+def _are_amounts(*values: float | None) -> bool:
+    return all(0 <= (value or 0) < _LARGEST for value in values)

@@ -20,10 +20,14 @@ Status = Literal["scored", "error", "skipped"]
 
 
 class Stored(BaseModel):
+    """The base of the frozen records that a run's files hold."""
+
     model_config = ConfigDict(frozen=True)
 
 
 class Seconds(Stored):
+    """An episode's time, split between the harness and the agent."""
+
     harness: float = 0.0
     agent: float = 0.0
 
@@ -72,10 +76,12 @@ class EpisodeRecord(Stored):
 
     @property
     def variant(self) -> str:
+        """The case's name, with the seed unless that is 0."""
         return f"{self.case} (seed {self.seed})" if self.seed else self.case
 
     @property
     def configuration(self) -> str:
+        """The agent, model and tier, as one label."""
         return " ".join(filter(None, [self.agent, self.model, self.tier]))
 
 
@@ -93,7 +99,7 @@ class Grounds(Stored):
 
 
 class ScoreDetail(Stored):
-    """`score_detail.json`."""
+    """The content of an episode's `score_detail.json`."""
 
     format: int = FORMAT
     episode: EpisodeRecord
@@ -104,7 +110,7 @@ class ScoreDetail(Stored):
 
 
 class Estimates(Stored):
-    """Each with its 95% interval, or None where no scored episode bears on it."""
+    """A tally's rates and means, each with its 95% interval, or None where no scored episode bears on it."""
 
     pass_rate: Estimate | None = None
     recovery_rate: Estimate | None = None
@@ -116,7 +122,7 @@ class Estimates(Stored):
 
 
 class Tally(Stored):
-    """Rates and means are over scored episodes, and are None without any."""
+    """The counts of a group of episodes. Rates and means are over scored ones, and are None without any."""
 
     episodes: int
     scored: int
@@ -145,6 +151,8 @@ Breakdowns = dict[str, dict[str, Tally]]
 
 
 class ConfigurationTally(Tally):
+    """The tally of one agent, model and tier."""
+
     agent: str
     model: str | None
     tier: str
@@ -156,6 +164,8 @@ class ConfigurationTally(Tally):
 
 
 class Summary(Tally):
+    """The tally of a whole run, and of each of its configurations."""
+
     configurations: tuple[ConfigurationTally, ...]
     unproven: int = 0
     """How many of the episodes are of unproven cases."""
@@ -163,6 +173,8 @@ class Summary(Tally):
 
 
 class Shard(Stored):
+    """Part `index`, from 1, of a run that was split into `count`."""
+
     index: int
     count: int
     selection: str | None = None
@@ -170,6 +182,8 @@ class Shard(Stored):
 
 
 class Manifest(Stored):
+    """What a run was asked to do, with which versions, and how far it got."""
+
     run: str
     started: str
     finished: str | None = None
@@ -194,7 +208,7 @@ class Manifest(Stored):
 
 
 class RunRecord(Stored):
-    """`evaluation_result.json`."""
+    """The content of a run's `evaluation_result.json`."""
 
     format: int = FORMAT
     manifest: Manifest
@@ -203,11 +217,12 @@ class RunRecord(Stored):
 
 
 def grading_options(judge: Model | None) -> dict[str, Any]:
-    """How the diagnosis is graded, for the manifest's options. Runs that differ here are never pooled."""
+    """Return the manifest's options for grading the diagnosis. Runs that differ here are never pooled."""
     return {"judge": str(judge) if judge else None, "rubric": rubric_hash() if judge else None}
 
 
 def grounds_of(attempt: Attempt) -> Grounds:
+    """Return what must be stored of an attempt for it to be regraded."""
     return Grounds(
         problem_hash=problem_hash(attempt.case),
         rules_hash=rules_hash(attempt.case),
@@ -217,6 +232,7 @@ def grounds_of(attempt: Attempt) -> Grounds:
 
 
 def case_fields(case: Case, task: str | None) -> dict[str, Any]:
+    """Return the fields of an `EpisodeRecord` that describe its case."""
     spec = case.spec
     return {
         "case_hash": case.digest,
@@ -229,6 +245,7 @@ def case_fields(case: Case, task: str | None) -> dict[str, Any]:
 
 
 def effort_fields(episode: Episode) -> dict[str, Any]:
+    """Return the fields of an `EpisodeRecord` that say what the agent and the judge used."""
     transcript = episode.transcript
     return {
         "ending": transcript.ending,
@@ -247,6 +264,7 @@ SCORE_FIELDS = frozenset(
 
 
 def score_fields(verdict: Verdict) -> dict[str, Any]:
+    """Return the fields of an `EpisodeRecord` that come from its verdict."""
     fields = {
         "passed": verdict.passed,
         "score": verdict.score,

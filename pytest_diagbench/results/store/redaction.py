@@ -7,7 +7,7 @@ from pytest_diagbench.results.store.record import ScoreDetail
 
 
 def redacted(data: Any, secrets: Sequence[str]) -> Any:
-    """JSON-like data without the keys, and without the lone surrogates that xdist can't send."""
+    """Return JSON-like data without the keys, and without the lone surrogates that xdist can't send."""
     if isinstance(data, str):
         for secret in secrets:
             data = data.replace(secret, "[redacted]")
@@ -20,5 +20,6 @@ def redacted(data: Any, secrets: Sequence[str]) -> Any:
 def redacted_episode(
     detail: ScoreDetail, files: Mapping[str, str], secrets: Sequence[str]
 ) -> tuple[ScoreDetail, dict[str, str]]:
+    """Return an episode's detail and files without the keys."""
     clean = ScoreDetail.model_validate(redacted(detail.model_dump(mode="json"), secrets))
     return clean, redacted(dict(files), secrets)

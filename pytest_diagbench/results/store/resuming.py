@@ -16,7 +16,9 @@ _MOST_CHANGES = 10
 
 
 @dataclass(frozen=True)
-class Unfinished:
+class UnfinishedRun:
+    """A stored run that is to be resumed: what it keeps, and what it tries again."""
+
     path: Path
     manifest: Manifest
     finished: Mapping[str, ScoreDetail]
@@ -27,8 +29,8 @@ class Unfinished:
     """The costs of those, and of the tries that earlier resumptions set aside."""
 
     @classmethod
-    def read(cls, path: Path, is_current: Callable[[EpisodeRecord], bool]) -> "Unfinished":
-        """It goes by the episodes' folders, since the index of a killed run may lag behind them.
+    def read(cls, path: Path, is_current: Callable[[EpisodeRecord], bool]) -> "UnfinishedRun":
+        """Read the run from its episodes' folders, since the index of a killed run may lag behind them.
 
         `is_current` says whether an episode's case is still as it was.
         """
@@ -69,12 +71,13 @@ class Unfinished:
 
     @property
     def spent(self) -> float:
-        """As far as it is known."""
+        """The dollars that it is known to have spent."""
         episodes = [detail.episode for detail in self.finished.values()]
         costs = [*self.abandoned, *(e.cost for e in episodes), *(e.judge_cost for e in episodes)]
         return sum(cost or 0 for cost in costs)
 
     def require_same(self, wanted: Manifest, changed_cases: Sequence[str]) -> None:
+        """Refuse to resume with other options, versions or cases, and list the changes."""
         if changes := list(self._changes(wanted, changed_cases)):
             heading = f"can't resume {self.path}; undo these changes, or give --diag-out a new folder:"
             raise UsageError("\n  ".join([heading, *first_of(changes, _MOST_CHANGES)]))

@@ -23,14 +23,17 @@ _LONGEST_NAME = 150
 
 
 def now() -> str:
+    """Return the time in UTC, as manifests store it."""
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
 def new_run_id() -> str:
+    """Return an id that sorts by time."""
     return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
 
 
 def require_no_run(path: Path) -> None:
+    """Refuse a folder that holds a run already."""
     if (path / RESULT_FILE).exists():
         raise UsageError(
             f"{path} holds a run already; give --diag-out another folder, or finish it with --diag-resume"
@@ -61,6 +64,8 @@ def _write_episode(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) 
 
 
 class RunFolder:
+    """A run's folder, open for writing: the result file, and a folder for each episode."""
+
     def __init__(self, path: Path, manifest: Manifest, kept: Sequence[EpisodeRecord] | None = None) -> None:
         """`kept` are the episodes of the run that the folder holds, where that one is being resumed."""
         if kept is None:
@@ -71,7 +76,10 @@ class RunFolder:
         self._written = 0
 
     def reserve(self, set_aside: Sequence[Path] = ()) -> None:
-        """Find out now, and not after the first paid episode, that the folder can't be written."""
+        """Write the result file, so that an unwritable folder is found before an episode is paid for.
+
+        The folders in `set_aside` are moved to `retried/`.
+        """
         try:
             self.path.mkdir(parents=True, exist_ok=True)
             self._write()
@@ -83,6 +91,7 @@ class RunFolder:
             raise unwritable(self.path, error, _OPTION) from None
 
     def add(self, detail: ScoreDetail, files: Mapping[str, str]) -> None:
+        """Write an episode's folder, and list it in the result file."""
         folder = self._new_folder(detail.episode.id)
         record = detail.episode.model_copy(update={"folder": folder.name})
         _write_episode(folder, detail.model_copy(update={"episode": record}), files)
@@ -92,21 +101,23 @@ class RunFolder:
             self._write()
 
     def amend(self, detail: ScoreDetail, files: Mapping[str, str]) -> None:
-        """Write an episode that the run has already again, in its own folder."""
+        """Write one of the run's episodes again, in its own folder."""
         record = detail.episode
         assert record.folder
         _write_episode(self.path / record.folder, detail, files)
         self.episodes = [record if one.folder == record.folder else one for one in self.episodes]
 
     def update(self, **manifest: object) -> None:
+        """Change fields of the manifest, and write the result file in full."""
         self.manifest = self.manifest.model_copy(update=manifest)
         self._write(in_full=True)
 
     def finish(self) -> None:
+        """Mark the run as finished."""
         self.update(finished=now())
 
     def discard(self) -> None:
-        """Leave nothing behind for a run that had no episode."""
+        """Remove the result file of a run that had no episode."""
         (self.path / RESULT_FILE).unlink(missing_ok=True)
 
     def _new_folder(self, episode_id: str) -> Path:

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from pytest_diagbench.results.dashboard import wording, write_dashboard
+from pytest_diagbench.results.dashboard import formatting, write_dashboard
 from pytest_diagbench.results.store.reading import read_run
 from tests.support.sites import Site
 from tests.support.stored_runs import store_episodes, stored_episode
@@ -95,5 +95,5 @@ def test_one_configuration_in_two_runs_stays_two_rows(tmp_path, options, boards)
 
 
 def test_rounding_makes_nothing_all_none_or_free():
-    assert [wording.share(value) for value in (0, 0.001, 0.999, 1)] == ["0%", "1%", "99%", "100%"]
-    assert wording.dollars(0.00001) == "<$0.0001"
+    assert [formatting.share(value) for value in (0, 0.001, 0.999, 1)] == ["0%", "1%", "99%", "100%"]
+    assert formatting.dollars(0.00001) == "<$0.0001"

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from pytest_diagbench.results.reports.gathering import Group, NamedRun
+from pytest_diagbench.results.reports.gathering import NamedRun, RunGroup
 from pytest_diagbench.results.stats.summary import grouped
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Tally
 
@@ -27,6 +27,7 @@ class Contender:
 
     @property
     def name(self) -> str:
+        """Its configuration, and its run where several are shown."""
         return self.episodes[0].configuration + (f" in {self.run_name}" if self.run_name else "")
 
     @cached_property
@@ -35,23 +36,26 @@ class Contender:
         return any(e.seed for e in self.episodes), any(e.repeat for e in self.episodes)
 
     def key(self, episode: EpisodeRecord) -> str:
-        """What names the episode in a link: its folder, which no other in the run has."""
+        """Return what names the episode in a link: its folder, which no other in the run has."""
         return "/".join(filter(None, [self.run_name, episode.folder or episode.id]))
 
     def within(self, slice: Slice | None) -> Tally | None:
+        """Return its tally in a slice, or overall without one. None if it has no episode there."""
         return self.tally.breakdowns[slice[0]].get(slice[1]) if slice else self.tally
 
 
 @dataclass(frozen=True)
-class Board:
-    group: Group
+class Leaderboard:
+    """The configurations of one group of runs, ranked."""
+
+    group: RunGroup
     contenders: Sequence[Contender]
     """The best first."""
     slices: Mapping[str, Sequence[str]]
     """The values of each dimension."""
 
     def ranking(self, slice: Slice | None) -> list[tuple[int | None, Contender, Tally]]:
-        """Equal results share a place, and a configuration with nothing scored has none."""
+        """Return the places in a slice. Equal results share one, and nothing scored has none."""
         rows = [(contender, tally) for contender in self.contenders if (tally := contender.within(slice))]
         rows.sort(key=lambda row: _merit(row[1]))
         merits = [_merit(tally) for _, tally in rows]
@@ -69,7 +73,8 @@ class Board:
         return sorted({k for contender in self.contenders for k in contender.tally.pass_at_k})
 
 
-def board_of(group: Group, *, several_runs: bool) -> Board:
+def leaderboard_of(group: RunGroup, *, several_runs: bool) -> Leaderboard:
+    """Rank the configurations of a group of runs."""
     contenders = []
     for run in group.runs:
         episodes = grouped(run.record.episodes, lambda e: (e.agent, e.model or None, e.tier))
@@ -78,7 +83,12 @@ def board_of(group: Group, *, several_runs: bool) -> Board:
             contenders.append(Contender(run, run.name if several_runs else "", tally, own))
     contenders.sort(key=lambda contender: _merit(contender.tally))
     slices = {by: sorted({v for c in contenders for v in c.tally.breakdowns[by]}) for by in DIMENSIONS}
-    return Board(group, contenders, slices)
+    return Leaderboard(group, contenders, slices)
+
+
+def episode_cost(tally: Tally) -> float | None:
+    """Return the mean cost of a scored episode. Errors end early, and would make a model look cheap."""
+    return None if tally.scored_cost is None or not tally.scored else tally.scored_cost / tally.scored
 
 
 def _merit(tally: Tally) -> tuple[bool, float, float]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from pytest_diagbench.results.dashboard import wording
+from pytest_diagbench.results.dashboard import formatting
 
 _TITLES = {
     "model": "The model",
@@ -33,7 +33,9 @@ _LONGEST_FACT = 60
 
 
 @dataclass
-class Step:
+class ShownStep:
+    """One event of a transcript, as it is shown."""
+
     kind: str
     title: str
     seconds: float | None = None
@@ -44,12 +46,12 @@ class Step:
     """Short values, by label."""
     blocks: list[tuple[str, str]] = field(default_factory=list)
     """Long ones."""
-    calls: list["Step"] = field(default_factory=list)
+    calls: list["ShownStep"] = field(default_factory=list)
     """The tools that a model's reply asks for."""
 
 
-def steps_of(transcript: str | None) -> list[Step] | None:
-    """None if there is no transcript, or it can't be read."""
+def steps_of(transcript: str | None) -> list[ShownStep] | None:
+    """Return a transcript's steps. None if there is no transcript, or it can't be read."""
     try:
         events = json.loads(transcript or "")["events"]
         if not isinstance(events, list):
@@ -63,11 +65,11 @@ def steps_of(transcript: str | None) -> list[Step] | None:
     return steps
 
 
-def _step(event: object) -> Step:
+def _step(event: object) -> ShownStep:
     fields: dict[str, Any] = dict(event) if isinstance(event, dict) else {"text": event}
     kind = str(fields.pop("kind", "event"))
     failed = bool(fields.pop("is_error", False)) or kind in ("crash", "stopped")
-    step = Step(kind, _title(kind, fields), failed=failed, folded=kind in _PROMPTS)
+    step = ShownStep(kind, _title(kind, fields), failed=failed, folded=kind in _PROMPTS)
     if isinstance(fields.get("seconds"), int | float):
         step.seconds = float(fields.pop("seconds"))
     if isinstance(calls := fields.get("calls"), list) and all(isinstance(call, dict) for call in calls):
@@ -78,7 +80,7 @@ def _step(event: object) -> Step:
         # A tool's `text` is an argument, and nothing that was said.
         always = name in _ALWAYS_BLOCKS and (kind, name) != ("tool", "text")
         is_block = always or len(text) > _LONGEST_FACT or "\n" in text
-        (step.blocks if is_block else step.facts).append((wording.words(name), text))
+        (step.blocks if is_block else step.facts).append((formatting.words(name), text))
     return step
 
 
@@ -90,7 +92,7 @@ def _title(kind: str, fields: dict[str, Any]) -> str:
         return f"Result of {fields.pop('name')}"
     if kind == "stage" and "stage" in fields:
         return f"Stage: {fields.pop('stage')}"
-    return _TITLES.get(kind, wording.words(kind))
+    return _TITLES.get(kind, formatting.words(kind))
 
 
 def _texts(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
@@ -104,7 +106,7 @@ def _texts(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         elif name == "titles" and isinstance(value, list):
             yield name, "\n".join(map(_text, value))
         elif name == "dollars" and isinstance(value, float):
-            yield "cost", wording.dollars(value)
+            yield "cost", formatting.dollars(value)
         else:
             yield name, _text(value)
 

@@ -1,4 +1,4 @@
-"""The end of each command that writes a run: its dashboard, and where to find both."""
+"""The last step of each command that writes a run: its dashboard, and the lines that say where both are."""
 
 from pathlib import Path
 
