@@ -1,11 +1,11 @@
-"""Whose fault a failure is."""
+"""An episode's phases, and whose fault a failure is."""
 
 import sys
 
 import pytest
 
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.lifecycle import Terms
+from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.errors import HarnessError, ProviderError
 from tests.support.cases import blocked_case_files, make_case
 from tests.support.episodes import broken, episode_on
@@ -23,6 +23,17 @@ def fault(bench, tmp_path):
 @pytest.fixture
 def episode(bench, fault):
     return episode_on(bench, fault, Terms("none", limits=Limits(steps=3)))
+
+
+def test_an_episode_runs_every_phase_by_itself_and_keeps_its_results_after_release(bench, tmp_path):
+    case = make_case(tmp_path / "seat", blocked_case_files("postgres"))
+    with Episode(bench, case, Terms("none")) as episode:
+        assert episode.run(lambda brief, tools: tools.sql(END_THE_CLERK) and None).repair.is_safe
+        server = episode.prepare()
+        assert server.is_up()
+    with pytest.raises(HarnessError):
+        server.shell("true")
+    assert "pg_terminate_backend" in episode.files()["transcript.json"]
 
 
 def spend_everything(tools):
