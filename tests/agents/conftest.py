@@ -22,7 +22,7 @@ def live_episode(bench, lost_index):
 
         def start(**limits):
             episode = episode_on(bench, lost_index, Terms("none", "repair", Limits(**limits)))
-            stack.callback(episode.close)
+            stack.callback(episode.release)
             return episode
 
         yield start

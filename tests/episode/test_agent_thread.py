@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 from pytest_diagbench import AccountError, OutOfBudget, ProviderError
-from pytest_diagbench.agents.builtin.react import react
+from pytest_diagbench.agents.builtin.listing import BUILT_IN
 from pytest_diagbench.episode import agent_thread
 from pytest_diagbench.episode.budget import Budget
 from pytest_diagbench.errors import HarnessError
@@ -173,7 +173,9 @@ def test_a_built_in_agent_is_not_stopped_while_it_waits_for_its_provider(tmp_pat
         return HttpError(529)
 
     with Endpoint(in_order(overloaded, Call("submit", {"causes": CAUSES}))) as endpoint:
-        assert episode.run(react(Model("openai", "a", endpoint.url))).score == 1
+        assert (
+            episode.run(BUILT_IN["react"].build(episode.case, Model("openai", "a", endpoint.url))).score == 1
+        )
 
 
 def test_a_halt_that_the_agent_never_feels_leaves_its_score(episode, polls, monkeypatch):

@@ -9,6 +9,7 @@ import pytest
 import pytest_diagbench
 from pytest_diagbench import Environment
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.training.actions import NO_TOOL, read_action
 from pytest_diagbench.training.choice import resolve
@@ -95,12 +96,18 @@ def test_an_episode_with_no_steps_left_is_truncated_and_graded(seat):
     assert steps[-1].info["ending"] == "out of steps"
 
 
+def test_a_seed_gives_the_capture_that_pytest_gives_at_that_seed(seat, bench):
+    with Environment(seat, task="rca") as env:
+        env.reset(seed=7)
+        assert env.episode.capture_hash == Episode(bench, load_case(seat), seed=7).capture().digest
+
+
 def test_only_time_inside_calls_runs_out(seat):
     with Environment(seat, task="rca", tier="partial", timeout=600) as env:
         env.reset()
         # As if the policy had waited an hour for its batch.
         env.episode.tools.refund(-3600)
-        env._lane.rollout._idle_since -= 3600
+        env._current.rollout._idle_since -= 3600
         read = {"name": "read_telemetry", "arguments": {"file": "server.log"}}
         assert not env.step(read).truncated
         env.episode.tools.refund(-3600)
@@ -159,7 +166,7 @@ def test_one_seed_fixes_the_resets_that_follow(seat):
 def test_a_seed_gives_its_variant_and_that_variants_truth_is_rewarded():
     def reward(seed, column):
         brief, _ = env.reset("unindexed_foreign_key", seed)
-        causes = [{"code": env.episode._case.truth.causes[0].code, "objects": [column]}]
+        causes = [{"code": env.episode.case.truth.causes[0].code, "objects": [column]}]
         seen = env.step({"name": "search_telemetry", "arguments": {"text": column.partition(".")[0]}})
         step = env.step({"name": "submit", "arguments": {"causes": causes}})
         return "baskets" in brief, "schema.txt" in seen.observation, step.reward == 1
