@@ -3,12 +3,13 @@
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from pytest_diagbench.backends.protocol import Backend
+from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.baseline import measure_baseline
@@ -19,18 +20,6 @@ from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
 
 _BASELINE = TypeAdapter(Baseline)
-
-
-@cache
-def _code_hash() -> str:
-    """A baseline is only good for the code that measured it."""
-    package = Path(__file__).parents[1]
-    files = [
-        path
-        for part in ("engines", "grading", "episode", "faults", "workload")
-        for path in (package / part).rglob("*.*")
-    ]
-    return content_hash([path.read_bytes() for path in sorted(files) if path.suffix in (".py", ".sql")])
 
 
 class Bench:
@@ -90,6 +79,10 @@ class Bench:
         # A template that was built again may hold other data, if its set-up isn't deterministic.
         template = self.templates.template(case)
         key = content_hash(
-            case.digest, template.name, template.stat().st_mtime_ns, self.backend.name, _code_hash()
+            case.digest,
+            template.name,
+            template.stat().st_mtime_ns,
+            self.backend.name,
+            fingerprint(self.cache),
         )
         return _BASELINE.validate_json(self.cache.file(f"baselines/{key}.json", build).read_bytes())

@@ -1,11 +1,10 @@
 """The errors and timeouts of a pinned server, read from it once."""
 
-import inspect
 from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.engines.catalog import Signal
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.episode.bench import Bench
@@ -32,6 +31,5 @@ def cached_signals(bench: Bench, engine: Engine) -> list[Signal]:
             )
         path.write_bytes(_SIGNALS.dump_json(signals))
 
-    reader = Path(inspect.getfile(engine.catalog.signals)).read_text(encoding="utf-8")
-    name = f"signals/{engine.name}-{content_hash(engine.packages, reader)}.json"
+    name = f"signals/{engine.name}-{fingerprint(bench.cache, ('engines',))}.json"
     return _SIGNALS.validate_json(bench.cache.file(name, build).read_bytes())

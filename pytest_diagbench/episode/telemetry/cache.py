@@ -1,13 +1,12 @@
 """Captures: one case's telemetry, taken once and shown to every model at every tier."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.engines import get_engine
@@ -16,10 +15,6 @@ from pytest_diagbench.episode.telemetry.capture import Tier, partial_files
 from pytest_diagbench.errors import HarnessError
 
 CAPTURE_FORMAT = 1
-_PACKAGE = Path(__file__).parents[2]
-_CAPTURING = ("episode/telemetry/capture.py", "faults/injection.py")
-# Not `ast`, whose parser fails in Python 3.11 when several threads use it at once.
-_IMPORT = re.compile(r"^ *from pytest_diagbench([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ class _Stored(BaseModel):
 
 def cached_capture(bench: Bench, case: Case, seed: int, take: Callable[[], Mapping[str, str]]) -> Capture:
     """Return the case's one capture. The first caller makes it, from the files that `take` gives."""
-    name = f"captures/{content_hash(CAPTURE_FORMAT, case.digest, seed, code_hash(_PACKAGE))}.json"
+    name = f"captures/{content_hash(CAPTURE_FORMAT, case.digest, seed, fingerprint(bench.cache))}.json"
     if found := _read(bench.cache.use(name), case):
         return found
     # The host first, as everywhere, or two workers could each wait for the other.
@@ -79,21 +74,3 @@ def _write(path: Path, taken: Capture) -> Capture:
     except OSError as error:
         raise HarnessError(f"can't write {path}: {error.strerror}") from None
     return taken
-
-
-@cache
-def code_hash(package: Path) -> str:
-    """Of the capturing modules, all of ours that they import, and the engines with their files.
-
-    A change to an agent, a prompt or the reports therefore leaves the evidence as it is.
-    """
-    found = {path for path in (package / "engines").rglob("*") if "__pycache__" not in path.parts}
-    pending = [package / name for name in _CAPTURING]
-    while pending:
-        if (path := pending.pop()) in found or not path.is_file():
-            continue
-        found.add(path)
-        for dotted, names in _IMPORT.findall(path.read_text(encoding="utf-8")):
-            module = package.joinpath(*dotted.split("."))
-            pending += [module.with_suffix(".py"), *(module / f"{n}.py" for n in re.findall(r"\w+", names))]
-    return content_hash([path.read_bytes() for path in sorted(found) if path.is_file()])

@@ -1,16 +1,12 @@
 import json
-import shutil
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
-import pytest_diagbench
 from pytest_diagbench.agents.builtin.controls import oracle
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.episode.telemetry.cache import code_hash
 from pytest_diagbench.errors import CaseError, HarnessError
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.episodes import episode_on
@@ -92,24 +88,3 @@ def test_a_fault_without_its_symptom_leaves_no_capture(bench, cache, tmp_path):
 def test_a_capture_can_not_be_repaired(bench, case):
     with pytest.raises(HarnessError, match="no server to repair"):
         episode_on(bench, Episode(bench, case).capture(), Terms(task="repair"))
-
-
-@pytest.mark.parametrize(
-    ("file", "matters"),
-    [
-        ("episode/telemetry/capture.py", True),
-        ("faults/injection.py", True),
-        ("engines/mysql/engine.py", True),
-        ("engines/postgres/sql/activity.sql", True),
-        ("engines/postgres/files/postgresql.conf", True),
-        ("agents/builtin/oneshot.py", False),
-        ("episode/prompts/brief.md", False),
-        ("grading/judge/judge.py", False),
-        ("backends/local/backend.py", False),
-    ],
-)
-def test_the_key_follows_the_capturing_code_and_no_other(tmp_path, file, matters):
-    package = Path(pytest_diagbench.__file__).parent
-    copy = shutil.copytree(package, tmp_path / package.name, ignore=shutil.ignore_patterns("__pycache__"))
-    (copy / file).write_text((copy / file).read_text() + "\n# changed\n")
-    assert (code_hash(copy) != code_hash(package)) is matters
