@@ -25,6 +25,7 @@ _DONE_HERE = re.compile(
     rb"(?:(?:CREATE DATABASE |USE |ALTER [^\t]* OWNER TO )[^\t;]*;"
     rb"|\\connect [^\t]*|SET transaction_timeout = 0;)\s*"
 )
+_STRICT_INSERT = b"INSERT /*+ SET_VAR(sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES') */"
 _NEW_SCHEMA = re.compile(rb"^CREATE SCHEMA (?!IF NOT EXISTS)")
 _FIELD = re.compile(rb"((?:[^\\\t]|\\.)*+)\t", re.DOTALL)
 # An escape means the same in a literal as in the file, except before these two.
@@ -53,7 +54,7 @@ def sql_of(base: Path) -> Iterator[bytes]:
             f"INSERT INTO `{table.replace('`', '``')}` VALUES ".encode(),
         )
         while batch := list(islice(rows, _ROWS_A_STATEMENT)):
-            yield insert + b",".join(batch) + b";\n"
+            yield _strict_unless_utf8(insert + b",".join(batch) + b";\n")
     yield b"SET foreign_key_checks = DEFAULT, sql_mode = DEFAULT;\n"
     if (base / POST_LOAD).exists():
         yield from _script(base / POST_LOAD)
@@ -83,8 +84,19 @@ def _script(path: Path) -> Iterator[bytes]:
         if is_data or (line.startswith(b"COPY ") and line.rstrip().endswith(b"FROM stdin;")):
             is_data = line.rstrip() != b"\\."
             yield line
+        elif line.startswith(b"INSERT INTO `"):
+            yield _strict_unless_utf8(line)
         else:
             yield b"\n" if _DONE_HERE.fullmatch(line) else _NEW_SCHEMA.sub(rb"\g<0>IF NOT EXISTS ", line)
+
+
+def _strict_unless_utf8(insert: bytes) -> bytes:
+    """Have MySQL refuse text in the wrong encoding. In a dump's own SQL mode it cuts the value short."""
+    try:
+        insert.decode()
+    except UnicodeDecodeError:
+        return insert.replace(b"INSERT", _STRICT_INSERT, 1)
+    return insert
 
 
 def _manifest(base: Path) -> list[tuple[str, Path]]:
