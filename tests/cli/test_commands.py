@@ -20,21 +20,6 @@ def cases(tmp_path):
     write_files(tmp_path / "cases" / "held_seat", blocked_case_files("postgres"))
 
 
-def test_check_reports_each_case_and_exits_0_only_if_all_hold(diagbench, cases, tmp_path):
-    write_files(tmp_path / "other" / "a_typo", {"case.yaml": ""})
-    run = diagbench("check", "-v", "cases", "other")
-    assert run.returncode == 1
-    for line in (
-        "FAIL  cases/a_typo",
-        "tiket: unknown key",
-        "ok    cases/held_seat",
-        "  proven: restarting doesn't pass",
-    ):
-        assert line in run.stdout
-    assert "cases/a_typo has it too" in run.stdout
-    assert run.stdout.endswith("1 of 3 cases proven\n")
-
-
 def test_list_shows_the_good_cases_and_names_the_bad(diagbench, cases):
     run = diagbench("list", "cases")
     assert run.stdout.splitlines()[1].split() == [

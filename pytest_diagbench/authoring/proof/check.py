@@ -3,6 +3,8 @@
 import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
+from pytest_diagbench.authoring.proof.cache import ProofCache
 from functools import partial
 from pathlib import Path
 
@@ -41,6 +43,8 @@ class Proof:
     findings: tuple[Finding, ...]
     unproven: bool = False
     """Whether the case has no fix or diagnosis to try, so that the findings cover only the rest."""
+    remembered_from: date | None = None
+    """The day on which it passed, if it comes from the cache and was not run now."""
 
     @property
     def holds(self) -> bool:
@@ -49,14 +53,22 @@ class Proof:
 
 
 def check_cases(
-    bench: Bench, folders: Sequence[Path], jobs: int, seeds: Sequence[int] = (0,)
+    bench: Bench,
+    folders: Sequence[Path],
+    jobs: int,
+    seeds: Sequence[int] = (0,),
+    cache: ProofCache | None = None,
 ) -> Iterator[Proof]:
-    """Yield a proof for each folder and seed, in order. One bad case doesn't stop the others."""
+    """Yield a proof for each folder and seed, in order. One bad case doesn't stop the others.
+
+    With a `cache`, what has passed before is not run, and each new pass is stored before it is yielded.
+    """
     # A case without variants is the same at every seed.
     work = [(f, seed) for f in folders for seed in (seeds if (f / VARIANTS_FILE).exists() else [0])]
     with BatchRunner(jobs) as runner:
+        starts = (partial(_start, bench, runner, cache, *one) for one in work)
         # Only a few cases ahead, so that each is reported soon after its trials have run.
-        for finish in runner.in_order((partial(_start, bench, runner, *one) for one in work), ahead=jobs):
+        for finish in runner.in_order(starts, ahead=jobs):
             proof = finish()
             namesake = next(other for other in folders if other.name == proof.folder.name)
             if namesake != proof.folder:
@@ -65,20 +77,34 @@ def check_cases(
             yield proof
 
 
-def _start(bench: Bench, runner: BatchRunner, folder: Path, seed: int) -> Callable[[], Proof]:
+def _start(
+    bench: Bench, runner: BatchRunner, cache: ProofCache | None, folder: Path, seed: int
+) -> Callable[[], Proof]:
     """Start a case's trials, and return a function that waits for its proof."""
-    unproven = False
+    unproven, key = False, None
     running: Iterable[Finding] = ()
     try:
         case = variant(load_case(folder), seed)
         unproven = case.spec.unproven
+        if cache and (stored := cache.recall(key := cache.key(case, seed))):
+            findings = tuple(Finding(claim, True, seen) for claim, seen in stored.claims.items())
+            return lambda: Proof(folder, seed, findings, unproven, stored.proven_on)
         running = runner.in_order(partial(_run, *one) for one in Trials(bench, case).all().items())
         first = Finding(SOUND_START, True)
     except Unsupported as error:
         first = _failure("this backend can run it", error)
     except (DiagbenchError, SqlError) as error:
         first = _failure(SOUND_START, error)
-    return lambda: Proof(folder, seed, (first, *running), unproven)
+
+    def finish() -> Proof:
+        proof = Proof(folder, seed, (first, *running), unproven)
+        if cache and key and proof.holds:
+            cache.remember(key, {finding.claim: finding.detail for finding in proof.findings})
+        elif cache and key:
+            cache.forget(key)
+        return proof
+
+    return finish
 
 
 def _run(claim: str, trial: Trial) -> Finding:

@@ -4,6 +4,7 @@ import argparse
 import os
 import textwrap
 
+from pytest_diagbench.authoring.proof.cache import ProofCache
 from pytest_diagbench.authoring.proof.check import check_cases
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.variants import parse_seeds
@@ -22,6 +23,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         "-v", "--verbose", action="store_true", help="list what holds too, and why each wrong fix fails"
     )
     parser.add_argument("--seeds", "--diag-seeds", default="0", help="variants, such as 0-2 (default: 0)")
+    parser.add_argument("--force", action="store_true", help="prove again what has passed before")
     declare_backend(parser)
 
 
@@ -31,15 +33,22 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError("--jobs must be 1 or more")
     folders, seeds = find_cases(options.paths), parse_seeds(options.seeds)
     sound, unproven = set(folders), set()
-    for proof in check_cases(open_bench(options), folders, options.jobs, seeds):
+    bench, remembered = open_bench(options), []
+    for proof in check_cases(bench, folders, options.jobs, seeds, ProofCache(bench, force=options.force)):
+        remembered.append(proof.remembered_from is not None)
         sound -= set() if proof.holds else {proof.folder}
         unproven |= {proof.folder} if proof.unproven else set()
         seed = f" at seed {proof.seed}" if proof.seed else ""
-        lines = [f"{'ok  ' if proof.holds else 'FAIL'}  {proof.folder}{seed}{' (unproven)' * proof.unproven}"]
+        notes = " (unproven)" * proof.unproven
+        if proof.remembered_from:
+            notes += f" (remembered from {proof.remembered_from})"
+        lines = [f"{'ok  ' if proof.holds else 'FAIL'}  {proof.folder}{seed}{notes}"]
         for finding in proof.findings:
             if options.verbose or not finding.holds:
                 lines.append(textwrap.indent(str(finding), " " * 6))
         print(printable("\n".join(lines)), flush=True)
+    if any(remembered):
+        print(f"{sum(remembered)} of {len(remembered)} proofs were remembered, and not run; --force runs them")
     print(f"{len(sound - unproven)} of {len(folders)} cases proven")
     if partly := len(sound & unproven):
         print(f"{partly} unproven: the symptom shows and no shortcut passes, but there is no fix to try")

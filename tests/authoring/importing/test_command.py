@@ -113,7 +113,7 @@ def test_list_and_stats_show_that_it_is_unproven(batch, capsys):
 
 
 def test_check_does_not_call_it_proven(batch, capsys):
-    assert main(["check", str(batch.out)]) == 0
+    assert main(["check", "--force", str(batch.out)]) == 0
     assert f"{NAME} (unproven)\n0 of 1 cases proven\n1 unproven" in capsys.readouterr().out
 
 
