@@ -1,11 +1,12 @@
 """Finding case folders."""
 
+import hashlib
+import zipfile
 from collections.abc import Iterable, Iterator
 from functools import cache
 from pathlib import Path
 
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.archive import unpacked
 from pytest_diagbench.errors import UsageError
 
 CORPUS = ("samples", "incidents")
@@ -23,6 +24,23 @@ def _shipped() -> Path:
     package = Path(__file__).resolve().parents[1]
     archive = package / "corpus.zip"
     return unpacked(archive, Cache.default()) if archive.exists() else package.parent
+
+
+def unpacked(archive: Path, cache: Cache) -> Path:
+    """Return the cache's folder with the contents of `archive`, unpacking it at the first need."""
+    name = f"corpus/{hashlib.sha256(archive.read_bytes()).hexdigest()[:20]}"
+    if (folder := cache.use(name)).exists():
+        return folder
+    with cache.lock(name):
+        if not folder.exists():
+            partial = folder.with_name(f"{folder.name}.partial")
+            try:
+                with zipfile.ZipFile(archive) as packed:
+                    packed.extractall(partial)
+                partial.rename(folder)
+            except (OSError, zipfile.BadZipFile) as error:
+                raise UsageError(f"can't unpack the corpus {archive} into {folder}: {error}") from None
+    return folder
 
 
 def locate(argument: str) -> Path:

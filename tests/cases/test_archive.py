@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.archive import unpacked
+from pytest_diagbench.cases.discovery import unpacked
 from pytest_diagbench.errors import UsageError
 from tests.support.cases import write_files
 

@@ -71,7 +71,7 @@ class Need:
 
 
 @dataclass(frozen=True)
-class Anomaly:
+class SingleAnomaly:
     """One definition, completed with what it inherits from its category."""
 
     name: str
@@ -87,13 +87,13 @@ class Anomaly:
     """Its category's, and then its own."""
 
 
-def read_anomalies(paths: Iterable[Path]) -> dict[str, Anomaly]:
+def read_anomalies(paths: Iterable[Path]) -> dict[str, SingleAnomaly]:
     """Read the definitions in `paths`, by name.
 
     A definition may use the conditions of its own and earlier files, and any category above it.
     """
     conditions: dict[str, str] = {}
-    anomalies: dict[str, Anomaly] = {}
+    anomalies: dict[str, SingleAnomaly] = {}
     for path in paths:
         try:
             source = YamlFile(path)
@@ -110,7 +110,7 @@ def read_anomalies(paths: Iterable[Path]) -> dict[str, Anomaly]:
 
 
 def _problem(
-    written: _Written, known: Mapping[str, Anomaly], conditions: Mapping[str, str]
+    written: _Written, known: Mapping[str, SingleAnomaly], conditions: Mapping[str, str]
 ) -> tuple[str, str] | None:
     """Return the key that is at fault and what to do about it, or None."""
     if written.name in known:
@@ -130,13 +130,15 @@ def _problem(
     return None
 
 
-def _of_category(written: _Written, known: Mapping[str, Anomaly]) -> Anomaly | None:
+def _of_category(written: _Written, known: Mapping[str, SingleAnomaly]) -> SingleAnomaly | None:
     found = known.get(written.category or "")
     return found if found and found.category == found.name else None
 
 
-def _complete(written: _Written, known: Mapping[str, Anomaly], conditions: Mapping[str, str]) -> Anomaly:
-    own = Anomaly(
+def _complete(
+    written: _Written, known: Mapping[str, SingleAnomaly], conditions: Mapping[str, str]
+) -> SingleAnomaly:
+    own = SingleAnomaly(
         name=written.name,
         description=written.description,
         category=written.category or written.name,

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import chain, zip_longest
 
 from pytest_diagbench.agents.published.retrieval import Index, terms
-from pytest_diagbench.authoring.definitions.anomalies import Anomaly
+from pytest_diagbench.authoring.definitions.anomalies import SingleAnomaly
 from pytest_diagbench.authoring.definitions.composition import Definition, shortened
 from pytest_diagbench.authoring.definitions.signals import cached_signals
 from pytest_diagbench.engines import get_engine
@@ -33,7 +33,7 @@ def _text(signal: Signal) -> str:
     return f"{signal.name} {signal.text}"
 
 
-def _matches(index: Index[Signal], anomaly: Anomaly, limit: int) -> list[Signal]:
+def _matches(index: Index[Signal], anomaly: SingleAnomaly, limit: int) -> list[Signal]:
     """Return the signals that fit an anomaly.
 
     Messages are so short that one rare word can clear the index's floor, so more must be in common.

@@ -22,7 +22,7 @@ _HEADING = re.compile(rb"^-- (\w+) (?:database )?dump", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Offer:
+class GivenDump:
     """A dump that the user gave, and the name of the database that it is for."""
 
     database: str
@@ -44,19 +44,19 @@ class Bases:
     """The base databases that `--base` names. Safe to use from several threads."""
 
     def __init__(self, arguments: Sequence[str], folder: Path, progress: Progress) -> None:
-        offers = (offer for argument in arguments for offer in _offers(argument))
-        self._offers = list({(offer.database, offer.path.resolve()): offer for offer in offers}.values())
+        dumps = (dump for argument in arguments for dump in _given_dumps(argument))
+        self._dumps = list({(dump.database, dump.path.resolve()): dump for dump in dumps}.values())
         self._folder = folder
         self._progress = progress
-        self._kept: dict[Offer, Base | CaseError] = {}
+        self._kept: dict[GivenDump, Base | CaseError] = {}
         self._lock = threading.Lock()
 
-    def offer_for(self, sample: Sample) -> Offer:
+    def dump_for(self, sample: Sample) -> GivenDump:
         """Return the one dump for a sample's database and engine. Raises `CaseError` for none or several."""
         name = sample.database
-        named = [(offer, _engine_of(offer.path)) for offer in self._offers if offer.database == name]
-        fitting = [offer for offer, engine in named if engine == sample.engine] or [
-            offer for offer, engine in named if engine is None
+        named = [(dump, _engine_of(dump.path)) for dump in self._dumps if dump.database == name]
+        fitting = [dump for dump, engine in named if engine == sample.engine] or [
+            dump for dump, engine in named if engine is None
         ]
         if not fitting:
             raise CaseError(
@@ -64,43 +64,41 @@ class Bases:
                 f"--base {name}=DUMP for a dump of another name"
             )
         if len(fitting) > 1:
-            paths = " and ".join(str(offer.path) for offer in fitting)
+            paths = " and ".join(str(dump.path) for dump in fitting)
             raise CaseError(f"{paths} could each be its base database {name}; give --base only one")
         return fitting[0]
 
-    def keep(self, offer: Offer) -> Base:
+    def keep(self, dump: GivenDump) -> Base:
         """Copy a dump beside the cases, once, and return the copy."""
         with self._lock:
-            if offer not in self._kept:
+            if dump not in self._kept:
                 try:
-                    self._kept[offer] = self._store(offer)
+                    self._kept[dump] = self._store(dump)
                 except CaseError as error:
-                    self._kept[offer] = error
-            if isinstance(kept := self._kept[offer], CaseError):
+                    self._kept[dump] = error
+            if isinstance(kept := self._kept[dump], CaseError):
                 raise CaseError(str(kept))
             return kept
 
-    def reject(self, offer: Offer, reason: str) -> None:
+    def reject(self, dump: GivenDump, reason: str) -> None:
         """Record that a dump didn't load, so that no other sample waits for it to fail again."""
         with self._lock:
-            self._kept[offer] = CaseError(reason)
+            self._kept[dump] = CaseError(reason)
 
-    def _store(self, offer: Offer) -> Base:
-        self._progress(f"reading the base database {offer.path}")
+    def _store(self, dump: GivenDump) -> Base:
+        self._progress(f"reading the base database {dump.path}")
         partial = self._folder / ".partial"
         try:
-            hashes = {
-                os.path.relpath(part, offer.path.parent): _sha256(part) for part in parts_of(offer.path)
-            }
-            stored = self._folder / f"{offer.database}-{content_hash(list(hashes.values()))[:12]}.sql"
+            hashes = {os.path.relpath(part, dump.path.parent): _sha256(part) for part in parts_of(dump.path)}
+            stored = self._folder / f"{dump.database}-{content_hash(list(hashes.values()))[:12]}.sql"
             if not stored.exists():
                 self._folder.mkdir(exist_ok=True)
                 with partial.open("wb") as file:
-                    file.writelines(sql_of(offer.path))
+                    file.writelines(sql_of(dump.path))
                 partial.rename(stored)
-            return Base(offer.path, hashes, stored, _sha256(stored))
+            return Base(dump.path, hashes, stored, _sha256(stored))
         except (OSError, EOFError, zlib.error) as error:
-            raise CaseError(f"can't copy the base database {offer.path}: {error}") from None
+            raise CaseError(f"can't copy the base database {dump.path}: {error}") from None
         finally:
             partial.unlink(missing_ok=True)
 
@@ -110,7 +108,7 @@ def _sha256(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def _offers(argument: str) -> list[Offer]:
+def _given_dumps(argument: str) -> list[GivenDump]:
     name, _, rest = argument.partition("=")
     is_named = bool(rest) and not Path(argument).exists()
     path = Path(rest if is_named else argument).expanduser()
@@ -118,7 +116,7 @@ def _offers(argument: str) -> list[Offer]:
         raise UsageError(f"--base {argument}: there is no {path}")
     if not (dumps := list(_dumps_under(path)) if path.is_dir() else [path]):
         raise UsageError(f"--base {argument}: it holds no NAME.dump, NAME.sql or folder with a {MANIFEST}")
-    return [Offer(name if is_named else dump.absolute().name.partition(".")[0], dump) for dump in dumps]
+    return [GivenDump(name if is_named else dump.absolute().name.partition(".")[0], dump) for dump in dumps]
 
 
 def _dumps_under(folder: Path) -> Iterator[Path]:

@@ -6,10 +6,10 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from pytest_diagbench.authoring.importing.bases import Bases, Offer
+from pytest_diagbench.authoring.importing.bases import Bases, GivenDump
 from pytest_diagbench.authoring.importing.draft import Draft, slug
-from pytest_diagbench.authoring.importing.index import Entry, Index
-from pytest_diagbench.authoring.importing.output_dir import Shelf
+from pytest_diagbench.authoring.importing.index import Entry, SampleIndex
+from pytest_diagbench.authoring.importing.output_dir import ImportDir
 from pytest_diagbench.authoring.importing.sample import Sample, read_sample
 from pytest_diagbench.authoring.importing.sources import Found, read_source
 from pytest_diagbench.authoring.importing.survey import survey
@@ -29,7 +29,7 @@ Listed = tuple[Found, Entry]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class ImportOutcome:
     """What became of one sample."""
 
     origin: str
@@ -42,70 +42,70 @@ def list_samples(sources: Sequence[Path], notify: Progress) -> list[Listed]:
     listed = []
     for source in dict.fromkeys(sources):
         contents = read_source(source)
-        index = Index(source, contents, notify)
+        index = SampleIndex(source, contents, notify)
         listed += [(found, index.entry_for(found)) for found in contents.samples]
     return listed
 
 
 @dataclass(frozen=True)
-class Batch:
+class Importer:
     """One run of `diagbench import`."""
 
     bench: Bench
     trials_of: TrialsOf
     bases: Bases
-    shelf: Shelf
+    out: ImportDir
     retry: bool = False
     """Whether to run a sample again that a server has refused before."""
 
-    def run(self, listed: Sequence[Listed], jobs: int) -> Iterator[Outcome]:
+    def run(self, listed: Sequence[Listed], jobs: int) -> Iterator[ImportOutcome]:
         """Import the samples, `jobs` at a time, and yield each outcome as soon as it is known."""
-        imported = self.shelf.imported()
+        imported = self.out.imported()
         claimed: dict[str, Sample] = {}
-        pending: list[tuple[str, Sample, Offer]] = []
+        pending: list[tuple[str, Sample, GivenDump]] = []
         for found, entry in listed:
             try:
                 sample = read_sample(found, entry)
                 if name := imported.get(sample.digest):
-                    yield Outcome(found.origin, "skipped", f"it is in {self.shelf.folder / name} already")
+                    yield ImportOutcome(found.origin, "skipped", f"it is in {self.out.folder / name} already")
                 elif first := claimed.get(sample.digest):
-                    yield Outcome(found.origin, "skipped", f"it is the same as {first.found.origin}")
+                    yield ImportOutcome(found.origin, "skipped", f"it is the same as {first.found.origin}")
                 else:
-                    pending.append((_name(sample), sample, self.bases.offer_for(sample)))
+                    pending.append((_name(sample), sample, self.bases.dump_for(sample)))
                     claimed[sample.digest] = sample
             except CaseError as error:
-                yield Outcome(found.origin, "refused", str(error))
+                yield ImportOutcome(found.origin, "refused", str(error))
         taken: set[str] = set()
         attempts = []
-        for name, sample, offer in pending:
-            is_free = name not in taken and not (self.shelf.folder / name).exists()
+        for name, sample, dump in pending:
+            is_free = name not in taken and not (self.out.folder / name).exists()
             taken.add(name)
             unique = name if is_free else f"{name}_{sample.digest[:8]}"
-            attempts.append(partial(self._attempt, unique, sample, offer))
+            attempts.append(partial(self._attempt, unique, sample, dump))
         with BatchRunner(jobs) as runner:
             yield from runner.as_finished(attempts)
 
-    def _attempt(self, name: str, sample: Sample, offer: Offer) -> Outcome:
-        origin, target = sample.found.origin, self.shelf.folder / name
+    def _attempt(self, name: str, sample: Sample, dump: GivenDump) -> ImportOutcome:
+        origin, target = sample.found.origin, self.out.folder / name
         try:
             if target.exists():
                 raise CaseError(f"{target} is in the way, and is never overwritten; move it")
-            draft = Draft(sample, self.bases.keep(offer))
-            if not self.retry and (reason := self.shelf.refusal_of(draft)):
-                return Outcome(
+            draft = Draft(sample, self.bases.keep(dump))
+            if not self.retry and (reason := self.out.refusal_of(draft)):
+                return ImportOutcome(
                     origin, "refused", f"{reason}\nThat was in an earlier import; --retry runs it again"
                 )
-            with self.shelf.staging(name) as folder:
-                draft = self._prove(draft, folder, offer)
-                self.shelf.add(draft, folder)
+            with self.out.staging(name) as folder:
+                draft = self._prove(draft, folder, dump)
+                self.out.add(draft, folder)
         except CaseError as error:
-            return Outcome(origin, "refused", str(error))
+            return ImportOutcome(origin, "refused", str(error))
         except Exception as error:
             is_worded = isinstance(error, DiagbenchError | OSError | SqlError)
-            return Outcome(origin, "failed", str(error) if is_worded else repr(error))
-        return Outcome(origin, "imported", f"{target} ({', '.join(map(_words, draft.symptom))})")
+            return ImportOutcome(origin, "failed", str(error) if is_worded else repr(error))
+        return ImportOutcome(origin, "imported", f"{target} ({', '.join(map(_words, draft.symptom))})")
 
-    def _prove(self, draft: Draft, folder: Path, offer: Offer) -> Draft:
+    def _prove(self, draft: Draft, folder: Path, dump: GivenDump) -> Draft:
         """Observe the sample, and then hold its case to all that `diagbench check` does."""
         lead = ""
         try:
@@ -114,11 +114,11 @@ class Batch:
                 lead = f"not proven: {claim}: "
                 trial()
         except CaseError as error:
-            reason = lead + draft.in_its_own_terms(str(error), folder)
+            reason = lead + draft.with_sample_paths(str(error), folder)
             if str(error).startswith(str(draft.base.stored.resolve())):
-                self.bases.reject(offer, reason)
+                self.bases.reject(dump, reason)
             else:
-                self.shelf.refuse(draft, reason)
+                self.out.refuse(draft, reason)
             raise CaseError(reason) from None
         return draft
 

@@ -54,7 +54,7 @@ class Draft:
         (folder / INJECTOR[0]).write_bytes(sample.injector_bytes)
         return load_case(folder)
 
-    def in_its_own_terms(self, message: str, folder: Path) -> str:
+    def with_sample_paths(self, message: str, folder: Path) -> str:
         """Reword a message about the case in `folder` with the names of the sample's own files."""
         sample = self.sample
         origins = {

@@ -13,7 +13,7 @@ from pytest_diagbench.progress import Progress
 Entry = Mapping[str, Any]
 
 
-class Index:
+class SampleIndex:
     """The entries of a source's `key_information.json` files.
 
     A file that can't be read is reported and passed over, since most samples do without it.

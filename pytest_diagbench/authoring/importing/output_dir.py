@@ -15,10 +15,10 @@ from pytest_diagbench.cases.discovery import require_outside_cases
 from pytest_diagbench.folder_lock import lock_folder
 
 PROVENANCE_FILE = "source.json"
-_WORKSHOP = ".import"
+_WORK = ".import"
 
 
-class Provenance(BaseModel):
+class ImportProvenance(BaseModel):
     """`source.json`. Every hash but `digest` is a file's SHA-256."""
 
     format: int = 1
@@ -32,7 +32,7 @@ class Provenance(BaseModel):
     base_files: dict[str, str]
 
 
-class Shelf:
+class ImportDir:
     """The output folder of an import."""
 
     def __init__(self, folder: Path) -> None:
@@ -44,13 +44,13 @@ class Shelf:
         found = {}
         for path in sorted(self.folder.glob(f"[!.]*/{PROVENANCE_FILE}")):
             with suppress(OSError, ValidationError):
-                found[Provenance.model_validate_json(path.read_bytes()).digest] = path.parent.name
+                found[ImportProvenance.model_validate_json(path.read_bytes()).digest] = path.parent.name
         return found
 
     @contextmanager
     def staging(self, name: str) -> Iterator[Path]:
         """Give a temporary folder where no run finds the case, and the case finds its base database."""
-        folder = self.folder / _WORKSHOP / "staging" / name
+        folder = self.folder / _WORK / "staging" / name
         try:
             yield folder
         finally:
@@ -59,7 +59,7 @@ class Shelf:
     def add(self, draft: Draft, staged: Path) -> None:
         """Move a staged case into place, with its `source.json`."""
         sample = draft.sample
-        provenance = Provenance(
+        provenance = ImportProvenance(
             importer=self._version,
             source=str(sample.found.source),
             sample=str(sample.found.inside),
@@ -84,13 +84,13 @@ class Shelf:
 
     def _refusal(self, draft: Draft) -> Path:
         key = content_hash(draft.sample.digest, draft.base.sha256, self._version)
-        return self.folder / _WORKSHOP / "refused" / f"{key}.txt"
+        return self.folder / _WORK / "refused" / f"{key}.txt"
 
 
 @contextmanager
-def open_shelf(folder: Path) -> Iterator[Shelf]:
+def open_import_dir(folder: Path) -> Iterator[ImportDir]:
     """Open the output folder, and keep other imports out of it."""
     require_outside_cases(folder)
-    with lock_folder(folder, f"{_WORKSHOP}/lock", writer="import"):
-        shutil.rmtree(folder / _WORKSHOP / "staging", ignore_errors=True)  # What a killed import left.
-        yield Shelf(folder)
+    with lock_folder(folder, f"{_WORK}/lock", writer="import"):
+        shutil.rmtree(folder / _WORK / "staging", ignore_errors=True)  # What a killed import left.
+        yield ImportDir(folder)

@@ -4,10 +4,10 @@ import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from pytest_diagbench.authoring.proof.cache import ProofCache
 from functools import partial
 from pathlib import Path
 
+from pytest_diagbench.authoring.proof.cache import ProofCache
 from pytest_diagbench.authoring.proof.trials import Trial, Trials
 from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cases.loading import load_case
@@ -20,7 +20,7 @@ SOUND_START = "it loads, and its healthy workload is repeatable"
 
 
 @dataclass(frozen=True)
-class Finding:
+class ClaimResult:
     """Whether one claim about a case holds, and what was seen."""
 
     claim: str
@@ -40,7 +40,7 @@ class Proof:
 
     folder: Path
     seed: int
-    findings: tuple[Finding, ...]
+    findings: tuple[ClaimResult, ...]
     unproven: bool = False
     """Whether the case has no fix or diagnosis to try, so that the findings cover only the rest."""
     remembered_from: date | None = None
@@ -72,7 +72,7 @@ def check_cases(
             proof = finish()
             namesake = next(other for other in folders if other.name == proof.folder.name)
             if namesake != proof.folder:
-                clash = Finding("its name is unique", False, f"{namesake} has it too")
+                clash = ClaimResult("its name is unique", False, f"{namesake} has it too")
                 proof = replace(proof, findings=(clash, *proof.findings))
             yield proof
 
@@ -82,15 +82,15 @@ def _start(
 ) -> Callable[[], Proof]:
     """Start a case's trials, and return a function that waits for its proof."""
     unproven, key = False, None
-    running: Iterable[Finding] = ()
+    running: Iterable[ClaimResult] = ()
     try:
         case = variant(load_case(folder), seed)
         unproven = case.spec.unproven
         if cache and (stored := cache.recall(key := cache.key(case, seed))):
-            findings = tuple(Finding(claim, True, seen) for claim, seen in stored.claims.items())
+            findings = tuple(ClaimResult(claim, True, seen) for claim, seen in stored.claims.items())
             return lambda: Proof(folder, seed, findings, unproven, stored.proven_on)
         running = runner.in_order(partial(_run, *one) for one in Trials(bench, case).all().items())
-        first = Finding(SOUND_START, True)
+        first = ClaimResult(SOUND_START, True)
     except Unsupported as error:
         first = _failure("this backend can run it", error)
     except (DiagbenchError, SqlError) as error:
@@ -107,12 +107,12 @@ def _start(
     return finish
 
 
-def _run(claim: str, trial: Trial) -> Finding:
+def _run(claim: str, trial: Trial) -> ClaimResult:
     try:
-        return Finding(claim, True, trial())
+        return ClaimResult(claim, True, trial())
     except (DiagbenchError, SqlError) as error:
         return _failure(claim, error)
 
 
-def _failure(claim: str, error: Exception) -> Finding:
-    return Finding(claim, False, str(error), is_our_failure=isinstance(error, HarnessError))
+def _failure(claim: str, error: Exception) -> ClaimResult:
+    return ClaimResult(claim, False, str(error), is_our_failure=isinstance(error, HarnessError))

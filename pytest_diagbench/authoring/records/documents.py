@@ -4,26 +4,26 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
-from pytest_diagbench.authoring.records.layout import Layout
-from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, Row, Value, find
+from pytest_diagbench.authoring.records.field_map import FieldMap
+from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, SourceRow, Value, find
 from pytest_diagbench.errors import UsageError
 
 
-def read_json(path: Path, text: str, layout: Layout) -> list[RawRecord | BadRecord]:
+def read_json(path: Path, text: str, field_map: FieldMap) -> list[RawRecord | BadRecord]:
     """Return the records of a JSON document, or of JSON Lines that were saved as `.json`."""
     try:
         document = _parse(text)
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and _is_json(text.lstrip().partition("\n")[0]):
-            return read_json_lines(path, text, layout)
+            return read_json_lines(path, text, field_map)
         raise UsageError(f"{path}:{error.lineno}: {_invalid(error)}") from None
-    return [_record(f"{path.name}#{n}", item) for n, item in enumerate(_items(path, document, layout), 1)]
+    return [_record(f"{path.name}#{n}", item) for n, item in enumerate(_items(path, document, field_map), 1)]
 
 
-def read_json_lines(path: Path, text: str, layout: Layout) -> list[RawRecord | BadRecord]:
+def read_json_lines(path: Path, text: str, field_map: FieldMap) -> list[RawRecord | BadRecord]:
     """Return the records of JSON Lines, or of one JSON document that was saved as such."""
     if (text.lstrip().startswith("[") or "\n" in text.strip()) and _is_json(text):
-        return read_json(path, text, layout)
+        return read_json(path, text, field_map)
     records: list[RawRecord | BadRecord] = []
     for n, line in enumerate(text.split("\n"), 1):
         if line := line.lstrip("\ufeff").strip():
@@ -33,8 +33,8 @@ def read_json_lines(path: Path, text: str, layout: Layout) -> list[RawRecord | B
                 records.append(BadRecord(f"{path.name}:{n}", _invalid(error)))
                 continue
             # Each line may be a page of an API's answer.
-            if layout.records and find(value, layout.records):
-                page = enumerate(_items(path, value, layout), 1)
+            if field_map.records and find(value, field_map.records):
+                page = enumerate(_items(path, value, field_map), 1)
                 records += [_record(f"{path.name}:{n}#{position}", item) for position, item in page]
             else:
                 records.append(_record(f"{path.name}:{n}", value))
@@ -46,7 +46,7 @@ def _parse(text: str) -> Value:
     try:
         value: Value = json.loads(
             text,
-            object_pairs_hook=Row,
+            object_pairs_hook=SourceRow,
             parse_int=str,
             parse_float=str,
             parse_constant=lambda name: None,
@@ -70,20 +70,22 @@ def _invalid(error: json.JSONDecodeError) -> str:
 
 
 def _record(origin: str, value: Value) -> RawRecord | BadRecord:
-    if isinstance(value, Row):
+    if isinstance(value, SourceRow):
         return RawRecord(origin, value)
     return BadRecord(origin, 'it is not an object; write a record as {"title": "...", "symptom": "..."}')
 
 
-def _items(path: Path, document: Value, layout: Layout) -> list[Value]:
-    if not isinstance(document, Row):
+def _items(path: Path, document: Value, field_map: FieldMap) -> list[Value]:
+    if not isinstance(document, SourceRow):
         return document if isinstance(document, list) else [document]
-    if layout.records:
-        if found := find(document, layout.records):
-            return [item for value in found if value for item in _members(value, layout)]
-        if not layout.fits(document):
-            raise UsageError(f"{path}: it has no {layout.records}; correct `records` in {layout.source}")
-    places = dict(_places(document, layout, "."))
+    if field_map.records:
+        if found := find(document, field_map.records):
+            return [item for value in found if value for item in _members(value, field_map)]
+        if not field_map.fits(document):
+            raise UsageError(
+                f"{path}: it has no {field_map.records}; correct `records` in {field_map.source}"
+            )
+    places = dict(_places(document, field_map, "."))
     if len(places) > 1:
         raise UsageError(
             f"{path}: records may be at {' or '.join(f'`{place}`' for place in places)}; "
@@ -92,21 +94,21 @@ def _items(path: Path, document: Value, layout: Layout) -> list[Value]:
     return next(iter(places.values()), [document])
 
 
-def _members(value: Value, layout: Layout) -> list[Value]:
-    if isinstance(value, Row) and not layout.fits(value):
+def _members(value: Value, field_map: FieldMap) -> list[Value]:
+    if isinstance(value, SourceRow) and not field_map.fits(value):
         return [inner for _, inner in value.cells]
     return value if isinstance(value, list) else [value]
 
 
-def _places(row: Row, layout: Layout, path: str) -> Iterator[tuple[str, list[Value]]]:
+def _places(row: SourceRow, field_map: FieldMap, path: str) -> Iterator[tuple[str, list[Value]]]:
     """Yield where records are: the object itself, its values if it is keyed by id, or a list in it."""
-    members = _members(row, layout)
-    is_record = any(map(layout.fits, members))
+    members = _members(row, field_map)
+    is_record = any(map(field_map.fits, members))
     if is_record:
         yield path, members
     for name, inner in row.cells:
         below = name if path == "." else f"{path}.{name}"
-        if isinstance(inner, list) and any(map(layout.fits, inner)):
+        if isinstance(inner, list) and any(map(field_map.fits, inner)):
             yield below, inner
-        elif isinstance(inner, Row) and not is_record:
-            yield from _places(inner, layout, below)
+        elif isinstance(inner, SourceRow) and not is_record:
+            yield from _places(inner, field_map, below)

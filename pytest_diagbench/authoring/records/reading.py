@@ -6,16 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_diagbench.authoring.records.documents import read_json, read_json_lines
-from pytest_diagbench.authoring.records.layout import (
+from pytest_diagbench.authoring.records.field_map import (
     ESSENTIAL,
     SENT,
     Criterion,
     EngineName,
-    Layout,
-    read_layout,
+    FieldMap,
+    read_mapping,
 )
 from pytest_diagbench.authoring.records.masking import Masker
-from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, Row, find, texts, tidy
+from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, SourceRow, find, texts, tidy
 from pytest_diagbench.authoring.records.tables import is_table, read_table
 from pytest_diagbench.authoring.records.vocabulary import Untranslatable, category_of, criterion_of, engine_of
 from pytest_diagbench.cases.files import decode, line_at, suggest
@@ -55,7 +55,7 @@ def read_incidents(
     path: Path, mapping: Path | None = None, encoding: str | None = None
 ) -> list[Incident | BadRecord]:
     """Return a file's records, in order. Raises `UsageError` only if the file or mapping is unusable."""
-    layout, suffix = read_layout(mapping), path.suffix.lower()
+    field_map, suffix = read_mapping(mapping), path.suffix.lower()
     if suffix not in (*_READERS, *_PROSE):
         raise UsageError(
             f"{path}: records are read from files that end in {', '.join([*_READERS, *_PROSE])}; "
@@ -64,18 +64,18 @@ def read_incidents(
     text = _read_text(path, encoding)
     if not tidy(text):
         raise UsageError(f"{path}: this file is empty; export it again")
-    reader = read_table if suffix == ".txt" and is_table(text, layout) else _READERS.get(suffix)
+    reader = read_table if suffix == ".txt" and is_table(text, field_map) else _READERS.get(suffix)
     if reader is None:
         prose = tidy(text)
         return [Incident(path.name, {"text": Masker([prose]).mask(prose)})]
-    records = reader(path, text, layout)
+    records = reader(path, text, field_map)
     if not records:
         raise UsageError(f"{path}: it holds no records, or none below its header; export it again")
     rows = [record.row for record in records if isinstance(record, RawRecord)]
     if rows:
         # One JSON record may well lack a key that others have.
-        _require_fields(path, rows, layout, every_mapped=reader is read_table or len(rows) > 1)
-    return [record if isinstance(record, BadRecord) else _incident(record, layout) for record in records]
+        _require_fields(path, rows, field_map, every_mapped=reader is read_table or len(rows) > 1)
+    return [record if isinstance(record, BadRecord) else _incident(record, field_map) for record in records]
 
 
 def _read_text(path: Path, encoding: str | None) -> str:
@@ -107,24 +107,26 @@ def _undecodable(path: Path, line: int, encoding: str | None, reason: str) -> Us
     )
 
 
-def _require_fields(path: Path, rows: Sequence[Row], layout: Layout, *, every_mapped: bool) -> None:
+def _require_fields(
+    path: Path, rows: Sequence[SourceRow], field_map: FieldMap, *, every_mapped: bool
+) -> None:
     names = list(dict.fromkeys(name.strip() for row in rows for name, _ in row.cells if name.strip()))
     has = f"It has: {', '.join(names[:_MOST_NAMES_SHOWN])}{', ...' * (len(names) > _MOST_NAMES_SHOWN)}"
-    for field, places in layout.mapped.items() if every_mapped else ():
+    for field, places in field_map.mapped.items() if every_mapped else ():
         for place in places:
             if not any(find(row, place) for row in rows):
                 raise UsageError(
                     f"{path}: it has no {place}{suggest(place, names)}; "
-                    f"correct `fields.{field}` in {layout.source}. {has}"
+                    f"correct `fields.{field}` in {field_map.source}. {has}"
                 )
-    if not any(map(layout.fits, rows)):
-        remedy = f"under `fields` in {layout.source or 'a --mapping file'}"
+    if not any(map(field_map.fits, rows)):
+        remedy = f"under `fields` in {field_map.source or 'a --mapping file'}"
         raise UsageError(f"{path}: it has no column or key for {_ANY_ESSENTIAL}; name one {remedy}. {has}")
 
 
-def _incident(record: RawRecord, layout: Layout) -> Incident | BadRecord:
+def _incident(record: RawRecord, field_map: FieldMap) -> Incident | BadRecord:
     try:
-        found = {name: texts(layout.found(record.row, name)) for name in (*SENT, "engine", "criterion")}
+        found = {name: texts(field_map.found(record.row, name)) for name in (*SENT, "engine", "criterion")}
     except RecursionError:
         return BadRecord(record.origin, "its values are nested too deeply; map a path further in")
     if not any(found[name] for name in ESSENTIAL):
@@ -133,9 +135,9 @@ def _incident(record: RawRecord, layout: Layout) -> Incident | BadRecord:
     masker = Masker(written.values())
     fields = {name: masker.mask(text) for name, text in written.items()}
     try:
-        engine = engine_of(found["engine"], layout.values)
-        criterion = criterion_of(found["criterion"], layout.values)
+        engine = engine_of(found["engine"], field_map.values)
+        criterion = criterion_of(found["criterion"], field_map.values)
     except Untranslatable as error:
         return BadRecord(record.origin, masker.mask(str(error)))
-    category = category_of(found["category"], layout.values, lambda word: masker.mask(word) == word)
+    category = category_of(found["category"], field_map.values, lambda word: masker.mask(word) == word)
     return Incident(record.origin, fields, category, engine, criterion)

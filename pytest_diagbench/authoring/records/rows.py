@@ -11,13 +11,13 @@ _UNSEEN = re.compile(r"\x1b\[[\d;]*[A-Za-z]|[\u00ad\u200b\u2060\ufeff\ud800-\udf
 
 
 @dataclass(frozen=True)
-class Row:
+class SourceRow:
     """A table's row or a JSON object. A name may repeat, as a tracker's column of comments does."""
 
     cells: Sequence[tuple[str, "Value"]]
 
 
-Value: TypeAlias = "str | bool | Row | list[Value] | None"
+Value: TypeAlias = "str | bool | SourceRow | list[Value] | None"
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class RawRecord:
     """A record as it was read, with its place in its file."""
 
     origin: str
-    row: Row
+    row: SourceRow
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def _walk(value: Value, path: str) -> Iterator[Value]:
         else:
             for item in value:
                 yield from _walk(item, path)
-    elif isinstance(value, Row):
+    elif isinstance(value, SourceRow):
         # A name may hold dots and brackets itself, as in a flattened export.
         for name, inner in value.cells:
             key = fold(name)
@@ -70,7 +70,7 @@ def texts(value: Value) -> list[str]:
     """Return each text in a value that isn't blank. Those in an object keep their names."""
     if isinstance(value, list):
         return [text for item in value for text in texts(item)]
-    if isinstance(value, Row):
+    if isinstance(value, SourceRow):
         return [f"{tidy(name)}: {text}" for name, inner in value.cells for text in texts(inner)]
     text = "" if value is None else tidy(value) if isinstance(value, str) else str(value).lower()
     return [text] if text else []

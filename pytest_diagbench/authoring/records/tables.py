@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from pytest_diagbench.authoring.records.layout import Layout
-from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, Row, fold
+from pytest_diagbench.authoring.records.field_map import FieldMap
+from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, SourceRow, fold
 from pytest_diagbench.errors import UsageError
 
 _SEPARATORS = ",;\t|"
@@ -22,14 +22,14 @@ class _Cells:
     """Empty where the quotes are broken."""
 
     @property
-    def as_names(self) -> Row:
-        return Row([(cell, "") for cell in self.cells])
+    def as_names(self) -> SourceRow:
+        return SourceRow([(cell, "") for cell in self.cells])
 
 
-def is_table(text: str, layout: Layout) -> bool:
+def is_table(text: str, field_map: FieldMap) -> bool:
     """Tell whether a text file is a spreadsheet's export. Read as prose, all its columns would be sent."""
     if any(
-        layout.fits(row.as_names) and len(layout.fields_in(row.as_names)) > 1
+        field_map.fits(row.as_names) and len(field_map.fields_in(row.as_names)) > 1
         for separator in ",;\t"
         for row in _top(text, separator)
     ):
@@ -38,9 +38,9 @@ def is_table(text: str, layout: Layout) -> bool:
     return any(width > 2 and widths.count(width) >= max(2, len(widths) - 2) for width in set(widths))
 
 
-def read_table(path: Path, text: str, layout: Layout) -> list[RawRecord | BadRecord]:
+def read_table(path: Path, text: str, field_map: FieldMap) -> list[RawRecord | BadRecord]:
     """Return a record for each row below a table's header."""
-    separator, header = _header(path, text, layout)
+    separator, header = _header(path, text, field_map)
     names = list(map(fold, header.cells))
     # Exports that were joined, or split into pages, repeat the header.
     rows = [
@@ -57,16 +57,16 @@ def read_table(path: Path, text: str, layout: Layout) -> list[RawRecord | BadRec
     ]
 
 
-def _named(names: Sequence[str], cells: Sequence[str]) -> Row:
-    return Row([(name, cells[n] if n < len(cells) else "") for n, name in enumerate(names)])
+def _named(names: Sequence[str], cells: Sequence[str]) -> SourceRow:
+    return SourceRow([(name, cells[n] if n < len(cells) else "") for n, name in enumerate(names)])
 
 
-def _header(path: Path, text: str, layout: Layout) -> tuple[str, _Cells]:
+def _header(path: Path, text: str, field_map: FieldMap) -> tuple[str, _Cells]:
     """Return the separator and the header: the first row with the most of our fields, or else the widest."""
 
     def merit(candidate: tuple[str, _Cells]) -> tuple[int, int]:
         row = candidate[1]
-        known = len(layout.fields_in(row.as_names))
+        known = len(field_map.fields_in(row.as_names))
         return (known, -row.line) if known else (0, len(row.cells))
 
     candidates = [(separator, row) for separator in _SEPARATORS for row in _top(text, separator) if row.cells]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from typing import TypeVar
 
-from pytest_diagbench.authoring.records.layout import Criterion, EngineName, Values
+from pytest_diagbench.authoring.records.field_map import Criterion, EngineName, ValueMap
 from pytest_diagbench.authoring.records.rows import fold
 from pytest_diagbench.cases.schema import CATEGORIES
 
@@ -25,17 +25,17 @@ class Untranslatable(Exception):
     """A record's word has no counterpart among ours. The message says why the record is bad."""
 
 
-def engine_of(words: Sequence[str], values: Values) -> EngineName | None:
+def engine_of(words: Sequence[str], values: ValueMap) -> EngineName | None:
     """Return the engine that `words` name, if any. Raises `Untranslatable` if that is in doubt."""
     return _one_of("engine", words, values.engine, _ENGINES)
 
 
-def criterion_of(words: Sequence[str], values: Values) -> Criterion | None:
+def criterion_of(words: Sequence[str], values: ValueMap) -> Criterion | None:
     """Return the criterion that `words` name, if any. Raises `Untranslatable` if that is in doubt."""
     return _one_of("criterion", words, values.criterion, _CRITERIA)
 
 
-def category_of(words: Sequence[str], values: Values, is_public: Callable[[str], bool]) -> str | None:
+def category_of(words: Sequence[str], values: ValueMap, is_public: Callable[[str], bool]) -> str | None:
     """Return the category of several labels: the first that is mapped, else a known one, else the first."""
     mapped = {fold(theirs): ours for theirs, ours in values.category.items()}
     known = {fold(name): name for name in CATEGORIES}

@@ -8,8 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from pytest_diagbench.authoring.proof.check import Finding, check_cases
-from pytest_diagbench.authoring.synthesis.author_tools import Commission, Workshop
+from pytest_diagbench.authoring.proof.check import ClaimResult, check_cases
+from pytest_diagbench.authoring.synthesis.author_tools import AuthorTools, WritingTask
 from pytest_diagbench.authoring.synthesis.batch import Batch, GaveUp
 from pytest_diagbench.authoring.synthesis.draft import Draft
 from pytest_diagbench.authoring.synthesis.provenance import (
@@ -42,7 +42,7 @@ def system_prompt() -> str:
     return render(__package__, "system.md", catalogue=published())
 
 
-def unproven_claims(batch: Batch, case: Case) -> list[Finding]:
+def unproven_claims(batch: Batch, case: Case) -> list[ClaimResult]:
     """Prove a case's folder, and return the claims that fail at the first seed where any does."""
     jobs = max(1, (os.cpu_count() or 1) // batch.jobs)
     for seed in SEEDS if (case.folder / VARIANTS_FILE).exists() else SEEDS[:1]:
@@ -68,34 +68,34 @@ class Author:
         found = provenance_of(self.batch.out.path / self.name)
         return found is not None and content_hash(found.inputs) == content_hash(self._inputs)
 
-    def write(self, commission: Commission) -> tuple[Draft, Authorship]:
+    def write(self, task: WritingTask) -> tuple[Draft, Authorship]:
         """Have the model write, and return the accepted files. Raises `GaveUp` if none are accepted."""
         batch, model = self.batch, self.batch.model
         assert model
         work = batch.out.work(self.name)
         hidden = [f"{work / 'draft' / self.name}/", f"{batch.out.path.resolve()}/", f"{packaged('')}/"]
-        with closing(Workshop(batch.bench, commission, batch.limits, hidden)) as workshop:
-            transcript, system = workshop.transcript, system_prompt()
-            batch.purse.watch(work, model, transcript, workshop.budget)
-            batch.bench.progress(f"{self.name}: {model} is writing the {commission.stage}")
+        with closing(AuthorTools(batch.bench, task, batch.limits, hidden)) as tools:
+            transcript, system = tools.transcript, system_prompt()
+            batch.purse.watch(work, model, transcript, tools.budget)
+            batch.bench.progress(f"{self.name}: {model} is writing the {task.stage}")
             transcript.add(SystemEvent(system))
-            transcript.add(UserEvent(commission.prompt))
+            transcript.add(UserEvent(task.prompt))
             try:
                 ending = run_loop(
                     model,
                     system,
-                    commission.prompt,
-                    workshop,
+                    task.prompt,
+                    tools,
                     transcript.record,
                 )
             finally:
-                self._keep(commission.stage, transcript)
-        if workshop.accepted is None:
-            raise workshop.budget.interruption or GaveUp(_why(commission.stage, ending, workshop.complaints))
-        return workshop.accepted, Authorship(
-            stage=commission.stage,
+                self._keep(task.stage, transcript)
+        if tools.accepted is None:
+            raise tools.budget.interruption or GaveUp(_why(task.stage, ending, tools.complaints))
+        return tools.accepted, Authorship(
+            stage=task.stage,
             model=str(model),
-            attempts=len(workshop.complaints) + 1,
+            attempts=len(tools.complaints) + 1,
             tokens=dict(transcript.tokens),
             dollars=batch.purse.prices.of_replies(transcript.replies, model),
         )

@@ -43,7 +43,7 @@ SPECS = tuple(spec_of(name, shape) for name, shape in _SHAPES.items())
 
 
 @dataclass(frozen=True)
-class Commission:
+class WritingTask:
     """One piece of writing that a model is asked for, and how it is verified."""
 
     stage: str
@@ -56,20 +56,20 @@ class Commission:
     """The files as they were proven. Raises `CaseError` with what is wrong."""
 
 
-class Workshop:
+class AuthorTools:
     """The `ToolHost` of a model that writes a case. `hidden` are this host's paths, which complaints omit."""
 
     specs: Sequence[ToolSpec] = SPECS
 
-    def __init__(self, bench: Bench, commission: Commission, limits: Limits, hidden: Sequence[str]) -> None:
+    def __init__(self, bench: Bench, task: WritingTask, limits: Limits, hidden: Sequence[str]) -> None:
         self.budget = Budget(limits)
         self.transcript = Transcript()
         self.accepted: Draft | None = None
         self.complaints: list[str] = []
         self._bench = bench
-        self._commission = commission
+        self._task = task
         self._hidden = hidden
-        self._draft = dict(commission.draft)
+        self._draft = dict(task.draft)
         self._late_attempts = 0
         self._stack = ExitStack()
         self._console: LiveServer | None = None
@@ -127,9 +127,7 @@ class Workshop:
 
     def _open(self) -> LiveServer:
         if self._console is None:
-            self._console = LiveServer(
-                self._stack.enter_context(self._bench.server(self._commission.scratch))
-            )
+            self._console = LiveServer(self._stack.enter_context(self._bench.server(self._task.scratch)))
             self._stack.callback(self._console.close)
         return self._console
 
@@ -138,22 +136,20 @@ class Workshop:
         started = time.monotonic()
         try:
             self._take(files)
-            self.accepted = self._commission.verify(self._draft)
+            self.accepted = self._task.verify(self._draft)
         except (CaseError, SqlError) as error:
             complaint = str(error)
             for path in self._hidden:
                 complaint = complaint.replace(path, "")
             self.complaints.append(complaint)
-            self._bench.progress(
-                f"{self._commission.scratch.name}: attempt {len(self.complaints)} is refused"
-            )
+            self._bench.progress(f"{self._task.scratch.name}: attempt {len(self.complaints)} is refused")
             return Observation(f"not accepted:\n{complaint}", is_error=True)
         finally:
             self.refund(time.monotonic() - started)
         return Observation("accepted")
 
     def _take(self, files: Sequence[File]) -> None:
-        allowed = self._commission.allowed
+        allowed = self._task.allowed
         if wrong := [repr(file.name) for file in files if not is_among(file.name, allowed)]:
             raise CaseError(
                 f"nothing was kept, since you can't write {', '.join(wrong)}. "

@@ -7,7 +7,7 @@ from functools import partial
 from pytest_diagbench.authoring.definitions.composition import Definition
 from pytest_diagbench.authoring.records.reading import Incident
 from pytest_diagbench.authoring.synthesis.author import Author
-from pytest_diagbench.authoring.synthesis.author_tools import Commission
+from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
 from pytest_diagbench.authoring.synthesis.base_database import Ground, slug
 from pytest_diagbench.authoring.synthesis.batch import Batch, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, Draft, with_keys
@@ -79,7 +79,7 @@ class Reproduction:
             return author.prove(with_keys(draft, keys), self._departures)
 
         scratch = self.ground.healthy(self.name, {})
-        proven, authorship = author.write(Commission("case", self.prompt, scratch, {}, CASE_FILES, prove))
+        proven, authorship = author.write(WritingTask("case", self.prompt, scratch, {}, CASE_FILES, prove))
         author.publish(proven, [authorship])
         return Outcome(self.name, "made", origin)
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from pytest_diagbench.authoring.synthesis.author import Author
-from pytest_diagbench.authoring.synthesis.author_tools import Commission
+from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
 from pytest_diagbench.authoring.synthesis.batch import UNSUCCESSFUL, Batch, GaveUp, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, Draft, is_among, read_draft, shown
 from pytest_diagbench.cache.store import content_hash
@@ -87,7 +87,7 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
             raise CaseError("no file has changed")
         return author.prove(draft, partial(_departures, case))
 
-    proven, authorship = author.write(Commission("revision", prompt, case, original, CASE_FILES, prove))
+    proven, authorship = author.write(WritingTask("revision", prompt, case, original, CASE_FILES, prove))
     author.publish(proven, [authorship], folder)
     changed = sorted(name for name in {*proven, *original} if proven.get(name) != original.get(name))
     return Outcome(author.name, "revised", ", ".join(changed))

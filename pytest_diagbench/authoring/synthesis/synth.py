@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from pytest_diagbench.authoring.definitions.composition import Definition
 from pytest_diagbench.authoring.synthesis.author import Author
-from pytest_diagbench.authoring.synthesis.author_tools import Commission
+from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
 from pytest_diagbench.authoring.synthesis.base_database import Ground
 from pytest_diagbench.authoring.synthesis.batch import Batch, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import (
@@ -102,7 +102,7 @@ class _Synthesis:
             written_by.append(authorship)
             if stage == until:
                 return Outcome(author.name, "staged", f"in {self.folder(stage)}")
-        proven, authorship = author.write(self._commission(STAGES[-1], draft))
+        proven, authorship = author.write(self._task(STAGES[-1], draft))
         author.publish(proven, [*written_by, authorship])
         return Outcome(author.name, "made")
 
@@ -121,7 +121,7 @@ class _Synthesis:
             raise CaseError(f"{folder} no longer holds; mend it, or remove it: {error}") from None
 
     def _store(self, stage: str, before: Draft) -> tuple[Draft, Authorship]:
-        draft, authorship = self._author.write(self._commission(stage, before))
+        draft, authorship = self._author.write(self._task(stage, before))
         folder = self.folder(stage)
         folder.with_suffix(".json").unlink(missing_ok=True)
         if folder.exists():  # The user may have edited it.
@@ -131,12 +131,12 @@ class _Synthesis:
         write_atomically(folder.with_suffix(".json"), record.model_dump_json(indent=1))
         return draft, authorship
 
-    def _commission(self, stage: str, draft: Draft) -> Commission:
+    def _task(self, stage: str, draft: Draft) -> WritingTask:
         engine = get_engine(self._ground.engine)
         prompt = render(__package__, f"{stage}.md", engine=engine, files=shown(draft), **self._context)
         scratch = self._ground.healthy(self._author.name, draft)
         verify = partial(self._verify, stage) if stage in _REQUIRED else self._prove
-        return Commission(stage, prompt, scratch, draft, _FILES[stage], verify)
+        return WritingTask(stage, prompt, scratch, draft, _FILES[stage], verify)
 
     def _verify(self, stage: str, draft: Draft) -> Draft:
         if missing := [name for name in _REQUIRED[stage] if not text_of(draft, name).strip()]:

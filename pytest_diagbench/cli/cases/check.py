@@ -48,7 +48,9 @@ def run(options: argparse.Namespace) -> int:
                 lines.append(textwrap.indent(str(finding), " " * 6))
         print(printable("\n".join(lines)), flush=True)
     if any(remembered):
-        print(f"{sum(remembered)} of {len(remembered)} proofs were remembered, and not run; --force runs them")
+        print(
+            f"{sum(remembered)} of {len(remembered)} proofs were remembered, and not run; --force runs them"
+        )
     print(f"{len(sound - unproven)} of {len(folders)} cases proven")
     if partly := len(sound & unproven):
         print(f"{partly} unproven: the symptom shows and no shortcut passes, but there is no fix to try")

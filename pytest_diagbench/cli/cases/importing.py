@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import get_args
 
 from pytest_diagbench.authoring.importing.bases import Bases
-from pytest_diagbench.authoring.importing.batch import Batch, Status, list_samples
-from pytest_diagbench.authoring.importing.output_dir import open_shelf
+from pytest_diagbench.authoring.importing.batch import Importer, Status, list_samples
+from pytest_diagbench.authoring.importing.output_dir import open_import_dir
 from pytest_diagbench.authoring.proof.trials import Trials
 from pytest_diagbench.cases.datasets import BASES
 from pytest_diagbench.cli.options import declare_backend, lazy_bench, tell
@@ -61,9 +61,9 @@ def run(options: argparse.Namespace) -> int:
             "use --backend=local or --backend=docker"
         )
     counts = Counter[Status]()
-    with open_shelf(options.out) as shelf:
-        batch = Batch(bench, lambda case: Trials(bench, case).all(), bases, shelf, options.retry)
-        for done, outcome in enumerate(batch.run(listed, options.jobs), 1):
+    with open_import_dir(options.out) as out:
+        importer = Importer(bench, lambda case: Trials(bench, case).all(), bases, out, options.retry)
+        for done, outcome in enumerate(importer.run(listed, options.jobs), 1):
             counts[outcome.status] += 1
             heading = f"[{done}/{len(listed)}] {outcome.status:<8}  {outcome.origin}"
             print(printable(f"{heading}\n{textwrap.indent(outcome.detail, '      ')}"), flush=True)

@@ -1,8 +1,8 @@
 import pytest
 
 from pytest_diagbench.authoring.importing.bases import Bases
-from pytest_diagbench.authoring.importing.batch import Batch, list_samples
-from pytest_diagbench.authoring.importing.output_dir import open_shelf
+from pytest_diagbench.authoring.importing.batch import Importer, list_samples
+from pytest_diagbench.authoring.importing.output_dir import open_import_dir
 from pytest_diagbench.authoring.proof.trials import Trials
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.progress import silent
@@ -17,7 +17,7 @@ def sandbox(bench):
     return bench
 
 
-class Importer:
+class SampleImporter:
     """Imports one sample. Of the trials, which each take a server, it runs the one whose claim has `trial`."""
 
     def __init__(self, bench, folder):
@@ -30,9 +30,9 @@ class Importer:
             return {claim: run for claim, run in every.items() if trial in claim}
 
         listed = list_samples([write_files(self.folder / "7", files)], silent)
-        with open_shelf(self.folder / "out") as shelf:
-            bases = Bases([str(self.bases)], shelf.folder / "bases", silent)
-            (outcome,) = Batch(self.bench, trials_of, bases, shelf, retry).run(listed, 1)
+        with open_import_dir(self.folder / "out") as out:
+            bases = Bases([str(self.bases)], out.folder / "bases", silent)
+            (outcome,) = Importer(self.bench, trials_of, bases, out, retry).run(listed, 1)
         return outcome
 
     def case(self, files, trial=None):
@@ -49,4 +49,4 @@ class Importer:
 
 @pytest.fixture
 def importer(sandbox, tmp_path):
-    return Importer(sandbox, tmp_path)
+    return SampleImporter(sandbox, tmp_path)

@@ -12,7 +12,7 @@ from pytest_diagbench.authoring.importing import sources
 from pytest_diagbench.authoring.importing.bases import Bases
 from pytest_diagbench.authoring.importing.batch import list_samples
 from pytest_diagbench.authoring.importing.dumps import sql_of
-from pytest_diagbench.authoring.importing.output_dir import open_shelf
+from pytest_diagbench.authoring.importing.output_dir import open_import_dir
 from pytest_diagbench.authoring.importing.sample import read_sample
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.progress import silent
@@ -169,7 +169,7 @@ def test_a_base_goes_by_its_name_and_engine(tmp_path):
     other = write_files(tmp_path, {"other.sql": POSTGRES_DUMP}) / "other.sql"
 
     def chosen(sample, *arguments):
-        return Bases(list(map(str, arguments)), tmp_path / "bases", silent).offer_for(sample).path
+        return Bases(list(map(str, arguments)), tmp_path / "bases", silent).dump_for(sample).path
 
     assert (chosen(postgres, given, dump), chosen(mysql, given).name) == (dump, "depot_1.load")
     assert chosen(postgres, f"depot_1={other}") == other
@@ -185,7 +185,7 @@ def test_a_base_goes_by_its_name_and_engine(tmp_path):
 def kept(tmp_path, name, data):
     (tmp_path / name).write_bytes(data)
     bases = Bases([str(tmp_path / name)], tmp_path / "bases", silent)
-    return bases.keep(bases.offer_for(only_sample(write_files(tmp_path / "7", sample_files()))))
+    return bases.keep(bases.dump_for(only_sample(write_files(tmp_path / "7", sample_files()))))
 
 
 def test_a_dump_loses_its_owners_and_keeps_its_rows_and_line_numbers(tmp_path):
@@ -226,12 +226,16 @@ def test_a_manifest_cannot_name_a_file_outside_its_folder(tmp_path):
     write_files(given, {"mysql_instances/depot_1.load/manifest.tsv": "table\tfile\nbins\t../../notes\n"})
     bases = Bases([str(given)], tmp_path / "bases", silent)
     with pytest.raises(CaseError, match=r"manifest\.tsv:2: expected a table"):
-        bases.keep(bases.offer_for(only_sample(write_files(tmp_path / "7", sample_files("mysql")))))
+        bases.keep(bases.dump_for(only_sample(write_files(tmp_path / "7", sample_files("mysql")))))
 
 
 def test_a_folder_takes_one_import_at_a_time_and_none_inside_a_case(tmp_path):
-    with open_shelf(tmp_path), pytest.raises(UsageError, match="another import"), open_shelf(tmp_path):
+    with (
+        open_import_dir(tmp_path),
+        pytest.raises(UsageError, match="another import"),
+        open_import_dir(tmp_path),
+    ):
         pass
     case = write_files(tmp_path / "one", blocked_case_files("mysql"))
-    with pytest.raises(UsageError, match="inside the case one"), open_shelf(case / "more"):
+    with pytest.raises(UsageError, match="inside the case one"), open_import_dir(case / "more"):
         pass

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, get_args
 
-from pytest_diagbench.authoring.records.rows import Row, Value, find, fold
+from pytest_diagbench.authoring.records.rows import SourceRow, Value, find, fold
 from pytest_diagbench.cases.files import YamlFile
 from pytest_diagbench.cases.schema import Code, Format, OneOrMany, Record, Text
 from pytest_diagbench.errors import CaseError, UsageError
@@ -25,7 +25,7 @@ _OWN_NAMES = {
 }
 
 
-class Values(Record):
+class ValueMap(Record):
     """A mapping file's translations of values into ours. None means that the record doesn't say."""
 
     category: Mapping[str, Code | None] = {}
@@ -37,18 +37,18 @@ class _File(Record):
     format: Format
     records: Text | None = None
     fields: Mapping[_Field, OneOrMany[Text]] = {}
-    values: Values = Values()
+    values: ValueMap = ValueMap()
 
 
 @dataclass(frozen=True)
-class Layout:
+class FieldMap:
     """The columns or keys of a file of records that hold each of our fields."""
 
     source: Path | None = None
     records: str | None = None
     """The path of the list of records in a JSON document."""
     mapped: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    values: Values = field(default_factory=Values)
+    values: ValueMap = field(default_factory=ValueMap)
 
     def paths(self, name: str) -> tuple[str, ...]:
         """Return the columns or nested paths that hold the field `name`."""
@@ -57,25 +57,27 @@ class Layout:
         taken = {fold(path) for paths in self.mapped.values() for path in paths}
         return tuple(path for path in _OWN_NAMES[name] if fold(path) not in taken)
 
-    def found(self, row: Row, name: str) -> list[Value]:
+    def found(self, row: SourceRow, name: str) -> list[Value]:
         """Return the values of the field `name` in `row`."""
         return [value for path in self.paths(name) for value in find(row, path)]
 
-    def fields_in(self, row: Row) -> set[str]:
+    def fields_in(self, row: SourceRow) -> set[str]:
         """Return the fields that `row` has a place for, even an empty one."""
         return {name for name in _OWN_NAMES if self.found(row, name)}
 
     def fits(self, value: Value) -> bool:
         """Tell whether `value` is a record: an object with a place for an essential field."""
-        return isinstance(value, Row) and any(self.found(value, name) for name in ESSENTIAL)
+        return isinstance(value, SourceRow) and any(self.found(value, name) for name in ESSENTIAL)
 
 
-def read_layout(path: Path | None) -> Layout:
+def read_mapping(path: Path | None) -> FieldMap:
     """Read a mapping file. Without one, each field is under its own name."""
     if path is None:
-        return Layout()
+        return FieldMap()
     try:
         file = YamlFile(path).parse(_File)
     except CaseError as error:
         raise UsageError(str(error)) from None
-    return Layout(path, file.records, {str(name): paths for name, paths in file.fields.items()}, file.values)
+    return FieldMap(
+        path, file.records, {str(name): paths for name, paths in file.fields.items()}, file.values
+    )
