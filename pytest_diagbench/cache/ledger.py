@@ -43,14 +43,18 @@ _ONE_THREAD = threading.Lock()
 
 @cache
 def our_version() -> str:
+    """Return the installed version of this package."""
     return version("pytest-diagbench")
 
 
 class Ledger:
+    """The record of a cache's entries, in its folder `.diagbench`."""
+
     def __init__(self, root: Path) -> None:
         self._folder = root / FOLDER
 
     def note_use(self, name: str) -> None:
+        """Stamp an entry as used now, and lease it for the life of this process."""
         # A cache that can't be written may still be read, and then we can't prune it either.
         with _ONE_THREAD, suppress(OSError):
             lease = _LEASES.get(self._folder) or _LEASES.setdefault(self._folder, self._new_lease())
@@ -65,21 +69,24 @@ class Ledger:
             lease.names.add(name)
 
     def uses(self) -> Iterator[Use]:
+        """Yield the last use of each entry."""
         used = self._folder / "used"
         for stamp in sorted(used.rglob("*")):
             with suppress(FileNotFoundError, IsADirectoryError):
                 yield Use(stamp.relative_to(used).as_posix(), stamp.stat().st_mtime, stamp.read_text())
 
     def checksum_file(self, name: str) -> Path:
+        """Return the path of an entry's checksum."""
         return self._folder / "checksums" / name
 
     def forget(self, name: str) -> None:
+        """Remove an entry's stamp and checksum."""
         self.checksum_file(name).unlink(missing_ok=True)
         (self._folder / "used" / name).unlink(missing_ok=True)
 
     @contextmanager
     def paused(self) -> Iterator[set[str]]:
-        """The entries that live processes use. None can begin to use another until this ends."""
+        """Yield the entries that live processes use. None can begin to use another until this ends."""
         with self._lock():
             names: set[str] = set()
             for path in self._folder.glob("leases/*.lease"):

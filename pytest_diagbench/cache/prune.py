@@ -17,7 +17,9 @@ _DAY = 86400
 
 
 @dataclass(frozen=True)
-class Entry:
+class CacheEntry:
+    """A file or folder of ours in the cache."""
+
     name: str
     paths: tuple[Path, ...]
     """The entry, or what a build that was killed left of it, or both."""
@@ -27,28 +29,32 @@ class Entry:
 
     @property
     def folder(self) -> str:
+        """The top folder that it is in, such as `templates`."""
         return self.name.partition("/")[0]
 
 
 @dataclass
 class Pruned:
-    removed: list[Entry] = field(default_factory=list)
-    in_use: list[Entry] = field(default_factory=list)
+    """What a prune removed, what it kept for live processes, and the bytes that it freed."""
+
+    removed: list[CacheEntry] = field(default_factory=list)
+    in_use: list[CacheEntry] = field(default_factory=list)
     size: int = 0
 
 
-def entries(cache: Cache) -> Iterator[Entry]:
+def entries(cache: Cache) -> Iterator[CacheEntry]:
+    """Yield the entries that the ledger lists and that still exist."""
     for use in Ledger(cache.root).uses():
         whole = cache.root / use.name
         paths = tuple(filter(os.path.lexists, [whole, whole.with_name(f"{whole.name}.partial")]))
         if paths:
             finished = is_installed(whole) if use.name.startswith("servers/") else whole in paths
             stale = not finished or use.version != our_version()
-            yield Entry(use.name, paths, max(time.time() - use.time, 0) / _DAY, stale)
+            yield CacheEntry(use.name, paths, max(time.time() - use.time, 0) / _DAY, stale)
 
 
 def size_of(paths: Iterable[Path]) -> int:
-    """Bytes on disk. Servers are hard links into the downloads, so each file counts once."""
+    """Return the bytes on disk. Servers are hard links into the downloads, so each file counts once."""
     blocks = {}
     for top in paths:
         below = () if top.is_symlink() else os.walk(top)
@@ -59,7 +65,7 @@ def size_of(paths: Iterable[Path]) -> int:
     return 512 * sum(blocks.values())
 
 
-def prune(cache: Cache, chosen: Callable[[Entry], bool], *, dry_run: bool = False) -> Pruned:
+def prune(cache: Cache, chosen: Callable[[CacheEntry], bool], *, dry_run: bool = False) -> Pruned:
     """Remove the chosen entries that no live process uses."""
     pruned = Pruned()
     if not (cache.root / FOLDER).is_dir():

@@ -24,7 +24,7 @@ _CHECKSUMS: dict[Path, tuple[object, bytes]] = {}
 
 
 def content_hash(*parts: object) -> str:
-    """A short stable name for JSON-like parts."""
+    """Return a short, stable hash of JSON-like parts."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:20]
 
 
@@ -40,15 +40,18 @@ def write_atomically(path: Path, text: str) -> None:
 
 @dataclass(frozen=True)
 class Cache:
+    """A folder of entries, each named by its path there."""
+
     root: Path
 
     @classmethod
     def default(cls) -> "Cache":
+        """Return the cache that DIAGBENCH_CACHE names, or else the user's own."""
         chosen = os.environ.get("DIAGBENCH_CACHE") or platformdirs.user_cache_dir("pytest-diagbench")
         return cls(Path(chosen).expanduser().resolve())
 
     def use(self, name: str) -> Path:
-        """The path of the entry `name`, which is ours from now on, and isn't pruned while we live."""
+        """Return the path of the entry `name`, and keep it from being pruned while this process lives."""
         Ledger(self.root).note_use(name)
         return self.root / name
 
@@ -69,7 +72,7 @@ class Cache:
             lock.release()
 
     def file(self, name: str, build: Callable[[Path], object]) -> Path:
-        """The entry `name`, which `build` writes once for all workers, and again if it is damaged."""
+        """Return the entry `name`, which `build` writes once for all workers, and again if it is damaged."""
         path, checksum = self.use(name), Ledger(self.root).checksum_file(name)
         if _is_intact(path, checksum):
             return path
@@ -100,7 +103,7 @@ class Cache:
 
 
 def _is_intact(path: Path, checksum: Path) -> bool:
-    """A changed byte in a template or a baseline could change a score without any error."""
+    """Check an entry, since a changed byte in a template or a baseline could silently change a score."""
     try:
         return _checksum(path) == checksum.read_bytes()
     except OSError:
@@ -108,7 +111,7 @@ def _is_intact(path: Path, checksum: Path) -> bool:
 
 
 def _checksum(path: Path) -> bytes:
-    """A process reads a file again only if it has been written since."""
+    """Return a file's size and CRC. A process reads it again only if it has been written since."""
     with path.open("rb") as file:
         status = os.fstat(file.fileno())
         key = status.st_dev, status.st_ino, status.st_size, status.st_ctime_ns
@@ -122,6 +125,7 @@ def _checksum(path: Path) -> bytes:
 
 
 def is_installed(prefix: Path) -> bool:
+    """Return whether a server's installation was finished, and in this very folder."""
     # The builds have their prefix compiled in, so a cache that was moved must be installed again.
     marker = prefix / INSTALLED_MARKER
     return marker.is_file() and marker.read_bytes() == bytes(prefix)

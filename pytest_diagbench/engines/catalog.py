@@ -52,6 +52,8 @@ class Fact:
 
 @dataclass(frozen=True)
 class Column:
+    """A column of a table."""
+
     sql: str
     """The name, quoted."""
     kind: ColumnKind
@@ -60,15 +62,19 @@ class Column:
 
     @property
     def is_temporal(self) -> bool:
+        """Whether it holds dates or times."""
         return self.kind in ("date", "time", "zoned")
 
 
 @dataclass(frozen=True)
 class Relation:
+    """A table with its columns."""
+
     name: str
     sql: str
     """The name, qualified and quoted."""
     referenced: bool
+    """Whether a foreign key points at it."""
     columns: tuple[Column, ...]
 
 
@@ -77,7 +83,7 @@ class Storage:
     """Where the rows of a table, or the entries of an index, are kept."""
 
     file: str
-    """Below the data folder."""
+    """The path below the data folder."""
     page_bytes: int
     owner: int
     """What marks its pages, where the file holds those of others too."""
@@ -102,6 +108,7 @@ class Counters:
     calls: int = 0
 
     def since(self, before: "Counters") -> "Counters":
+        """Return the growth since `before`. A total that fell was reset, and is None."""
         return Counters(_growth(before.work, self.work), _growth(before.temp, self.temp))
 
 
@@ -135,12 +142,15 @@ _COLUMN = TypeAdapter(Column)
 
 
 def facts_from(table: Table) -> list[Fact]:
-    """From the columns kind, name, shape and body."""
+    """Return the facts in a result with the columns kind, name, shape and body."""
     return _FACTS.validate_python([dict(zip(table.columns, row, strict=True)) for row in table.rows])
 
 
 def relations_from(table: Table) -> list[Relation]:
-    """From one row a column: its table's name, SQL and `referenced`, then its own SQL, kind and `free`."""
+    """Return the tables in a result that has one row for each column.
+
+    A row holds the table's name, SQL and `referenced`, then the column's SQL, kind and `free`.
+    """
     grouped: dict[tuple[str, str, bool], list[Column]] = {}
     for name, sql, referenced, column, kind, free in table.rows:
         found = _COLUMN.validate_python({"sql": column, "kind": kind, "free": free})

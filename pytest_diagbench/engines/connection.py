@@ -22,6 +22,7 @@ class Endpoint:
 
     @property
     def is_socket(self) -> bool:
+        """Whether `host` is a socket's folder."""
         return self.host.startswith("/")
 
 
@@ -36,12 +37,15 @@ class Table:
 
 @dataclass(frozen=True)
 class SqlReply:
+    """A statement's result sets, status line and warnings."""
+
     tables: tuple[Table, ...]
     status: str
     warnings: tuple[str, ...] = ()
 
     @property
     def rows(self) -> tuple[Row, ...]:
+        """The rows of the last result set, if there is one."""
         return self.tables[-1].rows if self.tables else ()
 
 
@@ -62,17 +66,17 @@ class SqlError(Exception):
 class Connection(Protocol):
     """A connection that sends nothing but what it is given, so that it can't mask a fault."""
 
-    @property
-    def id(self) -> int:
-        """The server's name for this session."""
+    id: int
+    """The server's number for this session."""
 
     def execute(self, statement: str, max_rows: int, warnings: bool) -> SqlReply:
         """Run exactly one statement, and block until it ends."""
 
     def abort(self) -> None:
-        """From any thread, make `execute` raise."""
+        """Make a running `execute` raise. Any thread may call this."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Close the connection."""
 
 
 Query = Callable[[str], Table]
@@ -80,7 +84,7 @@ Query = Callable[[str], Table]
 
 
 class RowCollector:
-    """Keeps the first rows of a result and counts the rest, so that no query can exhaust our memory."""
+    """A result's first rows and a count of all, so that no query can exhaust our memory."""
 
     MAX_BYTES = 64 << 20
 
@@ -91,28 +95,32 @@ class RowCollector:
         self._count = self._bytes = 0
 
     def add(self, read: Callable[[], Row]) -> None:
+        """Count a row, and call `read` for it only if it is to be kept."""
         self._count += 1
         if self._count <= self._max_rows and self._bytes < self.MAX_BYTES:
             self._rows.append(read())
             self._bytes += sum(len(value) for value in self._rows[-1] if isinstance(value, str))
 
     def table(self) -> Table:
+        """Return the result so far."""
         return Table(self._columns, tuple(self._rows), self._count)
 
 
 class SocketLike(Protocol):
-    """The part of a socket that a gate uses."""
+    """The part of a socket that a login needs."""
 
-    def recv(self, size: int, /) -> bytes: ...
+    def recv(self, size: int, /) -> bytes:
+        """Return at most `size` bytes, and none at the end."""
 
-    def sendall(self, data: bytes, /) -> None: ...
+    def sendall(self, data: bytes, /) -> None:
+        """Send all of `data`."""
 
 
 SocketT = TypeVar("SocketT", bound=SocketLike)
 
 
 def receive(peer: SocketLike, size: int) -> bytes:
-    """Exactly `size` bytes of a login. A stranger may have named the size, so it is bounded."""
+    """Read exactly `size` bytes of a login. A stranger may have named the size, so it is bounded."""
     if not 0 <= size <= MAX_LOGIN_BYTES:
         raise ConnectionAbortedError(f"no login has a message of {size} bytes")
     data = b""

@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
+from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, ReplicaStatus, Signal, Storage
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
@@ -289,3 +290,20 @@ class Engine:
     data_files: DataFiles
     maintenance: Maintenance
     replication: Replication
+
+    def script_variables(self, database: Database, account: str) -> dict[str, str]:
+        """Return the environment that DiagDBench's scripts expect, all of it on either engine.
+
+        The password is the owner's name, as it is there. No server of ours asks for it.
+        """
+        login = {"HOST": "127.0.0.1", "PORT": str(self.port), "USER": account, "PASSWORD": database.owner}
+        return {
+            **{prefix + part: value for prefix in ("PG", "DB_") for part, value in login.items()},
+            "PGDATABASE": database.name,
+            "MYSQL_PWD": database.owner,
+            "DB_NAME": database.name,
+            "DB_SCHEMA": database.schema_name,
+            "DBMS": self.title,
+            # A superuser keeps the database's own search path, which also has the server's statistics on it.
+            "PGOPTIONS": f"-c search_path={database.schema_name}" if account == database.owner else "",
+        }

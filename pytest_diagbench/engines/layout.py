@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Layout:
+    """The folders of one server, and the programs that its shell finds."""
+
     root: str
     """Holds `data`, `log`, `run` (socket and process id), `etc`, `bin`, `tmp` and `home`."""
     path: tuple[str, ...]
@@ -20,10 +22,11 @@ class Layout:
 
     @property
     def replica(self) -> "Layout":
-        """A replica has the same folders below the primary's root, and is reached only by its socket."""
+        """The layout of a replica: the same folders below this root, reached only by its socket."""
         return Layout(f"{self.root}/{self.REPLICA}", self.path, private_network=False)
 
     def environment(self) -> dict[str, str]:
+        """Return the variables of every script that runs beside the server."""
         return {
             "PATH": ":".join([f"{self.root}/bin", *self.path]),
             "HOME": f"{self.root}/home",

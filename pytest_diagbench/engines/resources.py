@@ -8,11 +8,12 @@ from pytest_diagbench.engines.layout import Layout
 
 @cache
 def resource(engine: str, name: str) -> str:
+    """Return the text of a file in an engine's package."""
     return files(f"{__package__}.{engine}").joinpath(name).read_text(encoding="utf-8")
 
 
 def commands(engine: str, *names: str) -> dict[str, str]:
-    """The scripts that go into a server's `bin`, and the file of limits that they read."""
+    """Return the scripts that go into a server's `bin`, and the file of limits that they read, by path."""
     scripts = {f"bin/{name}": resource(engine, f"files/{name}") for name in names}
     return {
         **scripts,

@@ -66,7 +66,7 @@ def apply_reference(fault: Fault) -> None:
     assert reference
     done = fault.run_script(submission_of(reference, fault.server.engine).script)
     if done.status != 0:
-        raise CaseError(fault.server.locate_error(reference.source, done))
+        raise CaseError(fault.server.describe_error(reference.source, done))
 
 
 def _state_or_none(fault: Fault, relations: Sequence[Relation]) -> State | None:

@@ -9,10 +9,9 @@ from typing import Self
 
 from pytest_diagbench.cases.case import Case, Injector, Source
 from pytest_diagbench.engines.connection import SqlError
-from pytest_diagbench.engines.script_variables import script_variables
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.steps import StepFault
-from pytest_diagbench.servers.replica import forget_statements
+from pytest_diagbench.servers.replica import erase_history
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.symptoms import Healthy
 
@@ -90,7 +89,7 @@ class InjectorFault(StepFault):
     def _start(self) -> None:
         """Return once the script has printed its ready pattern, or has ended well."""
         server, directives = self.server, Directives.of(self._script)
-        variables = script_variables(server.engine, self._database, self._database.owner)
+        variables = server.engine.script_variables(self._database, self._database.owner)
         if (done := server.shell(_LAUNCH, stdin=self._script.text, env=variables)).status != 0:
             raise HarnessError(f"could not start {self.origin}: {done.output.strip()}")
         deadline = time.monotonic() + directives.seconds
@@ -113,7 +112,7 @@ class InjectorFault(StepFault):
             time.sleep(_POLL_SECONDS)
 
     def _failure(self, ending: str, output: str) -> CaseError:
-        # Not `locate_error`: a line that a client names is one of its own input, and not of the script.
+        # Not `describe_error`: a line that a client names is one of its own input, and not of the script.
         return CaseError(f"{self.origin}: {ending}\n{output.strip()[-2000:]}".strip())
 
     def await_onset(self, healthy: Healthy) -> None:
@@ -129,7 +128,7 @@ class InjectorFault(StepFault):
         # A lock holder that is still running may let go, and commit, by itself.
         self._has_taken_hold, self.may_expire = True, self.has_processes()
         try:
-            forget_statements(self.server, wait=False)
+            erase_history(self.server, wait=False)
         except SqlError as error:
             raise CaseError(f"{self.origin}: its statements can't be erased from the logs: {error}") from None
         self.server.output(_ERASE)

@@ -8,7 +8,7 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.faults.fault import Fault, OpenSession
 from pytest_diagbench.faults.host import corrupt, fill, impose_limits
-from pytest_diagbench.servers.replica import catch_up, forget_statements
+from pytest_diagbench.servers.replica import catch_up, erase_history
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import STATEMENT_SECONDS, Stalled
 from pytest_diagbench.workload.symptoms import Healthy
@@ -33,7 +33,7 @@ class StepFault(Fault):
                     catch_up(self.server)
                 self._run_step(step, where)
                 if _is_time_to_forget(step, fault[index + 1 :]):
-                    forget_statements(self.server, wait=self._replica_is_free())
+                    erase_history(self.server, wait=self._replica_is_free())
                 if step.restarts:
                     self._connect_first()
             except SqlError as error:
@@ -50,7 +50,7 @@ class StepFault(Fault):
                 step.shell, timeout=_STEP_SECONDS, env=self.server.engine.history.unlogged_environment
             )
             if done.status != 0:
-                raise CaseError(self.server.locate_error(Source(where, step.shell), done))
+                raise CaseError(self.server.describe_error(Source(where, step.shell), done))
             return
         if not step.sql:
             try:

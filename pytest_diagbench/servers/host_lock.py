@@ -29,6 +29,7 @@ class _Hold:
         self._file: IO[bytes] | None = None
 
     def adjust(self, progress: Progress) -> None:
+        """Take, change or release the lock to match the claims."""
         if not self.claims:
             if self._file:
                 self._file.close()
@@ -37,7 +38,7 @@ class _Hold:
         is_newcomer = self._file is None
         self._file = self._file or self._open("host")
         if any(self.claims):
-            if not _try(self._file, fcntl.LOCK_EX):
+            if not _try_lock(self._file, fcntl.LOCK_EX):
                 with self._open("host-queue") as queue:
                     fcntl.flock(queue, fcntl.LOCK_SH)
                     progress(_NOTICE)
@@ -45,7 +46,7 @@ class _Hold:
             return
         if is_newcomer:
             self._hold_back(progress)
-        if not _try(self._file, fcntl.LOCK_SH):
+        if not _try_lock(self._file, fcntl.LOCK_SH):
             progress(_NOTICE)
             fcntl.flock(self._file, fcntl.LOCK_SH)
 
@@ -53,7 +54,7 @@ class _Hold:
         deadline = time.monotonic() + HOLD_BACK_SECONDS
         with self._open("host-queue") as queue:
             tries = 0
-            while not _try(queue, fcntl.LOCK_EX) and time.monotonic() < deadline:
+            while not _try_lock(queue, fcntl.LOCK_EX) and time.monotonic() < deadline:
                 tries += 1
                 if tries == 3:  # Once or twice, it may only be another newcomer having a look.
                     progress(_NOTICE)
@@ -69,7 +70,8 @@ class _Hold:
             raise
 
 
-def _try(file: IO[bytes], mode: int) -> bool:
+def _try_lock(file: IO[bytes], mode: int) -> bool:
+    """Take a lock if that needs no wait, and return whether it did."""
     try:
         fcntl.flock(file, mode | fcntl.LOCK_NB)
     except BlockingIOError:
@@ -82,7 +84,10 @@ _threads = threading.local()
 
 @contextmanager
 def hold_host(cache: Cache, progress: Progress, *, alone: bool) -> Iterator[None]:
-    """Take this before a template's or baseline's lock, or two workers could each wait for the other."""
+    """Hold the host, `alone` or shared, and wait for it if need be.
+
+    Take this before a template's or baseline's lock, or two workers could each wait for the other.
+    """
     hold: _Hold = vars(_threads).setdefault(str(cache.root), _Hold(cache))
     hold.claims.append(alone)
     try:

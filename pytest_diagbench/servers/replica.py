@@ -17,7 +17,7 @@ _POLL_SECONDS = 0.02
 
 
 def add_replica(primary: Server, settings: Mapping[str, str]) -> None:
-    """Copy a primary that has its data and has yet to start."""
+    """Make a replica by copying a primary that has its data and has yet to start."""
     engine, layout = primary.engine, primary.box.layout
     if engine.replication.needs_network and not layout.private_network:
         raise Unsupported(
@@ -39,7 +39,7 @@ def add_replica(primary: Server, settings: Mapping[str, str]) -> None:
 
 
 def start_replica(primary: Server) -> None:
-    """Once the primary runs. Returns when the replica follows it."""
+    """Start the replica of a running primary, and wait until it follows."""
     replica, replication = primary.replica, primary.engine.replication
     assert replica
     try:
@@ -90,7 +90,7 @@ def catch_up(primary: Server, patience: float | None = None) -> str | None:
         time.sleep(_POLL_SECONDS)
 
 
-def forget_statements(primary: Server, *, wait: bool) -> None:
+def erase_history(primary: Server, *, wait: bool) -> None:
     """Erase the statements run so far from whichever servers are up, short of what the replica still needs.
 
     Without `wait`, the replica is taken to be behind.

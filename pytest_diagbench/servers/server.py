@@ -20,10 +20,12 @@ from pytest_diagbench.servers.session import Session
 SCRIPT_SECONDS = 300.0
 _LOAD_SECONDS = 3600.0
 _QUERY_SECONDS = 600.0
-_GLANCE_SECONDS = 10.0
+_QUICK_SECONDS = 10.0
 
 
 class Server:
+    """A database server, with its shell, its connections and its processes."""
+
     def __init__(self, engine: Engine, box: Box, *, is_replica: bool = False) -> None:
         self.engine = engine
         self.box = box
@@ -44,16 +46,18 @@ class Server:
         self.close()
 
     def close(self) -> None:
+        """Close the box, which ends the server and its replica."""
         self.box.close()
         for server in self.with_replica:
             server._disconnect()
 
     @property
     def with_replica(self) -> tuple["Server", ...]:
+        """This server, and then its replica if it has one."""
         return (self, self.replica) if self.replica else (self,)
 
     def locate(self, login: str) -> tuple["Server", str]:
-        """The server that `app` or `app@replica` means, and the name on that server."""
+        """Return the server that a login such as `app` or `app@replica` means, and its name there."""
         name = login.removesuffix(AT_REPLICA)
         return (self.replica, name) if self.replica and name not in (login, HARNESS) else (self, login)
 
@@ -66,16 +70,17 @@ class Server:
         return self.box.run(script, {**self.environment, **env}, timeout, stdin.encode())
 
     def output(self, script: str) -> str:
-        """What a script of ours prints, whether or not it succeeds."""
+        """Run a script of ours and return what it prints, whether or not it succeeds."""
         return self.shell(f"{{\n{script}\n}} 2>/dev/null", timeout=60).output
 
     def require(self, script: str, purpose: str) -> None:
-        """Run a script of ours that must succeed."""
+        """Run a script of ours. If it fails, raise HarnessError: "could not `purpose` ..."."""
         done = self.shell(script)
         if done.status != 0:
             raise HarnessError(f"could not {purpose} {self.engine.title}:\n{done.output.strip()[-3000:]}")
 
     def configure(self, settings: Mapping[str, str]) -> None:
+        """Write the configuration, with `settings`, and the commands that start and stop the server."""
         writes = [
             f'printf %s {shlex.quote(text)} > "$DB_ROOT/{path}"'
             for path, text in self.engine.control.files(self._layout, settings).items()
@@ -84,21 +89,18 @@ class Server:
 
     def load(self, source: Source | Path, account: str = ADMIN) -> None:
         """Run a case's SQL as the engine's own client would. A file is streamed."""
-        command = (
-            self.engine.control.load_script
-            if account == ADMIN
-            else self.engine.control.load_script_as(account)
-        )
+        control = self.engine.control
+        command = control.load_script if account == ADMIN else control.load_script_as(account)
         if isinstance(source, Path):
             done = self.box.run(command, self.environment, _LOAD_SECONDS, source)
             source = Source(str(source), "")
         else:
             done = self.shell(command, timeout=_LOAD_SECONDS, stdin=source.text)
         if done.status != 0:
-            raise CaseError(self.locate_error(source, done))
+            raise CaseError(self.describe_error(source, done))
 
-    def locate_error(self, source: Source, done: Completed) -> str:
-        """What a failed script printed, behind its file and, if the client named one, the line."""
+    def describe_error(self, source: Source, done: Completed) -> str:
+        """Return what a failed script printed, behind its file and the line that the client named."""
         if found := self.engine.control.load_error.search(done.output):
             return f"{source.origin}:{found['line']}: {found['message'].strip()[:2000]}"
         ending = "did not finish in time" if done.status is None else f"exited with status {done.status}"
@@ -107,17 +109,14 @@ class Server:
     # Connections.
 
     def connect(self, account: str = ADMIN, name: str = "") -> Session:
-        """A new connection with no settings of ours. `name` is shown as its application's name."""
+        """Open a session with no settings of ours. `name` is shown as its application's name."""
         server, user = self.locate(account)
-        return Session(
-            server._open(lambda endpoint: self.engine.connector.connect(endpoint, user, name)), server
-        )
+        return Session(server._open(lambda at: self.engine.connector.connect(at, user, name)), server)
 
     def connect_unlogged(self, account: str) -> Session:
+        """Open a session for a fault's steps, which must leave no trace in the log."""
         server, user = self.locate(account)
-        return Session(
-            server._open(lambda endpoint: self.engine.connector.connect_unlogged(endpoint, user)), server
-        )
+        return Session(server._open(lambda at: self.engine.connector.connect_unlogged(at, user)), server)
 
     def _open(self, connect: Callable[[Endpoint], Connection]) -> Connection:
         try:
@@ -131,9 +130,7 @@ class Server:
         with self._lock:
             was_open = self._harness is not None
             if self._harness is None:
-                connection = self._open(
-                    lambda endpoint: self.engine.connector.connect(endpoint, HARNESS, HARNESS)
-                )
+                connection = self._open(lambda at: self.engine.connector.connect(at, HARNESS, HARNESS))
                 self._harness = Session(connection, None)
             try:
                 tables = self._harness.run(sql, timeout=timeout).tables
@@ -152,21 +149,24 @@ class Server:
             self._harness = None
 
     def quick_query(self, sql: str) -> Table:
-        """`query`, for what a working server answers at once."""
-        return self.query(sql, _GLANCE_SECONDS)
+        """Run `query` with a short time limit, for what a working server answers at once."""
+        return self.query(sql, _QUICK_SECONDS)
 
     def is_up(self) -> bool:
+        """Return whether the server answers a query."""
         try:
             return bool(self.quick_query("SELECT 1").rows)
         except SqlError:
             return False
 
     def waiting_for(self, session: int) -> str | None:
+        """Return the lock that a session waits for, or None if there is none or the server won't say."""
         with suppress(SqlError, HarnessError):
             return self.engine.sessions.waiting_for(self.quick_query, session)
         return None
 
     def cancel(self, session: int) -> None:
+        """Cancel a session's statement, if the server can be reached."""
         with suppress(SqlError, HarnessError):
             self.quick_query(self.engine.sessions.cancel_sql(session))
 
@@ -176,7 +176,7 @@ class Server:
             session.cancel()  # All first, or closing one could let another's statement through.
         for session in sessions:
             session.close()
-        deadline = time.monotonic() + _GLANCE_SECONDS
+        deadline = time.monotonic() + _QUICK_SECONDS
         for server in self.with_replica:
             ids = [session.id for session in sessions if session.watcher is server]
             remaining = self.engine.sessions.count_sql(ids)
@@ -186,7 +186,7 @@ class Server:
 
     @contextmanager
     def session(self, account: str, name: str = "") -> Iterator[Session]:
-        """A new connection that is closed without a commit, and is gone from the server afterwards."""
+        """Open a session that ends without a commit, and is gone from the server afterwards."""
         session = self.connect(account, name)
         try:
             yield session
@@ -194,18 +194,19 @@ class Server:
             self.close_sessions([session])
 
     def split(self, sql: str) -> list[Statement]:
+        """Split SQL into statements, in this engine's dialect."""
         return split(sql, self.engine.dialect)
 
     # Processes.
 
     def pid(self) -> int | None:
-        """The running server's process id, which a restart changes."""
+        """Return the server's process id, which a restart changes, or None if it isn't running."""
         script = f'read -r pid < "$DB_ROOT/{self.engine.control.pid_file}"; kill -0 "$pid" && echo "$pid"'
         first = self.output(script).strip()
         return int(first) if first.isdecimal() else None
 
     def split_processes(self) -> tuple[list[Process], list[Process]]:
-        """The server's own processes with its replica's, and all the others in its box."""
+        """Return the server's own processes with its replica's, and then all the others in its box."""
         family = {server.pid() for server in self.with_replica}
         processes = self.box.processes()
         while more := {p.pid for p in processes if p.parent in family} - family:

@@ -25,14 +25,18 @@ class Stalled(SqlError):
 
 
 class Watcher(Protocol):
-    """Looks at a session from another connection."""
+    """The means to look at a session from another connection."""
 
-    def waiting_for(self, session: int) -> str | None: ...
+    def waiting_for(self, session: int) -> str | None:
+        """Return the lock that a session waits for, if any."""
 
-    def cancel(self, session: int) -> None: ...
+    def cancel(self, session: int) -> None:
+        """Cancel a session's statement."""
 
 
 class Session:
+    """A connection whose statements run in a thread, so that they can be timed and cancelled."""
+
     def __init__(self, connection: Connection, watcher: Watcher | None) -> None:
         self._connection = connection
         self.watcher = watcher
@@ -47,6 +51,7 @@ class Session:
 
     @property
     def busy(self) -> bool:
+        """Whether a statement is running."""
         return self._latest is not None and not self._latest.done()
 
     def start(
@@ -112,7 +117,7 @@ class Session:
             raise
 
     def cancel(self) -> bool:
-        """End the running statement, and say whether the connection survived that."""
+        """End the running statement, and return whether the connection survived that."""
         if self._latest is None or self._latest.done():
             return True
         if self.watcher:
@@ -124,7 +129,7 @@ class Session:
         return False
 
     def is_alive(self) -> bool:
-        """Whether the server still has this session."""
+        """Return whether the server still has this session."""
         try:
             if not self.busy:
                 self.run("SELECT 1", timeout=_CANCEL_SECONDS)
@@ -133,5 +138,6 @@ class Session:
         return True
 
     def close(self) -> None:
+        """Cancel what is running, and close the connection."""
         self.cancel()
         self._connection.close()

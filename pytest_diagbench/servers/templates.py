@@ -12,7 +12,6 @@ from pytest_diagbench.cases.schema import ADMIN, APP, Database
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
-from pytest_diagbench.engines.script_variables import script_variables
 from pytest_diagbench.errors import CaseError, HarnessError, Unsupported
 from pytest_diagbench.progress import Progress
 from pytest_diagbench.servers.replica import add_replica, start_replica
@@ -22,6 +21,8 @@ _ANYWHERE = Layout("", ("",), private_network=False)
 
 
 class Templates:
+    """The templates in a cache, and the servers that a backend starts from them."""
+
     def __init__(self, backend: Backend, cache: Cache, progress: Progress) -> None:
         self._backend = backend
         self._cache = cache
@@ -29,7 +30,7 @@ class Templates:
 
     @contextmanager
     def server(self, case: Case) -> Iterator[Server]:
-        """A fresh, healthy server with the case's data."""
+        """Start a fresh, healthy server with the case's data."""
         engine, spec, template = _engine_of(case), case.spec, self.template(case)
         disks = {str(folder): int(size) for folder, size in spec.disks.items()}
         settings = {**(engine.replication.primary_settings if spec.replica else {}), **spec.settings}
@@ -44,17 +45,19 @@ class Templates:
                     start_replica(server)
             if spec.database:
                 # For repair scripts that were written for the database's own benchmark.
-                server.environment = script_variables(engine, spec.database, ADMIN) | server.environment
+                server.environment = engine.script_variables(spec.database, ADMIN) | server.environment
             yield server
 
     def key(self, case: Case) -> str:
+        """Return a hash of all that goes into the case's template."""
         engine = _engine_of(case)
         layers = [layer.text for layer in case.layers]
         if case.spec.database:
             layers.append(_dump_key(engine, case.spec.database))
-        return content_hash(_engine_key(engine), _accounts(engine, case), case.spec.settings, *layers)
+        return content_hash(_engine_key(engine), _accounts_sql(engine, case), case.spec.settings, *layers)
 
     def template(self, case: Case) -> Path:
+        """Return the path of the case's template, which is built at its first use."""
         engine, database = _engine_of(case), case.spec.database
         if isinstance(case, UnprovenCase) and not self._backend.isolated:
             raise Unsupported(
@@ -71,7 +74,7 @@ class Templates:
                 base = self.empty_template(engine)
             self._progress(f"building the template of {case.name} (once)")
             with self._clone(engine, base, case) as server:
-                server.load(Source(case.where("accounts"), _accounts(engine, case)))
+                server.load(Source(case.where("accounts"), _accounts_sql(engine, case)))
                 server.load(case.setup, database.owner if database else ADMIN)
                 if database:
                     _analyze(server, case.setup.origin)
@@ -80,7 +83,7 @@ class Templates:
         return self._cache.file(f"templates/{engine.name}-{self.key(case)}.tar", build)
 
     def _dataset_template(self, engine: Engine, dataset: Source) -> Path:
-        """With no case's settings or accounts, so that all can share it."""
+        """Return a template with no case's settings or accounts, so that all can share it."""
         app = Source(dataset.origin, engine.accounts.create_sql(APP))
 
         def build(archive: Path) -> None:
@@ -107,6 +110,8 @@ class Templates:
         return self._cache.file(f"templates/{engine.name}-dataset-{_dump_key(engine, database)}.tar", build)
 
     def empty_template(self, engine: Engine) -> Path:
+        """Return the path of the template of a server with no data."""
+
         def build(archive: Path) -> None:
             with self._open(engine, {}) as server:
                 self._progress(f"initializing {engine.title} (once)")
@@ -117,6 +122,7 @@ class Templates:
 
     @contextmanager
     def empty_server(self, engine: Engine) -> Iterator[Server]:
+        """Start a server with no data."""
         with self._clone(engine, self.empty_template(engine), None) as server:
             yield server
 
@@ -139,7 +145,7 @@ class Templates:
 
 @contextmanager
 def _blaming(case: Case | None, key: str | None) -> Iterator[None]:
-    """A failure is the case's own where it has a key that can explain it."""
+    """Report a failure as the case's own error, if it has a `key` that can explain it."""
     try:
         yield
     except HarnessError as error:
@@ -159,10 +165,9 @@ def _dump_key(engine: Engine, database: Database) -> str:
 
 
 def _analyze(server: Server, origin: str) -> None:
-    """A set-up from elsewhere doesn't end with it, and plans would then change while an agent works."""
-    server.load(
-        Source(origin, server.engine.statements.analyze_sql(server.engine.catalog.relations(server.query)))
-    )
+    """Analyze an imported set-up's tables, or plans would change while an agent works."""
+    relations = server.engine.catalog.relations(server.query)
+    server.load(Source(origin, server.engine.statements.analyze_sql(relations)))
 
 
 def _engine_key(engine: Engine) -> str:
@@ -174,7 +179,7 @@ def _engine_key(engine: Engine) -> str:
     )
 
 
-def _accounts(engine: Engine, case: Case) -> str:
+def _accounts_sql(engine: Engine, case: Case) -> str:
     if case.spec.database:
         return "".join(map(engine.accounts.create_sql, case.accounts))
     if case.dataset:

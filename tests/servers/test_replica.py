@@ -5,16 +5,23 @@ import pytest
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError, Unsupported
 from pytest_diagbench.servers.replica import catch_up
-from tests.support.cases import ENGINES, blocked_case_files, make_case
+from tests.support.cases import blocked_case_files, make_case
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_a_replica_follows_and_is_reached_by_login_and_by_shell(backend, templates, tmp_path, engine):
+@pytest.mark.parametrize("backend", ["process"], indirect=True)
+def test_mysqls_replica_is_refused_without_a_private_network(templates, tmp_path):
+    case = make_case(tmp_path, blocked_case_files("mysql", replica=True))
+    with pytest.raises(Unsupported, match="needs a private network"), templates.server(case):
+        pass
+
+
+@pytest.mark.parametrize(
+    ("backend", "engine"),
+    [("process", "postgres"), ("local", "mysql"), ("docker", "mysql")],
+    indirect=["backend"],
+)
+def test_a_replica_follows_and_is_reached_by_login_and_by_shell(templates, tmp_path, engine):
     case = make_case(tmp_path, blocked_case_files(engine, replica=True))
-    if (backend.name, engine) == ("process", "mysql"):
-        with pytest.raises(Unsupported, match="needs a private network"), templates.server(case):
-            pass
-        return
     with templates.server(case) as server:
         with server.session("app") as session:
             session.run("UPDATE seats SET price = 777 WHERE id = 1")

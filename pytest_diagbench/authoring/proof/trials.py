@@ -100,7 +100,7 @@ class Trials:
             repair, fault = score_repair(episode.replay(submission)), episode.inject()
             # A wrong fix with a typo in it would fail for the wrong reason, and prove nothing.
             if fix and repair.script and repair.script.status != 0:
-                raise CaseError(fault.server.locate_error(fix.source, repair.script))
+                raise CaseError(fault.server.describe_error(fix.source, repair.script))
             if fix and fix.workload and not repair.recovered:
                 _require_no_new_error(fault, fix.workload)
         return repair

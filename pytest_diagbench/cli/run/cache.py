@@ -5,7 +5,7 @@ import sys
 from collections.abc import Sequence
 from itertools import groupby
 
-from pytest_diagbench.cache.prune import Entry, entries, prune, size_of
+from pytest_diagbench.cache.prune import CacheEntry, entries, prune, size_of
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
@@ -62,7 +62,7 @@ def _show(options: argparse.Namespace) -> int:
     return 0
 
 
-def _row(name: str, group: Sequence[Entry]) -> Sequence[str]:
+def _row(name: str, group: Sequence[CacheEntry]) -> Sequence[str]:
     size = size_of(path for entry in group for path in entry.paths)
     stale, idle = sum(entry.stale for entry in group), min(entry.idle_days for entry in group)
     return name, str(len(group)), _megabytes(size), str(stale or ""), f"{idle:.0f}"
@@ -82,7 +82,7 @@ def _prune(options: argparse.Namespace) -> int:
         if folder not in {entry.folder for entry in entries(cache)}:
             raise UsageError(f"the cache holds nothing of ours in {folder}; `diagbench cache` shows it all")
 
-    def chosen(entry: Entry) -> bool:
+    def chosen(entry: CacheEntry) -> bool:
         due = options.all or (options.stale and entry.stale) or (days is not None and entry.idle_days >= days)
         return bool(due) and (not options.folders or entry.folder in options.folders)
 

@@ -13,6 +13,7 @@ from pymysql.cursors import SSCursor
 
 from pytest_diagbench.engines.connection import (
     CONNECT_SECONDS,
+    Connection,
     Endpoint,
     Row,
     RowCollector,
@@ -47,7 +48,9 @@ def _error(error: Exception, *, lost: bool) -> SqlError:
     return SqlError("", f"no connection to the server: {reason or error}", lost=True)
 
 
-class MysqlConnection:
+class MysqlConnection(Connection):
+    """A `Connection` through PyMySQL."""
+
     def __init__(self, endpoint: Endpoint, database: str, account: str, name: str) -> None:
         self._connection = pymysql.connect(
             user=account,
@@ -73,7 +76,7 @@ class MysqlConnection:
             raise _error(error, lost=True) from None
         finally:
             watchdog.cancel()
-        self.id: int = self._connection.thread_id()  # type: ignore[no-untyped-call]
+        self.id = self._connection.thread_id()  # type: ignore[no-untyped-call]
 
     def execute(self, statement: str, max_rows: int, warnings: bool) -> SqlReply:
         tables = []

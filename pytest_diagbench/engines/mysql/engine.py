@@ -7,13 +7,11 @@ from functools import partial
 
 from pytest_diagbench.cases.schema import ADMIN, APP, DATABASE, HARNESS, Database
 from pytest_diagbench.cases.sql import Dialect, Statement
-from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, Storage, relations_from
+from pytest_diagbench.engines.catalog import Column, Counters, Relation
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SqlError, SqlReply
 from pytest_diagbench.engines.engine import (
     Accounts,
-    Catalog,
     Connector,
-    DataFiles,
     Engine,
     Maintenance,
     ServerControl,
@@ -25,12 +23,11 @@ from pytest_diagbench.engines.engine import (
     WorkMeter,
 )
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.engines.mysql.catalog import MysqlCatalog
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
+from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
-from pytest_diagbench.engines.mysql.facts import read_facts
-from pytest_diagbench.engines.mysql.pages import leaf_pages
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
-from pytest_diagbench.engines.mysql.signals import read_signals
 from pytest_diagbench.engines.resources import commands, resource
 
 _read = partial(resource, "mysql")
@@ -42,7 +39,7 @@ _HASHED = {
     "date": "CAST({} AS DATETIME(6))",
     "time": "CAST({} AS TIME(6))",
 }
-_ALTERED = {
+_OTHER_VALUE = {
     "number": "{} + 1",
     "decimal": "{} + 1",
     "float": "{} + 1",
@@ -50,7 +47,7 @@ _ALTERED = {
     "boolean": "NOT {}",
     "date": "{} + INTERVAL 1 DAY",
 }
-_FORGOTTEN = (
+_HISTORY_TABLES = (
     "events_statements_summary_by_digest",
     "events_statements_summary_by_program",
     "events_statements_history",
@@ -85,12 +82,12 @@ def create_engine(imported: Database | None) -> Engine:
         accounts=_Accounts(database, application),
         connector=_Connector(database, application),
         sessions=_SessionControl(),
-        catalog=_Catalog(database),
+        catalog=MysqlCatalog(database),
         statements=_StatementBuilder(),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
         history=_StatementHistory(),
-        data_files=_DataFiles(database),
+        data_files=MysqlDataFiles(database),
         external_clients=MysqlExternalClients(),
         # InnoDB recalculates statistics every ten seconds at most.
         maintenance=Maintenance((), seconds=11.0),
@@ -216,19 +213,6 @@ class _SessionControl(SessionControl):
         return statement.tokens[:2] == ("SELECT", "SLEEP") and reply.rows == ((1,),)
 
 
-@dataclass
-class _Catalog(Catalog):
-    database: str
-
-    signals = staticmethod(read_signals)
-
-    def facts(self, query: Query, shell: Shell) -> list[Fact]:
-        return read_facts(query, shell)
-
-    def relations(self, query: Query) -> list[Relation]:
-        return relations_from(query(_read("sql/relations.sql").format(database=self.database)))
-
-
 class _StatementBuilder(StatementBuilder):
     begin_perturbation_sql = (
         "SET timestamp = 1700000000, sql_safe_updates = OFF, sql_big_selects = ON",
@@ -243,7 +227,7 @@ class _StatementBuilder(StatementBuilder):
         return f"CAST(CONV(LEFT(MD5(CONCAT_WS(' ', ''{checksums})), 15), 16, 10) AS UNSIGNED)"
 
     def other_value_sql(self, column: Column) -> str | None:
-        return _ALTERED[column.kind].format(column.sql) if column.kind in _ALTERED else None
+        return _OTHER_VALUE[column.kind].format(column.sql) if column.kind in _OTHER_VALUE else None
 
     def explain_sql(self, statement: Statement, analyze: bool) -> str:
         if statement.verb not in ("SELECT", "WITH", "TABLE"):
@@ -308,26 +292,12 @@ class _TelemetrySources(TelemetrySources):
 
 class _StatementHistory(StatementHistory):
     unlogged_environment: Mapping[str, str] = {}
-    print_script = _read("files/traces")
+    print_script = _read("files/print-history")
 
     def erase(self, query: Query, shell: Shell, *, replica_is_behind: bool = False) -> None:
-        for table in _FORGOTTEN:
+        for table in _HISTORY_TABLES:
             query(f"TRUNCATE performance_schema.{table}")
         if not replica_is_behind and query("SELECT @@log_bin").rows[0][0]:
             query("FLUSH LOCAL BINARY LOGS")
             query(f"PURGE BINARY LOGS TO '{query('SHOW BINARY LOG STATUS').rows[0][0]}'")
         shell(': > "$DB_ROOT/log/slow.log"')
-
-
-@dataclass
-class _DataFiles(DataFiles):
-    database: str
-
-    drop_page_copies_script = 'rm -f "$DB_ROOT"/data/*.dblwr'
-    pages = staticmethod(leaf_pages)
-
-    def locate(self, query: Query, table: str, index: str | None) -> Storage | None:
-        rows = query(
-            _read("sql/storage.sql").format(table=f"{self.database}/{table}", index=index or "")
-        ).rows
-        return Storage(str(rows[0][0]), int(str(rows[0][1])), int(str(rows[0][2]))) if rows else None

@@ -51,7 +51,10 @@ class MysqlExternalClients(ExternalClients):
 
 
 def _offer(greeting: bytes) -> tuple[bytes, bytes]:
-    """The greeting with the one plugin that we check and no TLS, which would hide the login; its nonce."""
+    """Return the greeting to pass on, and its nonce.
+
+    It offers the one plugin that we check, and no TLS, which would hide the login.
+    """
     start = greeting.index(b"\0") + 1
     fields = bytearray(greeting[start : start + 44])
     fields[14] &= ~(CLIENT.SSL >> 8)
@@ -59,7 +62,7 @@ def _offer(greeting: bytes) -> tuple[bytes, bytes]:
 
 
 def _proof(password: str, nonce: bytes) -> bytes:
-    """What a client that knows the password sends, behind its length."""
+    """Return what a client that knows the password sends, behind its length."""
     digest = sha256(password.encode()).digest()
     mask = sha256(sha256(digest).digest() + nonce).digest()
     return bytes([len(digest), *(a ^ b for a, b in zip(digest, mask, strict=True))])

@@ -29,6 +29,7 @@ FROM information_schema.routines WHERE routine_schema IN (TABLE own)
 
 
 def privilege_facts(query: Query) -> Iterator[Fact]:
+    """Yield each account's login, its rights on objects and its wider powers."""
     direct: defaultdict[str, set[Grant]] = defaultdict(set)
     for grantee, schema, name, privilege, grantable in _texts(query, resource("mysql", "sql/privileges.sql")):
         direct[grantee].add((schema, name, privilege))

@@ -19,7 +19,7 @@ _HANG_UP_SECONDS = 30.0
 
 
 class MysqlReplication(Replication):
-    """A replica that follows the binary log by GTID."""
+    """The replication of a primary that listens on `port`."""
 
     needs_network = True
     primary_settings: Mapping[str, str] = {"gtid_mode": "ON", "enforce_gtid_consistency": "ON"}
@@ -44,7 +44,7 @@ class MysqlReplication(Replication):
         return str(primary("SELECT @@global.gtid_executed").rows[0][0])
 
     def status(self, replica: Query, position: str) -> ReplicaStatus:
-        sql = resource("mysql", "sql/following.sql").format(position=position)
+        sql = resource("mysql", "sql/replica_status.sql").format(position=position)
         return ReplicaStatus.from_row(replica(sql).rows[0])
 
     @contextmanager

@@ -15,6 +15,7 @@ from psycopg.pq.abc import PGresult
 
 from pytest_diagbench.engines.connection import (
     CONNECT_SECONDS,
+    Connection,
     Endpoint,
     Row,
     RowCollector,
@@ -66,7 +67,9 @@ def _error(result: PGresult) -> SqlError:
     return SqlError(code, message, lost=severity != b"ERROR", violation=code.startswith("23"))
 
 
-class PostgresConnection:
+class PostgresConnection(Connection):
+    """A `Connection` through psycopg."""
+
     def __init__(
         self, endpoint: Endpoint, database: str, account: str, name: str, settings: Mapping[str, str]
     ) -> None:

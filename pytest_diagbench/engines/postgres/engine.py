@@ -10,16 +10,12 @@ from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.catalog import (
     Column,
     Counters,
-    Fact,
     Relation,
     Storage,
-    facts_from,
-    relations_from,
 )
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SqlError, SqlReply
 from pytest_diagbench.engines.engine import (
     Accounts,
-    Catalog,
     Connector,
     DataFiles,
     Engine,
@@ -33,10 +29,10 @@ from pytest_diagbench.engines.engine import (
     WorkMeter,
 )
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
-from pytest_diagbench.engines.postgres.signals import read_signals
 from pytest_diagbench.engines.resources import commands, resource
 
 _read = partial(resource, "postgres")
@@ -76,7 +72,7 @@ _HASHED = {
     "date": "{}::timestamp",
     "zoned": "({} AT TIME ZONE 'UTC')",
 }
-_ALTERED = {
+_OTHER_VALUE = {
     "number": "{} + 1",
     "decimal": "{} + 1",
     "float": "{} + 1",
@@ -114,7 +110,7 @@ def create_engine(imported: Database | None) -> Engine:
         accounts=_Accounts(database, application),
         connector=_Connector(database, application),
         sessions=_SessionControl(),
-        catalog=_Catalog(),
+        catalog=PostgresCatalog(),
         statements=_StatementBuilder(),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
@@ -237,17 +233,6 @@ class _SessionControl(SessionControl):
         return False
 
 
-class _Catalog(Catalog):
-    signals = staticmethod(read_signals)
-
-    def facts(self, query: Query, shell: Shell) -> list[Fact]:
-        names = ("rules", "objects", "hazards")
-        return [fact for name in names for fact in facts_from(query(_scoped(f"sql/facts_{name}.sql")))]
-
-    def relations(self, query: Query) -> list[Relation]:
-        return relations_from(query(_scoped("sql/relations.sql")))
-
-
 class _StatementBuilder(StatementBuilder):
     begin_perturbation_sql = (
         "SET statement_timeout = 0",
@@ -262,7 +247,7 @@ class _StatementBuilder(StatementBuilder):
         return f'pg_catalog.hashtextextended(ROW({values})::pg_catalog.text COLLATE "C", 0)'
 
     def other_value_sql(self, column: Column) -> str | None:
-        return _ALTERED[column.kind].format(column.sql) if column.kind in _ALTERED else None
+        return _OTHER_VALUE[column.kind].format(column.sql) if column.kind in _OTHER_VALUE else None
 
     def explain_sql(self, statement: Statement, analyze: bool) -> str:
         return f"EXPLAIN {'(ANALYZE, BUFFERS) ' if analyze else ''}{statement.text}"
@@ -340,8 +325,3 @@ class _DataFiles(DataFiles):
     def locate(self, query: Query, table: str, index: str | None) -> Storage | None:
         rows = query(_read("sql/storage.sql").format(table=table, index=index or "")).rows
         return Storage(str(rows[0][0]), int(str(rows[0][1])), 0) if len(rows) == 1 else None
-
-
-def _scoped(name: str) -> str:
-    """A catalogue query that can use the common table expressions of `scope.sql`."""
-    return _read("sql/scope.sql") + _read(name)

@@ -14,7 +14,7 @@ _NAME = "standby_1"
 
 
 class PostgresReplication(Replication):
-    """A hot standby that streams WAL through a slot."""
+    """Physical replication over the primary's socket."""
 
     needs_network = False
     primary_settings: Mapping[str, str] = {}
@@ -39,7 +39,7 @@ class PostgresReplication(Replication):
         return str(primary(mark).rows[0][0])
 
     def status(self, replica: Query, position: str) -> ReplicaStatus:
-        sql = resource("postgres", "sql/following.sql").format(position=position)
+        sql = resource("postgres", "sql/replica_status.sql").format(position=position)
         return ReplicaStatus.from_row(replica(sql).rows[0])
 
     def detached(self, primary: Query, replica: Query) -> AbstractContextManager[None]:

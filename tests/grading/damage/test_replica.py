@@ -11,7 +11,7 @@ from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.recovery.rewrite import code_changed
 from pytest_diagbench.grading.state import Baseline, read_state
 from pytest_diagbench.servers import replica
-from pytest_diagbench.servers.replica import catch_up, forget_statements
+from pytest_diagbench.servers.replica import catch_up, erase_history
 from pytest_diagbench.workload.symptoms import Healthy
 from tests.support.cases import blocked_case_files, make_case, slow_case_files
 from tests.support.episodes import broken
@@ -142,11 +142,11 @@ def test_statements_are_forgotten_on_both_but_not_before_the_replica_has_them(my
 
     mysql.run("STOP REPLICA")
     mysql.run("CREATE TABLE planted (id int); DROP TABLE planted", "admin")
-    forget_statements(mysql.server, wait=True)
+    erase_history(mysql.server, wait=True)
     mysql.run("START REPLICA")
     assert catch_up(mysql.server) is None
     assert all("planted" in text for text in traces())
-    forget_statements(mysql.server, wait=True)
+    erase_history(mysql.server, wait=True)
     assert not any("planted" in text for text in traces())
 
 
