@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from pytest_diagbench.cli.main import main
 from tests.support.cases import ENGINES, blocked_case_files, write_files
 
 
@@ -14,25 +15,15 @@ def diagbench(tmp_path):
     )
 
 
-@pytest.fixture
-def cases(tmp_path):
-    write_files(tmp_path / "cases" / "a_typo", blocked_case_files("postgres", tiket="x"))
-    write_files(tmp_path / "cases" / "held_seat", blocked_case_files("postgres"))
-
-
-def test_list_shows_the_good_cases_and_names_the_bad(diagbench, cases):
-    run = diagbench("list", "cases")
-    assert run.stdout.splitlines()[1].split() == [
-        "held_seat",
-        "postgres",
-        "repair",
-        "concurrency",
-        "single",
-        "blocked",
-    ]
-    assert "a_typo/case.yaml" in run.stderr
-    assert run.returncode == 1
-    assert "ddl_lock_queue" in diagbench("list").stdout
+def test_list_shows_the_good_cases_and_names_the_bad(tmp_path, capsys):
+    write_files(tmp_path / "a_typo", blocked_case_files("postgres", tiket="x"))
+    write_files(tmp_path / "held_seat", blocked_case_files("postgres"))
+    assert main(["list", str(tmp_path)]) == 1
+    out, err = capsys.readouterr()
+    assert " ".join(out.splitlines()[1].split()) == "held_seat postgres repair concurrency single blocked"
+    assert "a_typo/case.yaml" in err
+    assert main(["list"]) == 0
+    assert "ddl_lock_queue" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -53,21 +44,21 @@ def test_shell_can_leave_the_fault_out_and_says_when_the_server_is_down(diagbenc
     assert "the server is not running" in diagbench("shell", "seat").stderr
 
 
-def test_doctor_fails_with_the_remedy_when_nothing_can_run(diagbench, tmp_path, monkeypatch):
+def test_doctor_fails_with_the_remedy_when_nothing_can_run(tmp_path, monkeypatch, capsys):
     (tmp_path / "file").touch()
     monkeypatch.setenv("DIAGBENCH_CACHE", str(tmp_path / "file"))
-    run = diagbench("doctor")
-    assert run.returncode == 1
-    assert "Set DIAGBENCH_CACHE" in run.stdout
-    assert "set OPENAI_API_KEY or ANTHROPIC_API_KEY" in run.stdout
+    monkeypatch.chdir(tmp_path)
+    assert main(["doctor"]) == 1
+    said = capsys.readouterr().out
+    assert "Set DIAGBENCH_CACHE" in said
+    assert "set OPENAI_API_KEY or ANTHROPIC_API_KEY" in said
 
 
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [(["check", "nowhere"], "nowhere is neither"), (["check", "-j0"], "--jobs must be")],
 )
-def test_bad_arguments_get_one_line(diagbench, arguments, message):
-    run = diagbench(*arguments)
-    assert run.returncode == 2
-    assert message in run.stderr
-    assert run.stderr.count("\n") == 1
+def test_bad_arguments_get_one_line(capsys, arguments, message):
+    assert main(arguments) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert message in line

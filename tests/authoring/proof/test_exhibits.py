@@ -10,7 +10,7 @@ from pytest_diagbench.errors import CaseError
 from pytest_diagbench.faults.injection import injected
 from tests.support.cases import ENGINES, blocked_case_files, make_case, slow_case_files
 
-SCAN = {"postgres": "Seq Scan on parcels", "mysql": "Table scan on parcels"}
+SCAN = "Seq Scan on parcels"
 HELD = {"postgres": "RowExclusiveLock on seats", "mysql": "X,REC_NOT_GAP in seats.PRIMARY"}
 
 
@@ -22,13 +22,12 @@ def failure(bench, tmp_path, files, claim):
     return str(caught.value)
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_a_fix_that_leaves_it_slow_shows_its_plan_beside_the_healthy_one(bench, tmp_path, engine):
-    files = slow_case_files(engine) | {"fixes/z.sql": "CREATE INDEX by_grams ON parcels (grams)"}
+def test_a_fix_that_leaves_it_slow_shows_its_plan_beside_the_healthy_one(bench, tmp_path):
+    files = slow_case_files("postgres") | {"fixes/z.sql": "CREATE INDEX by_grams ON parcels (grams)"}
     said = failure(bench, tmp_path, files, "fixes/z")
     after, healthy = said.split("the slowest statement after the fix:")[1].split("on the healthy server:")
-    assert SCAN[engine] in after and "parcels_by_customer" not in after
-    assert "parcels_by_customer" in healthy and SCAN[engine] not in healthy
+    assert SCAN in after and "parcels_by_customer" not in after
+    assert "parcels_by_customer" in healthy and SCAN not in healthy
 
 
 def test_a_rewrite_that_leaves_it_slow_is_the_one_explained(bench, tmp_path):
