@@ -3,19 +3,38 @@
 import json
 import shlex
 import sys
+from importlib.metadata import entry_points
 from pathlib import Path
+
+import pytest
 
 from tests.support.commands import run
 
 RELEASE = Path(__file__).parent / "13e11f6"
 EXPECTED = RELEASE / "expected"
+EXAMPLES = RELEASE / "examples"
 PROGRAMS = Path(sys.executable).parent
 
 
-def command(line, folder, status=0):
+def command(line, folder, status=0, **options):
     """Run a `pytest` or `diagbench` command in `folder`, and return its standard output."""
     program, *arguments = shlex.split(line)
-    return run(PROGRAMS / program, *arguments, cwd=folder, status=status).stdout
+    return run(PROGRAMS / program, *arguments, cwd=folder, status=status, **options).stdout
+
+
+def example(name):
+    return (EXAMPLES / name).read_text(encoding="utf-8")
+
+
+def printed_commands(*pages):
+    """Return the `pytest` and `diagbench` lines of some pages of the release's docs, or of all, without comments."""
+    sections = [section.splitlines() for section in example("commands.sh").split("\n\n")]
+    return [
+        line.partition("  #")[0].strip()
+        for heading, *lines in sections
+        for line in lines
+        if line.startswith(("pytest ", "diagbench ")) and (not pages or heading.removeprefix("# ") in pages)
+    ]
 
 
 def read_json(path):
@@ -49,3 +68,14 @@ def assert_same_results(folder, expected):
         del result["manifest"]["options"]["backend"]
     assert set(new["episodes"]) == set(old["episodes"])
     assert_keeps(new, old)
+
+
+def diagbench(line):
+    """Run a `diagbench` command in this process, as its script would, and return its exit status."""
+    (script,) = entry_points(group="console_scripts", name="diagbench")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(sys, "argv", shlex.split(line))
+        try:
+            return script.load()()
+        except SystemExit as stop:
+            return stop.code

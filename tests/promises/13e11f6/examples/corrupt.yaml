@@ -1,0 +1,2 @@
+fault:
+  - corrupt: {table: copies, index: copies_barcode, page: 5}

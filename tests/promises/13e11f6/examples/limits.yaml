@@ -1,0 +1,2 @@
+fault:
+  - limits: {file_size: 3MiB}
