@@ -101,7 +101,7 @@ def _vet(program: Program, tools: Tools, request: Mapping[str, Any], is_first: b
     if strangers := sorted(offered - ours - set(program.harmless)):
         raise HarnessError(
             f"{program.name} offers its model tools that are not ours ({', '.join(strangers)}): "
-            f"install the release of {program.distribution} that docs/coding-agents.md names"
+            f"install the release of {program.distribution} that docs/guides/coding-agents.md names"
         )
 
 

@@ -1,6 +1,6 @@
 """`dbaiops`: a snapshot, retrieval from the knowledge base, a report and a script, with no loop.
 
-It follows the DBAIOps method. `docs/published-methods.md` lists the departures.
+It follows the DBAIOps method. `docs/reference/published-methods.md` lists the departures.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
