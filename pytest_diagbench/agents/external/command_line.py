@@ -3,39 +3,38 @@
 import re
 import shlex
 import subprocess
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
 
 SHELL = ("/bin/sh", "-c")
-_ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=")
-_PLAIN = re.compile(r"[\w./ +@~-]+")
+# Most exit with 1 or 2 when their script is missing, which would be graded as the agent's own failure.
 _INTERPRETER = re.compile(r"(python|pypy|node|ruby|perl|php|lua|bash|dash|zsh|sh|Rscript|julia)[\d.]*")
 
 
 def check_command(line: str, here: Path) -> None:
+    """Raise `UsageError` if the shell can't read the line, or if the program or script it starts is missing.
+
+    Only the plain words at its start are looked at. Quotes, expansions and operators are left to the shell.
+    """
     origin = f"--agent=cmd:{line}"
+    if not line.strip():
+        raise UsageError(f"{origin} names no command; write one, as in --agent='cmd:node agent.js'")
     parsed = subprocess.run([SHELL[0], "-n", "-c", line], capture_output=True, text=True, errors="replace")
     if parsed.returncode:
         raise UsageError(f"{origin}: the shell can't read this: {' '.join(parsed.stderr.split())}")
-    if not line.strip():
-        raise UsageError(f"{origin} names no command; write one, as in --agent='cmd:node agent.js'")
-    lexer = shlex.shlex(line, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    try:
-        tokens = list(lexer)
-    except ValueError:
-        return
-    words = list(dropwhile(_ASSIGNMENT.match, tokens))
-    # What depends on the shell's expansions is found out when it runs.
-    if not words or not _PLAIN.fullmatch(words[0]) or any(token.startswith("PATH=") for token in tokens):
-        return
-    _check_program(words[0], here, origin)
-    script = words[1] if len(words) > 1 and _INTERPRETER.fullmatch(Path(words[0]).name) else ""
-    is_a_path = _PLAIN.fullmatch(script) and not script.startswith("-") and Path(script).suffix
-    if is_a_path and not (here / Path(script).expanduser()).exists():
-        raise UsageError(f"{origin}: there is no file {here / script}")
+    words = list(takewhile(_is_plain, line.split()))
+    program, script, *_ = *dropwhile(lambda word: "=" in word, words), "", ""
+    if program and program == words[0]:  # An assignment before it may change the PATH.
+        _check_program(program, here, origin)
+    is_script = _INTERPRETER.fullmatch(Path(program).name) and script[:1] != "-" and Path(script).suffix
+    if is_script and not (path := here / Path(script).expanduser()).exists():
+        raise UsageError(f"{origin}: there is no file {path}")
+
+
+def _is_plain(word: str) -> bool:
+    return shlex.quote(rest := word.removeprefix("~/")) == rest
 
 
 def _check_program(program: str, here: Path, origin: str) -> None:

@@ -194,9 +194,10 @@ def test_a_command_can_say_that_its_provider_failed(episode, agent, key, error):
     assert raised.type is error
 
 
-def test_a_program_that_only_the_shell_finds_missing_is_an_error(episode, agent):
+@pytest.mark.parametrize("line", ["cd . && no-such-program", "A=1 no-such-program", "'no-such-program'"])
+def test_a_program_that_only_the_shell_finds_missing_is_an_error(episode, agent, line):
     with pytest.raises(UsageError, match=r"a program is missing or can't be run: .*no-such-program"):
-        episode.run(agent("cd . && no-such-program"))
+        episode.run(agent(line))
 
 
 def test_a_command_that_our_fault_keeps_from_the_server_gets_no_score(bench, agent, tmp_path, monkeypatch):
@@ -224,11 +225,12 @@ def test_a_command_that_has_touched_the_server_is_graded_whatever_its_status(ben
     [
         (" ", "names no command"),
         ("echo 'open", "the shell can't read this"),
-        ("A=1 no-such-program --flag", "there is no command no-such-program on the PATH"),
+        ("no-such-program --name 'a b'", "there is no command no-such-program on the PATH"),
         ("./absent", "there is no file"),
         ("./plain.sh", "is not executable; run chmod"),
         ("plain.sh", "write ./plain.sh"),
         ("bash absent.sh", "there is no file"),
+        ('A=1 bash ~/no-such-agent.sh "$A"', "there is no file"),
     ],
 )
 def test_a_command_that_cannot_run_is_refused_at_once(tmp_path, line, message):
@@ -238,7 +240,8 @@ def test_a_command_that_cannot_run_is_refused_at_once(tmp_path, line, message):
 
 
 @pytest.mark.parametrize(
-    "line", ["./my\\ agent", "PATH=. 'my agent'", "(./my*)", "sh -c './my*'", "sh 'my agent'"]
+    "line",
+    ["./my\\ agent", "PATH=. 'my agent'", "(./my*)", "sh -c './my*'", "sh 'my agent'", "f() { ./my*; }; f"],
 )
 def test_a_relative_command_is_found_from_where_pytest_began(episode, agent, tmp_path, line):
     (tmp_path / "my agent").write_text(f"#!/bin/sh\n{SUBMIT}\n")
