@@ -5,16 +5,48 @@ from dataclasses import dataclass
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from pytest_diagbench.agents.builtin.listing import BUILT_IN
+from pytest_diagbench.agents.builtin.controls import noop, oracle
+from pytest_diagbench.agents.builtin.oneshot import oneshot
+from pytest_diagbench.agents.builtin.playbook import playbook
+from pytest_diagbench.agents.builtin.react import react
+from pytest_diagbench.agents.coding import claude_code, codex
+from pytest_diagbench.agents.coding.program import Program
 from pytest_diagbench.agents.external.artifacts import artifacts
 from pytest_diagbench.agents.external.command import command_kind
 from pytest_diagbench.agents.external.function import function_kind, import_function
 from pytest_diagbench.agents.external.output_limit import CaptureFiles
-from pytest_diagbench.agents.kind import AgentKind
+from pytest_diagbench.agents.kind import AgentKind, with_model
+from pytest_diagbench.agents.published.dbaiops import dbaiops
+from pytest_diagbench.agents.published.dbot.method import dbot
 from pytest_diagbench.cases.files import suggest
+from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.llm.models import Model
 
 ENTRY_POINTS = "diagbench.agents"
+
+
+def _coding_agent(program: Program) -> AgentKind:
+    def build(model: Model) -> Agent:
+        # It is slow to import: not for every run, nor once the episode's clock is running.
+        from pytest_diagbench.agents.coding.run import run_program
+
+        return lambda brief, tools: run_program(program, model, brief, tools)
+
+    return with_model(build, (program.provider,), program.require)
+
+
+BUILT_IN: Mapping[str, AgentKind] = {
+    "react": with_model(react),
+    "oneshot": with_model(oneshot),
+    "codex": _coding_agent(codex.PROGRAM),
+    "claude-code": _coding_agent(claude_code.PROGRAM),
+    "dbot": with_model(dbot),
+    "dbaiops": with_model(dbaiops),
+    "playbook": AgentKind(lambda case, model: playbook, trusted=True),
+    "oracle": AgentKind(lambda case, model: oracle(case), trusted=True),
+    "noop": AgentKind(lambda case, model: noop, trusted=True),
+}
 
 
 @dataclass(frozen=True)

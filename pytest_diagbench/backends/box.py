@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, Process
-from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Stream, Tunnel
+from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Tunnel, TunnelStream
 from pytest_diagbench.clipping import ClippedStream
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -153,10 +153,10 @@ class SupervisedBox:
                 raise HarnessError(f"could not read a script's input: {failures[0]}")
             return self._result(stream)
 
-    def _request(self, kind: str, **arguments: object) -> Stream:
+    def _request(self, kind: str, **arguments: object) -> TunnelStream:
         return self._tunnel.open({"kind": kind, "arguments": arguments})
 
-    def _result(self, stream: Stream) -> Message:
+    def _result(self, stream: TunnelStream) -> Message:
         stream.recv()
         if stream.result is None:
             self.close()
@@ -168,7 +168,7 @@ class SupervisedBox:
         raise HarnessError(f"could not run a script beside the server: {cause}")
 
 
-def _feed(stream: Stream, source: IO[bytes], failures: list[OSError]) -> None:
+def _feed(stream: TunnelStream, source: IO[bytes], failures: list[OSError]) -> None:
     try:
         while chunk := source.read(CHUNK_BYTES):
             stream.sendall(chunk)

@@ -29,7 +29,7 @@ from typing import Any
 import psutil
 
 from pytest_diagbench.backends import reaper
-from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Stream, Tunnel, splice
+from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Tunnel, TunnelStream, splice
 
 # The script comes on descriptor 3, so that no process list shows it.
 _READ_SCRIPT = "IFS= read -r -d '' __script <&3; exec 3<&-; eval \"$__script\""
@@ -121,7 +121,7 @@ class _Requests:
     def __init__(self, scripts: _Scripts) -> None:
         self._scripts = scripts
 
-    def accept(self, stream: Stream, request: Message) -> None:
+    def accept(self, stream: TunnelStream, request: Message) -> None:
         """Answer a request. One that can't be served gets the result `failure`."""
 
         def answer() -> None:
@@ -139,7 +139,7 @@ class _Requests:
         except RuntimeError as error:
             stream.finish({"failure": str(error)})
 
-    def processes(self, stream: Stream) -> Message:
+    def processes(self, stream: TunnelStream) -> Message:
         """List the id, parent, session and CPU time of each live process that scripts have started."""
         found = []
         for child in psutil.Process().children(recursive=True):
@@ -148,12 +148,12 @@ class _Requests:
                     found.append((child.pid, child.ppid(), os.getsid(child.pid), sum(child.cpu_times()[:4])))
         return {"processes": found}
 
-    def probe(self, stream: Stream, path: str) -> Message:
+    def probe(self, stream: TunnelStream, path: str) -> Message:
         """Say whether a server has this socket. One of the wrong type finds out without taking a session."""
         with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as probe:
             return {"listening": probe.connect_ex(path) == errno.EPROTOTYPE}
 
-    def connect(self, stream: Stream, path: str) -> Message:
+    def connect(self, stream: TunnelStream, path: str) -> Message:
         """Join the stream to a Unix socket."""
         with socket.socket(socket.AF_UNIX) as connection:
             connection.connect(path)
@@ -162,7 +162,7 @@ class _Requests:
 
     def run(
         self,
-        stream: Stream,
+        stream: TunnelStream,
         script: str,
         env: dict[str, str],
         timeout: float | None,
@@ -193,7 +193,7 @@ class _Requests:
         return {"status": code, "errors": errors.decode(errors="replace")}
 
     def run_on_terminal(
-        self, stream: Stream, script: str, env: dict[str, str], size: tuple[int, int]
+        self, stream: TunnelStream, script: str, env: dict[str, str], size: tuple[int, int]
     ) -> Message:
         """Run a script on a new terminal of `size` rows and columns, with the stream as keys and screen."""
         with ExitStack() as stack:
@@ -229,7 +229,7 @@ def _spawn(command: list[str], env: dict[str, str], files: list[int], most_tasks
         os._exit(126)
 
 
-def _follow(stream: Stream, output: int, status: int, timeout: float | None) -> int | None:
+def _follow(stream: TunnelStream, output: int, status: int, timeout: float | None) -> int | None:
     """Pass on a script's output until it ends or runs out of time, and return its status."""
     started = time.monotonic()
     poller = select.poll()
@@ -252,7 +252,7 @@ def _follow(stream: Stream, output: int, status: int, timeout: float | None) -> 
             return None
 
 
-def _feed(stream: Stream, target: int) -> None:
+def _feed(stream: TunnelStream, target: int) -> None:
     with suppress(OSError), os.fdopen(target, "wb") as file:
         for chunk in stream:
             file.write(chunk)

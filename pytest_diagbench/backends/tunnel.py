@@ -36,7 +36,7 @@ class Duplex(Protocol):
         """Hang up. What has already arrived can still be received."""
 
 
-class Stream:
+class TunnelStream:
     """One request's `Duplex` through a tunnel. One thread may send while another receives."""
 
     def __init__(self, send: Callable[[int, bytes], None]) -> None:
@@ -117,11 +117,11 @@ class Tunnel:
         self._read = read
         self._write = write
         self._writing = threading.Lock()
-        self._streams: dict[int, Stream] = {}
+        self._streams: dict[int, TunnelStream] = {}
         self._numbers = itertools.count()
         self._broken = False
 
-    def open(self, request: Message) -> Stream:
+    def open(self, request: Message) -> TunnelStream:
         """Send a request, and return its stream, which is already closed if the tunnel is broken."""
         number = next(self._numbers)
         stream = self._add(number)
@@ -130,7 +130,7 @@ class Tunnel:
             stream.close()
         return stream
 
-    def serve(self, accept: Callable[[Stream, Message], None] | None = None) -> None:
+    def serve(self, accept: Callable[[TunnelStream, Message], None] | None = None) -> None:
         """Hand on what arrives until the other end hangs up. `accept` must not block."""
         try:
             while len(header := self._read(_HEADER.size)) == _HEADER.size:
@@ -148,8 +148,8 @@ class Tunnel:
             for stream in list(self._streams.values()):
                 stream.close()
 
-    def _add(self, number: int) -> Stream:
-        stream = self._streams[number] = Stream(lambda kind, body: self._send(number, kind, body))
+    def _add(self, number: int) -> TunnelStream:
+        stream = self._streams[number] = TunnelStream(lambda kind, body: self._send(number, kind, body))
         return stream
 
     def _send(self, number: int, kind: int, body: bytes) -> None:

@@ -122,9 +122,9 @@ def test_an_engine_that_cannot_run_or_confine_our_containers_is_refused(facts, c
         "MemoryLimit": True,
         "PidsLimit": True,
     }
-    daemon.require_fit(fit)
+    daemon.require_supported(fit)
     with pytest.raises(HarnessError, match=cause):
-        daemon.require_fit(fit | facts)
+        daemon.require_supported(fit | facts)
 
 
 def test_ci_turns_a_skip_for_want_of_an_engine_into_a_failure(home, monkeypatch):

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from pytest_diagbench.agents.coding import claude_code, codex
 from pytest_diagbench.agents.coding.program import Program
+from pytest_diagbench.agents.coding.run import run_program
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.tools.toolbox import Tools
@@ -56,7 +57,6 @@ class Desk:
         """The requests that reached the model."""
         with Endpoint(script) as endpoint:
             self.requests = endpoint.requests
-            program.agent(Model(program.provider, model, endpoint.url, KEY, max_retry_wait=0))(
-                self.brief, self.tools
-            )
+            scripted = Model(program.provider, model, endpoint.url, KEY, max_retry_wait=0)
+            run_program(program, scripted, self.brief, self.tools)
         return self.requests

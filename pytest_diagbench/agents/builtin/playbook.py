@@ -21,7 +21,7 @@ from pytest_diagbench.grading.diagnosis import Cause
 
 
 @dataclass(frozen=True)
-class Check:
+class PlaybookCheck:
     """`query` gives a row for each finding: the object at fault, and the SQL that repairs it.
 
     In it, `:names` is the list of names in the workload, and `:found` is the list of what `pattern` captured
@@ -36,8 +36,8 @@ class Check:
 
 
 @dataclass(frozen=True)
-class Finding:
-    check: Check
+class _Finding:
+    check: PlaybookCheck
     objects: tuple[str, ...]
     repair: str
 
@@ -64,10 +64,10 @@ class _Examination:
         self._engine = get_engine(brief.engine)
         self._statements = split(brief.workload, self._engine.dialect)
 
-    def findings(self) -> Iterator[Finding]:
+    def findings(self) -> Iterator[_Finding]:
         path = Path(__file__).parent / "playbooks" / f"{self._brief.engine}.yaml"
         names = _sql_list(re.findall(r"[a-z_]\w*", self._brief.workload.lower()))
-        for check in YamlFile(path).parse(list[Check]):
+        for check in YamlFile(path).parse(list[PlaybookCheck]):
             if self._tools.steps_left <= 1:
                 return  # The last step is for the repair.
             text = self._plans if check.source == "plans" else self._attempt
@@ -77,7 +77,7 @@ class _Examination:
             query = check.query.replace(":names", names).replace(":found", _sql_list(found))
             if rows := self._tools.sql(query, account=ADMIN).rows:
                 objects, repairs = (tuple(dict.fromkeys(str(row[i]) for row in rows)) for i in (0, 1))
-                yield Finding(check, objects, ";\n".join(repairs))
+                yield _Finding(check, objects, ";\n".join(repairs))
 
     @cached_property
     def _attempt(self) -> str:

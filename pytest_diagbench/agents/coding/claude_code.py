@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from pytest_diagbench.agents.coding.program import NEVER_SECONDS, SERVER, Launch, Program, Setting
+from pytest_diagbench.agents.coding.program import NEVER_SECONDS, SERVER, Launch, LaunchSettings, Program
 
 # The SDK hands its process's whole environment to the CLI, so it gets a process of its own.
 _DRIVER = Path(__file__).with_name("claude_driver.py")
@@ -31,15 +31,15 @@ _TIMEOUTS = (
 )
 
 
-def _prepare(setting: Setting) -> Launch:
+def _prepare(settings: LaunchSettings) -> Launch:
     # In files, since any user of the host can read a command line.
-    servers, options = setting.home / "servers.json", setting.home / "options.json"
-    login = {"Authorization": f"Bearer {setting.tools.secret}"}
-    server = {"type": "http", "url": setting.tools.url, "headers": login, "alwaysLoad": True}
+    servers, options = settings.home / "servers.json", settings.home / "options.json"
+    login = {"Authorization": f"Bearer {settings.tools.secret}"}
+    server = {"type": "http", "url": settings.tools.url, "headers": login, "alwaysLoad": True}
     servers.write_text(json.dumps({"mcpServers": {SERVER: server}}))
     chosen = {
-        "model": setting.model,
-        "system_prompt": {"type": "preset", "preset": "claude_code", "append": setting.instructions},
+        "model": settings.model,
+        "system_prompt": {"type": "preset", "preset": "claude_code", "append": settings.instructions},
         "tools": [],
         "setting_sources": [],
         "mcp_servers": str(servers),
@@ -51,17 +51,17 @@ def _prepare(setting: Setting) -> Launch:
     }
     options.write_text(json.dumps(chosen))
     env = {
-        **setting.env,
+        **settings.env,
         **dict.fromkeys(_OFF, "1"),
         **dict.fromkeys(_TIMEOUTS, str(1000 * NEVER_SECONDS)),
-        "ANTHROPIC_BASE_URL": setting.provider.url,
-        "ANTHROPIC_AUTH_TOKEN": setting.provider.secret,
+        "ANTHROPIC_BASE_URL": settings.provider.url,
+        "ANTHROPIC_AUTH_TOKEN": settings.provider.secret,
         # The relay retries, and is silent until it has a whole reply.
         "CLAUDE_CODE_MAX_RETRIES": "0",
         "API_FORCE_IDLE_TIMEOUT": "0",
         "CLAUDE_ENABLE_BYTE_WATCHDOG": "0",
         "CLAUDE_ENABLE_STREAM_WATCHDOG": "0",
-        "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(setting.max_tokens),
+        "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(settings.max_tokens),
         # Or on a busy host the first request would go out before our tools were known.
         "MCP_CONNECTION_NONBLOCKING": "0",
         **dict.fromkeys(("MCP_TIMEOUT", "MCP_CONNECT_TIMEOUT_MS"), "120000"),
@@ -86,4 +86,3 @@ PROGRAM = Program(
     offered=_offered,
     unreadable=r"API Error: |Missing required field",
 )
-CLAUDE_CODE = PROGRAM.kind()

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from pytest_diagbench.agents.coding.program import NEVER_SECONDS, SERVER, Launch, Program, Setting
+from pytest_diagbench.agents.coding.program import NEVER_SECONDS, SERVER, Launch, LaunchSettings, Program
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.llm.prompts import render
 
@@ -15,22 +15,22 @@ _HOST_FAILED = re.compile(r"(failed [a-z ]+|timed out [a-z ]+|spawned )?code-mod
 _HOST_NEVER_STARTED = re.compile(r"spawn|handshake|hello|negotiating|session opening")
 
 
-def _prepare(setting: Setting) -> Launch:
+def _prepare(settings: LaunchSettings) -> Launch:
     from codex_cli_bin import bundled_codex_path
 
-    codex, home = str(bundled_codex_path()), setting.home / ".codex"
+    codex, home = str(bundled_codex_path()), settings.home / ".codex"
     env = {
-        **setting.env,
-        "DIAGBENCH_PROVIDER_SECRET": setting.provider.secret,
-        "DIAGBENCH_TOOLS_SECRET": setting.tools.secret,
+        **settings.env,
+        "DIAGBENCH_PROVIDER_SECRET": settings.provider.secret,
+        "DIAGBENCH_TOOLS_SECRET": settings.tools.secret,
     }
     home.mkdir()
     catalogue = home / "models.json"
-    catalogue.write_text(json.dumps(_catalogue(codex, setting)))
+    catalogue.write_text(json.dumps(_catalogue(codex, settings)))
     config = render(
         __package__,
         "codex.toml",
-        setting=setting,
+        setting=settings,
         server=SERVER,
         catalogue=str(catalogue),
         never=NEVER_SECONDS,
@@ -40,7 +40,7 @@ def _prepare(setting: Setting) -> Launch:
     return Launch([codex, "exec", *_FLAGS, "-"], env)
 
 
-def _catalogue(codex: str, setting: Setting) -> dict[str, Any]:
+def _catalogue(codex: str, settings: LaunchSettings) -> dict[str, Any]:
     """Codex's own list of models, less the tools that come with a model and have no switch.
 
     `apply_patch` reads the file that it is asked to change, even in a read-only sandbox. With tool search,
@@ -48,7 +48,12 @@ def _catalogue(codex: str, setting: Setting) -> dict[str, Any]:
     """
     command = [codex, "debug", "models", "--bundled"]
     done = subprocess.run(
-        command, env=setting.env, cwd=setting.home, stdin=subprocess.DEVNULL, capture_output=True, timeout=120
+        command,
+        env=settings.env,
+        cwd=settings.home,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        timeout=120,
     )
     if done.returncode:
         raise HarnessError(f"codex failed to list its models: {done.stderr.decode(errors='replace')[-400:]}")
@@ -101,4 +106,3 @@ PROGRAM = Program(
     harmless=("exec", "wait", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"),
     breakdown=_breakdown,
 )
-CODEX = PROGRAM.kind()

@@ -6,13 +6,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from pytest_diagbench.agents.kind import AgentKind, with_model
 from pytest_diagbench.agents.mcp.access import Access
-from pytest_diagbench.episode.brief import Brief
-from pytest_diagbench.episode.lifecycle import Agent
-from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.llm.models import Model, Provider
+from pytest_diagbench.llm.models import Provider
 
 SERVER = "diagbench"
 """The name under which a CLI knows our MCP server."""
@@ -21,7 +17,7 @@ NEVER_SECONDS = 20 * 24 * 3600
 
 
 @dataclass(frozen=True)
-class Setting:
+class LaunchSettings:
     """What a CLI is given for one episode. It has the model's name, and never its key."""
 
     model: str
@@ -49,7 +45,7 @@ class Program:
     module: str
     distribution: str
     provider: Provider
-    prepare: Callable[[Setting], Launch]
+    prepare: Callable[[LaunchSettings], Launch]
     offered: Callable[[Mapping[str, Any]], Collection[str]]
     """The tools that a request to the model offers."""
     unreadable: str
@@ -58,18 +54,6 @@ class Program:
     """Those of the CLI's own that can't be switched off, and reach nothing but our tools."""
     breakdown: Callable[[Mapping[str, Any]], str | None] = lambda request: None
     """A failure of the CLI's own machinery, which a request shows to the model as a tool's result."""
-
-    def kind(self) -> AgentKind:
-        return with_model(self.agent, (self.provider,), self.require)
-
-    def agent(self, model: Model) -> Agent:
-        # Here, and not once the episode's clock is running.
-        from pytest_diagbench.agents.coding.run import run_program
-
-        def agent(brief: Brief, tools: Tools) -> None:
-            run_program(self, model, brief, tools)
-
-        return agent
 
     def require(self) -> None:
         if find_spec(self.module) is None:

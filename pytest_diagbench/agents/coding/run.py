@@ -11,15 +11,14 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from pytest_diagbench.agents.coding.program import SERVER, Program, Setting
+from pytest_diagbench.agents.coding.program import SERVER, LaunchSettings, Program
+from pytest_diagbench.agents.coding.provider_api import ROUTES
 from pytest_diagbench.agents.coding.relay import relay
 from pytest_diagbench.agents.coding.turns import Turns
-from pytest_diagbench.agents.coding.wire import ROUTES
 from pytest_diagbench.agents.external.output_limit import FLOOD
-from pytest_diagbench.agents.external.subprocess_runner import Child, contained
+from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, start_agent_process
 from pytest_diagbench.agents.mcp.inbox import Inbox
-from pytest_diagbench.agents.mcp.loopback import on_loopback
-from pytest_diagbench.agents.mcp.server import mcp_server
+from pytest_diagbench.agents.mcp.server import mcp_server, serve_http
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import CrashEvent, SystemEvent
 from pytest_diagbench.episode.tools.toolbox import Tools
@@ -40,15 +39,15 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
             instructions = render(__package__, "coding_agent.md", server=SERVER)
             release = f"{program.distribution} {version(program.distribution)}"
             tools.transcript.add(SystemEvent(instructions, program=release))
-            turns = Turns(model, tools, began, partial(_vet, program, tools))
+            turns = Turns(model, tools, began, partial(_check_request, program, tools))
             stack.enter_context(closing(turns))
             provider = stack.enter_context(relay(ROUTES[model.provider], turns))
-            server = stack.enter_context(on_loopback(mcp_server(tools.specs, inbox.call)))
+            server = stack.enter_context(serve_http(mcp_server(tools.specs, inbox.call)))
             stack.enter_context(closing(inbox))
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="diagbench-agent-")))
-            env = _furnish(scratch)
+            env = _make_folders(scratch)
             launch = program.prepare(
-                Setting(
+                LaunchSettings(
                     model.name,
                     model.anthropic_max_tokens,
                     instructions,
@@ -59,7 +58,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
                 )
             )
             child = stack.enter_context(
-                contained(launch.command, launch.env, brief.prompt, scratch / "work", scratch)
+                start_agent_process(launch.command, launch.env, brief.prompt, scratch / "work", scratch)
             )
         except DiagbenchError:
             raise
@@ -72,7 +71,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
     tools.transcript.ending = None if ending is Ending.FINISHED else str(ending)
 
 
-def _furnish(scratch: Path) -> dict[str, str]:
+def _make_folders(scratch: Path) -> dict[str, str]:
     """Make the CLI's folders, and return its environment."""
     for name in ("home", "work", "tmp"):
         (scratch / name).mkdir()
@@ -87,7 +86,7 @@ def _furnish(scratch: Path) -> dict[str, str]:
     }
 
 
-def _vet(program: Program, tools: Tools, request: Mapping[str, Any], is_first: bool) -> None:
+def _check_request(program: Program, tools: Tools, request: Mapping[str, Any], is_first: bool) -> None:
     """Before any money is spent. A later release may bring a tool that our settings don't switch off."""
     offered, ours = set(program.offered(request)), {f"mcp__{SERVER}__{spec.name}" for spec in tools.specs}
     # A later request may be for a summary of the history, and offer nothing.
@@ -106,7 +105,7 @@ def _vet(program: Program, tools: Tools, request: Mapping[str, Any], is_first: b
 
 
 def _ending(
-    program: Program, model: Model, child: Child, turns: Turns, tools: Tools, began: float
+    program: Program, model: Model, child: AgentProcess, turns: Turns, tools: Tools, began: float
 ) -> str | DiagbenchError | None:
     """None while the work goes on."""
     if tools.finished:
@@ -136,7 +135,7 @@ def _ending(
     return None
 
 
-def _after_exit(program: Program, model: Model, child: Child, tools: Tools) -> str | ProviderError:
+def _after_exit(program: Program, model: Model, child: AgentProcess, tools: Tools) -> str | ProviderError:
     if not child.status:
         return "ended without submitting"
     tools.transcript.add(CrashEvent(output=child.tail))
@@ -145,5 +144,5 @@ def _after_exit(program: Program, model: Model, child: Child, tools: Tools) -> s
     return f"crashed: exit status {child.status} ({_last_words(child)})"
 
 
-def _last_words(child: Child) -> str:
+def _last_words(child: AgentProcess) -> str:
     return " ".join(child.tail.split())[-400:] or "no output"

@@ -26,21 +26,21 @@ _DELIVERY_SECONDS = 10.0
 _FINAL_STOPS = {Stop.REFUSED: Ending.REFUSED, Stop.OUT_OF_TIME: Ending.OUT_OF_TIME}
 
 Outcome = Ending | DiagbenchError
-Vet = Callable[[Mapping[str, Any], bool], None]
+RequestCheck = Callable[[Mapping[str, Any], bool], None]
 """Sees each request and whether it is the first, and may raise `HarnessError`."""
 
 
 class Turns:
     """`take` runs in the relay's threads. The episode's own thread watches the attributes."""
 
-    def __init__(self, model: Model, tools: Tools, began: float, vet: Vet) -> None:
+    def __init__(self, model: Model, tools: Tools, began: float, check: RequestCheck) -> None:
         """The time from `began` to the first request is refunded."""
         self.has_started = False
         self.outcome: Outcome | None = None
         """Why there will be no more turns."""
         self.setback: Outcome | None = None
         """What went wrong in the last turn. It is the outcome unless the CLI gets over it."""
-        self._model, self._tools, self._began, self._vet = model, tools, began, vet
+        self._model, self._tools, self._began, self._check = model, tools, began, check
         self._name = model.name
         self._last_turns = self._rejections = 0
         self._delivery_deadline = 0.0
@@ -72,7 +72,7 @@ class Turns:
                 self.outcome = error
             except Exception as error:
                 self.outcome = HarnessError(f"the relay to {self._model} failed: {error!r}")
-            return None if self.outcome else self._upstream.passage.response
+            return None if self.outcome else self._upstream.relayed.response
 
     def close(self) -> None:
         """A reply that is under way is counted as far as it has come, and never again."""
@@ -82,7 +82,7 @@ class Turns:
 
     def _take(self, request: Request) -> Outcome | None:
         body = json.loads(request.content)
-        self._vet(body, not self.has_started)
+        self._check(body, not self.has_started)
         self._name = body["model"]
         if not self.has_started:
             self._refund_start_up()
@@ -98,22 +98,22 @@ class Turns:
         except AccountError:
             raise
         except ProviderError as error:
-            return self._turned_down(error)
+            return self._rejected(error)
         if any("submit" in call.name or "submit(" in call.arguments for call in reply.tool_calls):
             self._delivery_deadline = time.monotonic() + _DELIVERY_SECONDS
         self._record(reply)
         if reply.stop in _FINAL_STOPS:
             return _FINAL_STOPS[reply.stop]
         if reply.stop is Stop.CONTEXT_FULL:
-            return self._turned_down(Ending.CONTEXT_FULL)
+            return self._rejected(Ending.CONTEXT_FULL)
         self._rejections = 0
         self.setback = Ending.TRUNCATED if reply.stop is Stop.TRUNCATED else None
         return None
 
-    def _turned_down(self, reason: Outcome) -> Outcome | None:
+    def _rejected(self, reason: Outcome) -> Outcome | None:
         self.setback = reason
         self._rejections += 1
-        response = self._upstream.passage.response
+        response = self._upstream.relayed.response
         may_mend = response and response.status in _MENDABLE and self._rejections < MAX_REJECTIONS
         return None if may_mend else reason
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 
-from pytest_diagbench.agents.coding.wire import wire_of
+from pytest_diagbench.agents.coding.provider_api import api_of
 from pytest_diagbench.llm.conversation import Conversation
 from pytest_diagbench.llm.dialogue import Dialogue, TimeBudget
 from pytest_diagbench.llm.failures import OutOfTime, Rejection
@@ -47,21 +47,21 @@ class Upstream(Dialogue):
         super().__init__(replace(model, openai_api="chat"), "", "", (), budget)
 
     def forward(self, request: Request) -> Reply:
-        self.passage.pending = request
+        self.relayed.pending = request
         return self.next_reply()
 
     def _connect(self, *, chat: bool) -> Conversation:
-        self.passage = _Passage(self._model, self._on_lost)
-        return self.passage
+        self.relayed = _RelayedConversation(self._model, self._on_lost)
+        return self.relayed
 
 
-class _Passage:
+class _RelayedConversation:
     def __init__(self, model: Model, on_lost: Callable[[Usage], None]) -> None:
         self.pending = Request("", {}, b"")
         self.response: Response | None = None
         """The last attempt's, if that was a whole reply or had an error's status."""
         self._model = model
-        self._wire = wire_of(model)
+        self._provider = api_of(model)
         self._on_lost = on_lost
         self._client = httpx2.Client(follow_redirects=False)
         self._events: list[Event] = []
@@ -80,7 +80,7 @@ class _Passage:
         sent: list[str] = []
         try:
             with closing(read_events(partial(self._send, limits.silence), limits)) as events:
-                reply = self._wire.read(self._noted(events, sent))
+                reply = self._provider.read(self._noted(events, sent))
         except Exception:
             self._count_the_unfinished()
             raise
@@ -95,7 +95,7 @@ class _Passage:
 
     def _count_the_unfinished(self) -> None:
         events, self._events = self._events, []
-        if (usage := self._wire.usage_so_far(events)) != Usage():
+        if (usage := self._provider.usage_so_far(events)) != Usage():
             self._on_lost(usage)
 
     def _noted(self, events: Iterable[Event], sent: list[str]) -> Iterator[Event]:
@@ -112,8 +112,8 @@ class _Passage:
         headers = {name: text for name, text in request.headers.items() if name not in _NOT_PASSED_ON}
         with self._client.stream(
             "POST",
-            self._wire.url + (f"?{request.query}" if request.query else ""),
-            headers=headers | self._wire.login,
+            self._provider.url + (f"?{request.query}" if request.query else ""),
+            headers=headers | self._provider.login,
             content=request.content,
             timeout=timeout,
         ) as response:

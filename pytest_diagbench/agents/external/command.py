@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 
 from pytest_diagbench.agents.external.command_line import SHELL, check_command
 from pytest_diagbench.agents.external.output_limit import FLOOD, FLOODED
-from pytest_diagbench.agents.external.subprocess_runner import Child, contained
+from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, start_agent_process
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.files import decode
 from pytest_diagbench.engines import get_engine
@@ -53,7 +53,7 @@ def command(line: str, here: Path, model: Model | None) -> Agent:
                 env = _environment(brief, model, url) | _lay_out(folder, brief)
                 data = brief.as_data() | {"prompt": transcript.prompt} | _particulars(model, url)
                 child = stack.enter_context(
-                    contained([*SHELL, line], env, f"{json.dumps(data)}\n", here, folder)
+                    start_agent_process([*SHELL, line], env, f"{json.dumps(data)}\n", here, folder)
                 )
             except OSError as error:
                 raise HarnessError(f"could not run the agent's command: {error}") from None
@@ -117,7 +117,7 @@ def _lay_out(folder: Path, brief: Brief) -> dict[str, str]:
     }
 
 
-def _await_end(child: Child, tools: Tools) -> int | None:
+def _await_end(child: AgentProcess, tools: Tools) -> int | None:
     """The command's exit status, or None if it has to be stopped."""
     while (status := child.status) is None:
         if child.written > FLOOD or not tools.seconds_left:

@@ -10,8 +10,8 @@ from pathlib import Path
 
 import psutil
 
-from pytest_diagbench.agents.external.children import Children
 from pytest_diagbench.agents.external.output_limit import CapturedOutput, CaptureFiles, limited_printing
+from pytest_diagbench.agents.external.subprocess_runner import Reaper
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.episode.agent_thread import OwnAgent, supervise
 from pytest_diagbench.episode.brief import Brief
@@ -62,7 +62,7 @@ def function_kind(function: object, origin: str, capture_files: CaptureFiles) ->
     def with_its(model: Model | None) -> OwnAgent:
         return lambda brief, tools: function(brief, tools, **({"model": model} if takes_model else {}))
 
-    return AgentKind(lambda case, model: _contained(with_its(model), capture_files), accepts_model=True)
+    return AgentKind(lambda case, model: _supervised(with_its(model), capture_files), accepts_model=True)
 
 
 def _takes_model(function: Callable[..., object], origin: str) -> bool:
@@ -80,28 +80,28 @@ def _takes_model(function: Callable[..., object], origin: str) -> bool:
     return takes_model
 
 
-def _contained(function: OwnAgent, capture_files: CaptureFiles) -> Agent:
+def _supervised(function: OwnAgent, capture_files: CaptureFiles) -> Agent:
     """The environment, the streams and the children are the process's, which runs one item at a time."""
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
         earlier = set(psutil.Process().children())
         try:
-            children = Children()
+            reaper = Reaper()
         except OSError as error:
             raise HarnessError(f"could not start the process that watches the agent's own: {error}") from None
-        os.environ.update(children.mark)
+        os.environ.update(reaper.mark)
         captured = CapturedOutput(capture_files())
         try:
             with limited_printing(sys.stdout, sys.stderr):
                 returned = supervise(function, brief, tools, captured.alarm)
         except BaseException:
-            children.end(also=set(psutil.Process().children()) - earlier)
+            reaper.end(also=set(psutil.Process().children()) - earlier)
             raise
         finally:
             # After a clean return they may be helpers that the next episode needs.
-            children.release()
+            reaper.release()
             captured.trim()
-            for variable in children.mark:
+            for variable in reaper.mark:
                 os.environ.pop(variable, None)
         return accept(returned, tools.transcript)
 

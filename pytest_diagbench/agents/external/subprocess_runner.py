@@ -1,26 +1,76 @@
 """An agent's program, which ends with all of its own processes when we leave the block or are killed."""
 
 import os
+import secrets
 import selectors
 import socket
 import subprocess
+import sys
 import tempfile
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
-from pytest_diagbench.agents.external.children import Children
+import psutil
+
 from pytest_diagbench.agents.external.output_limit import KEPT
+from pytest_diagbench.backends import reaper
 from pytest_diagbench.clipping import ClippedStream
 from pytest_diagbench.errors import HarnessError
 
 _TAIL = 4000
 _WHOLE_PIPE = 1 << 20
+_CLEARING_SECONDS = 30
+# The reaper has its command's environment, in which Python may not find the installed packages.
+_LAUNCH = (
+    "import runpy, sys; sys.path.append(sys.argv.pop(1)); "
+    "runpy.run_path(sys.argv.pop(1), run_name='__main__')"
+)
 
 
-class Child:
+class Reaper:
+    """Put `mark` in the environment of each process that is to be ended."""
+
+    def __init__(self, *job: str | Path, **options: Any) -> None:
+        """`job` is the reaper's folder and command, if it has any. `options` are those of `Popen`."""
+        self._variable = f"DIAGBENCH_AGENT_{secrets.token_hex(8).upper()}"
+        self.mark = {self._variable: "1"}
+        self.lifeline, theirs = socket.socketpair()
+        python = [sys.executable, "-I", "-S", "-c", _LAUNCH, str(Path(psutil.__file__).parents[1])]
+        options = {**dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL), **options}
+        with theirs:
+            try:
+                self.process: subprocess.Popen[Any] = subprocess.Popen(
+                    [*python, reaper.__file__, str(theirs.fileno()), self._variable, *job],
+                    **options,
+                    pass_fds=[theirs.fileno()],
+                    # A signal to our process group must not end it before it has cleared up.
+                    start_new_session=True,
+                )
+            except BaseException:
+                self.lifeline.close()
+                raise
+
+    def end(self, *, also: Collection[psutil.Process] = ()) -> None:
+        # Closing would not do if a fork of ours held a copy.
+        self.lifeline.shutdown(socket.SHUT_WR)
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(_CLEARING_SECONDS)
+        # The reaper may have been stopped or killed.
+        reaper.end_marked(self._variable, self.process.pid, also)
+        self.process.kill()
+        self.process.wait()
+
+    def release(self) -> None:
+        """Let those live on that have not been ended."""
+        self.process.kill()
+        self.process.wait()
+        self.lifeline.close()
+
+
+class AgentProcess:
     def __init__(self, pipe: IO[bytes], lifeline: socket.socket) -> None:
         self._output = ClippedStream(KEPT)
         self._status: int | None = None
@@ -49,7 +99,7 @@ class Child:
         return self._output.tail(_TAIL)
 
     def _read(self) -> None:
-        """Until the warden has gone. A process that can't be killed may hold the pipe open for ever."""
+        """Until the reaper has gone. A process that can't be killed may hold the pipe open for ever."""
         with selectors.PollSelector() as selector, suppress(ConnectionError):
             selector.register(self._pipe, selectors.EVENT_READ)
             selector.register(self._lifeline, selectors.EVENT_READ)
@@ -73,20 +123,20 @@ class Child:
 
 
 @contextmanager
-def contained(
+def start_agent_process(
     command: Sequence[str], env: Mapping[str, str], stdin: str, cwd: Path, scratch: Path
-) -> Iterator[Child]:
+) -> Iterator[AgentProcess]:
     """`env` is all of its environment. Its processes and the folder `scratch` go when the block ends."""
     with tempfile.TemporaryFile() as given:
         given.write(stdin.encode(errors="backslashreplace"))
         given.seek(0)
-        children = Children(
+        watcher = Reaper(
             scratch, *command, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=env, cwd=cwd
         )
-    assert children.warden.stdout
+    assert watcher.process.stdout
     with ExitStack() as stack:
-        stack.callback(children.release)
-        child = Child(stack.enter_context(children.warden.stdout), children.lifeline)
+        stack.callback(watcher.release)
+        child = AgentProcess(stack.enter_context(watcher.process.stdout), watcher.lifeline)
         try:
             try:
                 child.reader.start()
@@ -95,4 +145,4 @@ def contained(
             stack.callback(child.reader.join)
             yield child
         finally:
-            children.end()
+            watcher.end()

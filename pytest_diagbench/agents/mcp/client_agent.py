@@ -30,18 +30,18 @@ def specs_ahead(case: Case, terms: Terms) -> Sequence[ToolSpec]:
     return [BRIEF, *tool_specs(live=live, telemetry=terms.tier != "none")]
 
 
-class Visitor:
+class ClientAgent:
     """The server's threads use `call` and `leave`. The rest is for the episode's thread."""
 
     def __init__(self) -> None:
         self._inbox = Inbox()
         self._has_called = self._has_begun = False
-        self._stirred, self._ready, self._concluded, self._left = (threading.Event() for _ in range(4))
+        self._called_or_left, self._ready, self._concluded, self._left = (threading.Event() for _ in range(4))
         self._conclusion = OVER
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Observation:
         self._has_called = True
-        self._stirred.set()
+        self._called_or_left.set()
         if not self._ready.wait(PATIENCE):
             return Observation(
                 "not run: the incident is still being set up, and your clock has not started. Call again.",
@@ -61,11 +61,11 @@ class Visitor:
 
     def leave(self) -> None:
         self._left.set()
-        self._stirred.set()
+        self._called_or_left.set()
 
     def arrives(self) -> bool:
         """Wait for the first call. False if the client leaves without one."""
-        self._stirred.wait()
+        self._called_or_left.wait()
         return self._has_called
 
     def agent(self, brief: Brief, tools: Tools) -> None:

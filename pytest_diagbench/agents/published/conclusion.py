@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from pydantic import Field
 
-from pytest_diagbench.agents.published.stages import Form, Panel, Stage
+from pytest_diagbench.agents.published.stages import Form, Stage, StageRunner
 from pytest_diagbench.cases.files import suggest
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.submission import Submission
@@ -18,7 +18,7 @@ _FENCED = re.compile(r"\s*```\w*\n(.*?)\n?```\s*", re.DOTALL)
 LONGEST_QUOTE = 12_000
 
 
-class Claim(Lenient):
+class _Claim(Lenient):
     code: str = Field(description="A code from the catalogue.")
     objects: list[str] = Field(
         default=[],
@@ -26,10 +26,12 @@ class Claim(Lenient):
     )
 
 
-class Diagnosis(Form):
+class DiagnosisForm(Form):
     # First, so that the model has argued before it names the causes.
     report: str = Field(default="", description="Markdown: cause, evidence, the repair and its risks.")
-    causes: list[Claim] = Field(description="The main one first. Wrong extra causes and objects cost points.")
+    causes: list[_Claim] = Field(
+        description="The main one first. Wrong extra causes and objects cost points."
+    )
 
     def unknown_codes(self, catalogue: Mapping[str, str]) -> str:
         codes = [claim.code.strip().lower() for claim in self.causes]
@@ -41,7 +43,7 @@ class Diagnosis(Form):
         return f"Causes: {causes or 'none'}\n\n{self.report}"[:LONGEST_QUOTE]
 
 
-class Report(Diagnosis):
+class Report(DiagnosisForm):
     """Hand in the final diagnosis, which is graded."""
 
     tool = "write_report"
@@ -60,11 +62,11 @@ def closing_forms(brief: Brief) -> list[type[Form]]:
 
 
 def conclude(
-    panel: Panel, prompt: str = "", evidence: str = "", draft: Diagnosis | None = None
+    stages: StageRunner, prompt: str = "", evidence: str = "", draft: DiagnosisForm | None = None
 ) -> Submission:
     """Hold both stages. `evidence` is what the opening lacks, and `draft` stands in for a missing report."""
-    brief, transcript = panel.brief, panel.tools.transcript
-    reported = panel.hold(
+    brief, transcript = stages.brief, stages.tools.transcript
+    reported = stages.run(
         Stage("report", Report, prompt, objection=lambda report: report.unknown_codes(brief.catalogue))
     )
     if not reported.answer:
@@ -74,7 +76,7 @@ def conclude(
     if brief.task != "repair" or not (causes or report.report.strip()):
         return Submission(causes, report.report)
     request = render(__package__, "script_stage.md", brief=brief, report=report, evidence=evidence)
-    scripted = panel.hold(Stage("script", Script, request))
+    scripted = stages.run(Stage("script", Script, request))
     if not scripted.answer:
         transcript.ending = transcript.ending or f"no script: {scripted.ending}"
         return Submission(causes, report.report)

@@ -6,11 +6,11 @@ It follows the DBAIOps method. `docs/reference/published-methods.md` lists the d
 from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_diagbench.agents.published.conclusion import closing_forms, conclude
-from pytest_diagbench.agents.published.inspection import Examiner
+from pytest_diagbench.agents.published.inspection import Inspector
 from pytest_diagbench.agents.published.knowledge_base import match
-from pytest_diagbench.agents.published.metric_rules import Anomaly, anomalies, captured_samples
+from pytest_diagbench.agents.published.metric_rules import AbnormalMetric, anomalies, captured_samples
 from pytest_diagbench.agents.published.probes import probes
-from pytest_diagbench.agents.published.stages import Panel, quoted
+from pytest_diagbench.agents.published.stages import StageRunner, quoted
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import RetrievalEvent
 from pytest_diagbench.episode.lifecycle import Agent
@@ -30,20 +30,20 @@ def dbaiops(model: Model) -> Agent:
             in_time = tools.seconds_left > _KEEP * brief.limits.seconds
             return brief.task == "repair" and tools.steps_left > 0 and in_time
 
-        examiner = Examiner(brief, tools)
+        inspector = Inspector(brief, tools)
         evidence, samples = dict(brief.telemetry), captured_samples(brief.telemetry)
-        parts = examiner.snapshot()
+        parts = inspector.snapshot()
         while may_look() and (part := next(parts, None)):
             evidence[part[0]] = part[1]
         if may_look():
-            samples.append(examiner.metrics())
+            samples.append(inspector.metrics())
 
         abnormal = list(anomalies(samples))
         entries = match(brief.engine, *_queries(brief, evidence, abnormal), limit=MATCHES)
         tools.transcript.add(RetrievalEvent([entry.title for entry in entries]))
         for entry in entries:
             if may_look():
-                evidence[f"live evidence for: {entry.title}"] = examiner.query(entry.sql[brief.engine]).text
+                evidence[f"live evidence for: {entry.title}"] = inspector.query(entry.sql[brief.engine]).text
 
         opening = render(
             __package__,
@@ -53,14 +53,16 @@ def dbaiops(model: Model) -> Agent:
             abnormal=abnormal,
             entries=entries,
         )
-        panel = Panel(model, brief, tools, render(__package__, "dbaiops.md"), opening, closing_forms(brief))
-        panel.open()
-        return conclude(panel)
+        stages = StageRunner(
+            model, brief, tools, render(__package__, "dbaiops.md"), opening, closing_forms(brief)
+        )
+        stages.begin()
+        return conclude(stages)
 
     return agent
 
 
-def _queries(brief: Brief, evidence: Mapping[str, str], abnormal: Sequence[Anomaly]) -> Iterator[str]:
+def _queries(brief: Brief, evidence: Mapping[str, str], abnormal: Sequence[AbnormalMetric]) -> Iterator[str]:
     """Whole files would match every entry by their column names, so only telling text is searched for."""
     yield brief.ticket
     yield from (anomaly.rule.meaning for anomaly in abnormal)

@@ -19,7 +19,7 @@ _MOST_PLANS = 8
 _LITERAL = re.compile(r"[eE]?'|\$\w*\$")
 
 
-class Examiner:
+class Inspector:
     """Each method costs a step, and after an error as `app` another. With none left, the result says so."""
 
     def __init__(self, brief: Brief, tools: Tools) -> None:

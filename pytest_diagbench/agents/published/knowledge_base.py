@@ -7,7 +7,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from pytest_diagbench.agents.published.retrieval import Index
+from pytest_diagbench.agents.published.retrieval import SearchIndex
 from pytest_diagbench.cases.files import YamlFile
 from pytest_diagbench.cases.schema import Code, Record, Text
 from pytest_diagbench.llm.prompts import render
@@ -15,7 +15,7 @@ from pytest_diagbench.llm.prompts import render
 KNOWLEDGE = Path(__file__).with_name("knowledge")
 
 
-class _Written(Record):
+class _EntryFields(Record):
     title: Text
     code: Code
     symptoms: Text
@@ -29,27 +29,29 @@ class _Written(Record):
 
 class _File(Record):
     format: Literal["1"]
-    entries: tuple[_Written, ...]
+    entries: tuple[_EntryFields, ...]
 
 
-class Entry(_Written):
+class KnowledgeEntry(_EntryFields):
     category: str
 
     def shown(self, engine: str) -> str:
         return render(__package__, "entry.md", entry=self, engine=engine)
 
 
-def read_entries(path: Path) -> list[Entry]:
-    return [Entry(**dict(entry), category=path.stem) for entry in YamlFile(path).parse(_File).entries]
+def read_entries(path: Path) -> list[KnowledgeEntry]:
+    return [
+        KnowledgeEntry(**dict(entry), category=path.stem) for entry in YamlFile(path).parse(_File).entries
+    ]
 
 
 @cache
-def entries() -> tuple[Entry, ...]:
+def entries() -> tuple[KnowledgeEntry, ...]:
     paths = sorted((KNOWLEDGE / "entries").glob("*.yaml"))
     return tuple(entry for path in paths for entry in read_entries(path))
 
 
-def match(engine: str, *queries: str, limit: int, categories: Collection[str] = ()) -> list[Entry]:
+def match(engine: str, *queries: str, limit: int, categories: Collection[str] = ()) -> list[KnowledgeEntry]:
     """The engine's entries that fit best, in `categories` if any are given."""
     return _index(engine).search(
         *queries, limit=limit, where=lambda entry: not categories or entry.category in categories
@@ -57,9 +59,9 @@ def match(engine: str, *queries: str, limit: int, categories: Collection[str] = 
 
 
 @cache
-def _index(engine: str) -> Index[Entry]:
+def _index(engine: str) -> SearchIndex[KnowledgeEntry]:
     # A query describes what was seen, so the symptoms count twice and the repair not at all.
-    return Index(
+    return SearchIndex(
         (entry for entry in entries() if engine in entry.sql),
         lambda entry: " ".join([entry.title, entry.symptoms, entry.symptoms, entry.evidence, entry.cause]),
     )

@@ -24,7 +24,7 @@ class Rule(Record):
 
 
 @dataclass(frozen=True)
-class Anomaly:
+class AbnormalMetric:
     rule: Rule
     worst: float
     abnormal: int
@@ -45,13 +45,13 @@ def captured_samples(telemetry: Mapping[str, str]) -> list[Sample]:
     return list(csv.DictReader(telemetry.get("metrics.csv", "").splitlines()))
 
 
-def anomalies(samples: Sequence[Sample]) -> Iterator[Anomaly]:
+def anomalies(samples: Sequence[Sample]) -> Iterator[AbnormalMetric]:
     for rule in rules():
         values = list(_values(rule, samples))
         high = [value for value in values if value >= rule.at_least]
         low = [value for value in values if value <= rule.at_most]
         if high or low:
-            yield Anomaly(rule, max(high) if high else min(low), len(high or low), len(values))
+            yield AbnormalMetric(rule, max(high) if high else min(low), len(high or low), len(values))
 
 
 def _values(rule: Rule, samples: Iterable[Sample]) -> Iterator[float]:

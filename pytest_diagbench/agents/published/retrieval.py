@@ -34,7 +34,7 @@ def terms(text: str) -> list[str]:
     return [_ENDING.sub("", word) for word in words if len(word) > 1 and word not in _STOP_WORDS]
 
 
-class Index(Generic[Document]):
+class SearchIndex(Generic[Document]):
     def __init__(self, documents: Iterable[Document], text_of: Callable[[Document], str]) -> None:
         from rank_bm25 import BM25Plus  # It imports numpy.
 

@@ -54,7 +54,7 @@ class Stage(Generic[F]):
 
 
 @dataclass(frozen=True)
-class Outcome(Generic[F]):
+class StageResult(Generic[F]):
     answer: F | None
     ending: Ending
     prose: str = ""
@@ -62,7 +62,7 @@ class Outcome(Generic[F]):
 
 
 @dataclass(frozen=True)
-class Panel:
+class StageRunner:
     """One episode's model, with what every stage's request begins with."""
 
     model: Model
@@ -72,7 +72,7 @@ class Panel:
     opening: str
     forms: Sequence[type[Form]]
 
-    def open(self) -> None:
+    def begin(self) -> None:
         self.tools.transcript.prompt = self.opening
         functions = [form.spec().as_function() for form in self.forms]
         self.tools.transcript.add(SystemEvent(self.system, functions))
@@ -80,31 +80,31 @@ class Panel:
     def seconds_for(self, keep: float) -> float:
         return max(self.tools.seconds_left - keep * self.brief.limits.seconds, 0)
 
-    def hold(self, stage: Stage[F]) -> Outcome[F]:
+    def run(self, stage: Stage[F]) -> StageResult[F]:
         """A model's failures end the stage with no answer. A provider's are raised."""
         if not self.seconds_for(stage.keep):
-            return Outcome(None, Ending.OUT_OF_TIME)
-        sitting = _Sitting(self, stage)
-        sitting.note(StageEvent(stage.prompt))
+            return StageResult(None, Ending.OUT_OF_TIME)
+        host = _StageHost(self, stage)
+        host.note(StageEvent(stage.prompt))
         ending = run_loop(
             self.model,
             self.system,
             self.opening,
-            sitting,
-            sitting.hear,
+            host,
+            host.record_reply,
             sequel=stage.prompt,
             patience=self.brief.limits.seconds,
         )
-        return Outcome(sitting.answer, ending, max(sitting.texts, key=len, default=""))
+        return StageResult(host.answer, ending, max(host.texts, key=len, default=""))
 
 
-class _Sitting(Generic[F]):
+class _StageHost(Generic[F]):
     """The `ToolHost` of one stage. Its calls are not the episode's steps, but instruments spend those."""
 
-    def __init__(self, panel: Panel, stage: Stage[F]) -> None:
-        self._panel, self._stage = panel, stage
+    def __init__(self, stages: StageRunner, stage: Stage[F]) -> None:
+        self._stages, self._stage = stages, stage
         self._speaker: dict[str, Any] = {"stage": stage.name, "expert": stage.expert or None}
-        self.specs = [form.spec() for form in panel.forms]
+        self.specs = [form.spec() for form in stages.forms]
         self.steps_left = stage.calls
         self.finished = False
         self.answer: F | None = None
@@ -112,24 +112,24 @@ class _Sitting(Generic[F]):
 
     @property
     def seconds_left(self) -> float:
-        return self._panel.seconds_for(self._stage.keep)
+        return self._stages.seconds_for(self._stage.keep)
 
     def refund(self, seconds: float) -> None:
-        self._panel.tools.refund(seconds)
+        self._stages.tools.refund(seconds)
 
     def note(self, event: Event) -> None:
-        self._panel.tools.transcript.add(replace(event, **self._speaker))
+        self._stages.tools.transcript.add(replace(event, **self._speaker))
 
-    def hear(self, reply: Reply) -> None:
+    def record_reply(self, reply: Reply) -> None:
         # The length of a stage's first request is our choice, and not something that the model used up.
         if reply.stop is Stop.CONTEXT_FULL and not reply.usage.output_tokens and not self.texts:
             raise ProviderError(
-                f"the prompt of the stage `{self._stage.name}` is too long for {self._panel.model}; "
+                f"the prompt of the stage `{self._stage.name}` is too long for {self._stages.model}; "
                 f"lower --diag-telemetry-budget ({reply.text})"
             )
         self.texts.append(reply.text if reply.stop in (Stop.COMPLETE, Stop.TRUNCATED) else "")
         calls = [{"name": call.name, "arguments": call.arguments} for call in reply.tool_calls]
-        self._panel.tools.transcript.record(reply, calls=calls, **self._speaker)
+        self._stages.tools.transcript.record(reply, calls=calls, **self._speaker)
 
     def call(self, name: str, arguments: Mapping[str, Any] | str) -> Observation:
         try:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain, zip_longest
 
-from pytest_diagbench.agents.published.retrieval import Index, terms
+from pytest_diagbench.agents.published.retrieval import SearchIndex, terms
 from pytest_diagbench.authoring.definitions.anomalies import SingleAnomaly
 from pytest_diagbench.authoring.definitions.composition import Definition, shortened
 from pytest_diagbench.authoring.definitions.signals import cached_signals
@@ -24,7 +24,7 @@ def expand(bench: Bench, engine: str, definition: Definition, n: int) -> list[De
     narrowed = definition.on(engine)
     if n == 0:
         return []
-    index = Index(cached_signals(bench, get_engine(engine)), _text)
+    index = SearchIndex(cached_signals(bench, get_engine(engine)), _text)
     best = _in_turn(_matches(index, anomaly, n) for anomaly in definition.anomalies)
     return [_hinted(narrowed, signal) for signal in best[:n]]
 
@@ -33,7 +33,7 @@ def _text(signal: Signal) -> str:
     return f"{signal.name} {signal.text}"
 
 
-def _matches(index: Index[Signal], anomaly: SingleAnomaly, limit: int) -> list[Signal]:
+def _matches(index: SearchIndex[Signal], anomaly: SingleAnomaly, limit: int) -> list[Signal]:
     """Return the signals that fit an anomaly.
 
     Messages are so short that one rare word can clear the index's floor, so more must be in common.

@@ -13,7 +13,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pytest_diagbench.backends.box import SupervisedBox
 from pytest_diagbench.backends.docker.container import Container
 from pytest_diagbench.backends.proxy import Proxy
-from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Stream
+from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, TunnelStream
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -86,7 +86,7 @@ class DockerBox(SupervisedBox):
         return {"status": _CANNOT_START, "errors": f"can't start: {cause}"}
 
 
-def _join_standard_streams(stream: Stream, *, raw: bool) -> None:
+def _join_standard_streams(stream: TunnelStream, *, raw: bool) -> None:
     """Copy both ways until the program ends. With `raw`, its own terminal handles keys such as Ctrl-C."""
     sys.stdout.flush()
     with ExitStack() as stack:
@@ -105,7 +105,7 @@ def _join_standard_streams(stream: Stream, *, raw: bool) -> None:
                 screen.flush()
 
 
-def _forward_input(stream: Stream, done: int) -> None:
+def _forward_input(stream: TunnelStream, done: int) -> None:
     with suppress(OSError):
         while done not in select.select([_STDIN, done], [], [])[0] and (keys := os.read(_STDIN, CHUNK_BYTES)):
             stream.sendall(keys)

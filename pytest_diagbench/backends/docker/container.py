@@ -9,7 +9,7 @@ from typing import Any
 from docker.errors import DockerException
 from docker.types import LogConfig
 
-from pytest_diagbench.backends.docker.daemon import Daemon, explained
+from pytest_diagbench.backends.docker.daemon import Daemon, docker_errors
 from pytest_diagbench.backends.docker.ownership import labels
 
 CPUS = 2
@@ -36,7 +36,7 @@ class Container:
             mounts[f"{root}/{folder}"] = f"size={size},uid={USER},gid={USER},mode=0700"
         # Not DockerContainer, which would start Ryuk: that needs a registry, holds the engine's socket and
         # publishes a port on every interface. Nor could it attach before the start.
-        with explained("create a container"):
+        with docker_errors("create a container"):
             self._container = daemon.testcontainers.create(
                 image,
                 labels=labels(),
@@ -63,7 +63,7 @@ class Container:
         self._attachment: Any = None
         self._socket: Any = None
         try:
-            with explained("start a container"):
+            with docker_errors("start a container"):
                 # Attached first, so that there is no moment at which it runs and wouldn't notice our death.
                 streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
                 self._attachment = self._container.attach_socket(params=streams)

@@ -42,13 +42,13 @@ class Daemon:
             raise HarnessError(
                 f"no Docker engine at {address}: {cause}.\n{remedy}; {WITHOUT_DOCKER}"
             ) from None
-        require_fit(facts)
+        require_supported(facts)
         self.cpus: int = facts["NCPU"]
         self.subdir = _SUBDIRS[facts["Architecture"]]
         """conda-forge's name for the engine's platform, which need not be this host's."""
 
 
-def require_fit(facts: Mapping[str, Any]) -> None:
+def require_supported(facts: Mapping[str, Any]) -> None:
     """Refuse an engine that, by its own account, can't run our images or can't confine them."""
     if facts["OSType"] != "linux" or facts["Architecture"] not in _SUBDIRS:
         raise HarnessError(
@@ -63,7 +63,7 @@ def require_fit(facts: Mapping[str, Any]) -> None:
 
 
 @contextmanager
-def explained(purpose: str) -> Iterator[None]:
+def docker_errors(purpose: str) -> Iterator[None]:
     try:
         yield
     except (DockerException, OSError) as error:

@@ -11,7 +11,7 @@ from docker.errors import ImageNotFound
 
 from pytest_diagbench.backends.box import SUPERVISOR_FILES
 from pytest_diagbench.backends.docker.address import WITHOUT_DOCKER
-from pytest_diagbench.backends.docker.daemon import Daemon, explained
+from pytest_diagbench.backends.docker.daemon import Daemon, docker_errors
 from pytest_diagbench.backends.install import Target, install
 from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.engines.engine import Engine
@@ -56,7 +56,7 @@ class Images:
         return tag
 
     def _exists(self, tag: str) -> bool:
-        with explained("look for an image"):
+        with docker_errors("look for an image"):
             try:
                 self._daemon.testcontainers.client.images.get(tag)
             except ImageNotFound:
@@ -70,7 +70,7 @@ class Images:
             "server": self._install(engine.name, engine.packages, SERVER_PREFIX),
         }
         self._progress(f"building the image {tag} (once)")
-        with tempfile.TemporaryFile(dir=self._cache.root) as context, explained(f"build {tag}"):
+        with tempfile.TemporaryFile(dir=self._cache.root) as context, docker_errors(f"build {tag}"):
             with tarfile.open(fileobj=context, mode="w") as archive:
                 for name, path in {**self._files, **prefixes}.items():
                     archive.add(path if path.is_dir() else path.resolve(), name, filter=_for_anyone)

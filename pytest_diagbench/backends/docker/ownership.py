@@ -16,7 +16,7 @@ from typing import Any
 import psutil
 from docker.errors import APIError
 
-from pytest_diagbench.backends.docker.daemon import Daemon, explained
+from pytest_diagbench.backends.docker.daemon import Daemon, docker_errors
 from pytest_diagbench.cache.store import content_hash
 
 LABEL = "pytest-diagbench"
@@ -30,7 +30,7 @@ def labels() -> dict[str, str]:
 
 
 def sweep(daemon: Daemon) -> None:
-    with explained("list containers"):
+    with docker_errors("list containers"):
         for container in daemon.api.containers(all=True, filters={"label": f"{LABEL}=server"}):
             if is_abandoned(container, time.time()):
                 with suppress(APIError):  # Another run is sweeping too.

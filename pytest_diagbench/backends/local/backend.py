@@ -92,7 +92,8 @@ class LocalBackend:
             for target, text in contents.items():
                 # Not os.memfd_create, which conda's builds of Python lack.
                 file = stack.enter_context(tempfile.TemporaryFile())
-                os.pwrite(file.fileno(), text.encode(), 0)
+                file.write(text.encode())
+                file.seek(0)
                 files.append(file.fileno())
                 command += ["--perms", "0444", "--ro-bind-data", str(file.fileno()), target]
             command += ["--remount-ro", "/", f"{tools}/bin/python", "-I", "-B", "/init"]

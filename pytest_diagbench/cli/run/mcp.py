@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from pytest_diagbench.agents.mcp.client_agent import Visitor, specs_ahead
+from pytest_diagbench.agents.mcp.client_agent import ClientAgent, specs_ahead
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, lazy_bench, tell
@@ -77,7 +77,7 @@ def run(options: argparse.Namespace) -> int:
     stored = options.out and ServedRun(options.out, options.name, options.backend, case, options.seed, terms)
     if sys.stdin.isatty():
         tell("waiting for an MCP client on standard input; this command belongs in a client's settings")
-    visitor = Visitor()
+    visitor = ClientAgent()
     return _outliving_the_client(lambda: _serve(options, case, terms, visitor, stored), visitor.leave)
 
 
@@ -119,7 +119,7 @@ def _outliving_the_client(work: Callable[[], int], on_gone: Callable[[], None]) 
 
 
 def _serve(
-    options: argparse.Namespace, case: Case, terms: Terms, visitor: Visitor, stored: ServedRun | None
+    options: argparse.Namespace, case: Case, terms: Terms, visitor: ClientAgent, stored: ServedRun | None
 ) -> int:
     from pytest_diagbench.agents.mcp.server import mcp_server, serve_stdio
 
@@ -143,7 +143,7 @@ def _serve(
 
 
 def _play(
-    options: argparse.Namespace, case: Case, terms: Terms, visitor: Visitor, stored: ServedRun | None
+    options: argparse.Namespace, case: Case, terms: Terms, visitor: ClientAgent, stored: ServedRun | None
 ) -> bool:
     started = time.monotonic()
     is_live = (terms.task or case.spec.task) == "repair"

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from pytest_diagbench.agents.builtin.listing import BUILT_IN
+from pytest_diagbench.agents.registry import BUILT_IN
 from pytest_diagbench.errors import UsageError
 from tests.support.cases import ENGINES, blocked_case_files, write_files
 from tests.support.coding_agents import DIAGNOSIS, KEY, ours, submit
@@ -94,9 +94,7 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch, agent, module):
 
 
 def test_no_run_pays_for_importing_what_these_agents_need():
-    code = (
-        "import sys, pytest_diagbench.cli.main, pytest_diagbench.agents.builtin.listing; print(*sys.modules)"
-    )
+    code = "import sys, pytest_diagbench.cli.main, pytest_diagbench.agents.registry; print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", code).stdout.split())
     assert "pytest_diagbench.agents.coding.codex" in loaded
     assert not loaded & {

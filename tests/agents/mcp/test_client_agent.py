@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from pytest_diagbench.agents.mcp import client_agent as module
-from pytest_diagbench.agents.mcp.client_agent import Visitor, specs_ahead
+from pytest_diagbench.agents.mcp.client_agent import ClientAgent, specs_ahead
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.llm.tools import Observation
@@ -17,27 +17,27 @@ from tests.support.waiting import eventually
 
 def test_no_call_waits_for_set_up_or_grading_and_neither_is_on_the_clock(monkeypatch):
     monkeypatch.setattr(module, "PATIENCE", 0)
-    visitor, desk, monotonic = Visitor(), Desk.of(), module.time.monotonic
-    assert "still being set up" in visitor.call("submit", DIAGNOSIS).text
+    client, desk, monotonic = ClientAgent(), Desk.of(), module.time.monotonic
+    assert "still being set up" in client.call("submit", DIAGNOSIS).text
     with ThreadPoolExecutor() as pool:
-        working = pool.submit(visitor.agent, desk.brief, desk.tools)
+        working = pool.submit(client.agent, desk.brief, desk.tools)
         try:
-            eventually(visitor._ready.is_set)
+            eventually(client._ready.is_set)
             monkeypatch.setattr(module.time, "monotonic", lambda: monotonic() + 1e6)
-            assert visitor.call("brief", {}).text == desk.brief.prompt
-            assert visitor.call("submit", DIAGNOSIS).text.startswith("submitted\n\nGrading goes on")
+            assert client.call("brief", {}).text == desk.brief.prompt
+            assert client.call("submit", DIAGNOSIS).text.startswith("submitted\n\nGrading goes on")
         finally:
-            visitor.leave()
+            client.leave()
         working.result()
-    visitor.conclude(Observation("the verdict"))
-    assert (visitor.call("brief", {}).text, desk.tools.budget.steps_used) == ("the verdict", 0)
+    client.conclude(Observation("the verdict"))
+    assert (client.call("brief", {}).text, desk.tools.budget.steps_used) == ("the verdict", 0)
 
 
 def test_a_client_that_gave_up_during_set_up_is_not_graded():
-    visitor, desk = Visitor(), Desk.of()
-    visitor.leave()
+    client, desk = ClientAgent(), Desk.of()
+    client.leave()
     with pytest.raises(HarnessError, match="left while the incident was being set up"):
-        visitor.agent(desk.brief, desk.tools)
+        client.agent(desk.brief, desk.tools)
 
 
 def test_the_tools_that_are_announced_are_those_of_the_episode(bench, tmp_path):

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pytest_diagbench.agents.published.dbot import dbot
+from pytest_diagbench.agents.published.dbot.method import dbot
 from pytest_diagbench.agents.published.dbot.search import DEPTH
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import script_for

@@ -5,15 +5,15 @@ import re
 import pytest
 
 from pytest_diagbench.agents.published.dbot.experts import experts
-from pytest_diagbench.agents.published.dbot.instruments import AdviseIndexes, Laboratory
-from pytest_diagbench.agents.published.inspection import Examiner
+from pytest_diagbench.agents.published.dbot.instruments import AdviseIndexes, InstrumentSet
+from pytest_diagbench.agents.published.inspection import Inspector
 
 
 @pytest.fixture
 def advice(live_episode):
     episode = live_episode()
-    laboratory = Laboratory(episode.brief, episode.tools, Examiner(episode.brief, episode.tools))
-    return lambda sql: laboratory.use(AdviseIndexes(sql=sql), experts()["index"], leave=0).text
+    instruments = InstrumentSet(episode.brief, episode.tools, Inspector(episode.brief, episode.tools))
+    return lambda sql: instruments.use(AdviseIndexes(sql=sql), experts()["index"], leave=0).text
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ from itertools import islice
 
 import pytest
 
-from pytest_diagbench.agents.published.inspection import Examiner
+from pytest_diagbench.agents.published.inspection import Inspector
 from pytest_diagbench.agents.published.metric_rules import anomalies, captured_samples, rules
 from tests.support.episodes import events_of
 
@@ -37,33 +37,33 @@ def episode(live_episode):
 
 
 @pytest.fixture
-def examiner(episode):
-    return Examiner(episode.brief, episode.tools)
+def inspector(episode):
+    return Inspector(episode.brief, episode.tools)
 
 
-def test_what_could_change_the_server_is_refused_before_it_costs_a_step(episode, examiner):
+def test_what_could_change_the_server_is_refused_before_it_costs_a_step(episode, inspector):
     common = ["DROP TABLE parcels", "SELECT 1; COMMIT; DELETE FROM parcels", "-- nothing"]
-    results = [examiner.query(sql) for sql in [*common, *REFUSED[episode.brief.engine]]]
-    results.append(examiner.plans("ANALYZE DELETE FROM parcels"))
+    results = [inspector.query(sql) for sql in [*common, *REFUSED[episode.brief.engine]]]
+    results.append(inspector.plans("ANALYZE DELETE FROM parcels"))
     assert {(result.is_error, result.text[:8]) for result in results} == {(True, "not run:")}
     assert episode.tools.budget.steps_used == 0
 
 
-def test_a_dangerous_name_in_a_string_is_no_reason_to_refuse(examiner):
-    assert examiner.query("SELECT 'pg_terminate_backend (1), get_lock (2)' LIKE '%lock%'").rows == ((1,),)
+def test_a_dangerous_name_in_a_string_is_no_reason_to_refuse(inspector):
+    assert inspector.query("SELECT 'pg_terminate_backend (1), get_lock (2)' LIKE '%lock%'").rows == ((1,),)
 
 
-def test_the_server_refuses_a_write_inside_a_query_and_the_connection_recovers(episode, examiner):
-    before = examiner.query(TOTAL).rows
-    result = examiner.query(HIDDEN_WRITE[episode.brief.engine])
+def test_the_server_refuses_a_write_inside_a_query_and_the_connection_recovers(episode, inspector):
+    before = inspector.query(TOTAL).rows
+    result = inspector.query(HIDDEN_WRITE[episode.brief.engine])
     assert result.is_error
     assert "read only" in result.text.lower().replace("-", " ")
-    assert not examiner.plans("DELETE FROM parcels").is_error
-    assert examiner.query(TOTAL).rows == before != ()
+    assert not inspector.plans("DELETE FROM parcels").is_error
+    assert inspector.query(TOTAL).rows == before != ()
 
 
-def test_the_snapshot_reads_every_part_without_an_error(episode, examiner):
-    parts = dict(examiner.snapshot())
+def test_the_snapshot_reads_every_part_without_an_error(episode, inspector):
+    parts = dict(inspector.snapshot())
     assert [event["result"] for event in events_of(episode.transcript) if event["is_error"]] == []
     assert len(parts) == episode.tools.budget.steps_used
     assert "helpdesk" in parts["live sessions"]
@@ -72,22 +72,22 @@ def test_the_snapshot_reads_every_part_without_an_error(episode, examiner):
 
 
 def test_after_a_plan_that_fails_the_schema_is_still_read_and_no_transaction_stays_open(episode):
-    examiner = Examiner(replace(episode.brief, workload="SELECT missing FROM parcels"), episode.tools)
-    parts = dict(islice(examiner.snapshot(), 4))
+    inspector = Inspector(replace(episode.brief, workload="SELECT missing FROM parcels"), episode.tools)
+    parts = dict(islice(inspector.snapshot(), 4))
     assert "table parcels (id int" in parts["live schema"]
-    assert examiner.metrics()["idle_in_transaction"] == "0"
+    assert inspector.metrics()["idle_in_transaction"] == "0"
 
 
-def test_live_metrics_have_the_rules_names(examiner):
-    sample = examiner.metrics()
+def test_live_metrics_have_the_rules_names(inspector):
+    sample = inspector.metrics()
     assert set(sample) - {"max_connections"} <= {rule.metric for rule in rules()}
     assert float(sample["connections"]) >= 1
     assert all(float(value) >= 0 for value in sample.values())
 
 
-def test_a_workload_that_fails_is_rolled_back(episode, examiner):
+def test_a_workload_that_fails_is_rolled_back(episode, inspector):
     workload = "BEGIN; UPDATE parcels SET grams = 0 WHERE id = 1; SELECT missing FROM parcels; ROLLBACK;"
-    result = Examiner(replace(episode.brief, workload=workload), episode.tools).try_workload()
+    result = Inspector(replace(episode.brief, workload=workload), episode.tools).try_workload()
     assert result.is_error
     assert "missing" in result.text
     assert episode.tools.sql("SELECT grams FROM parcels WHERE id = 1 FOR UPDATE NOWAIT").rows == ((1,),)
@@ -95,9 +95,9 @@ def test_a_workload_that_fails_is_rolled_back(episode, examiner):
 
 def test_the_workload_is_not_tried_without_a_step_to_roll_back_or_across_sessions(live_episode):
     short, long = live_episode(steps=1), live_episode()
-    assert "two steps" in Examiner(short.brief, short.tools).try_workload().text
+    assert "two steps" in Inspector(short.brief, short.tools).try_workload().text
     stepped = replace(long.brief, workload="-- session: a\nSELECT 1;")
-    assert "several sessions" in Examiner(stepped, long.tools).try_workload().text
+    assert "several sessions" in Inspector(stepped, long.tools).try_workload().text
     assert events_of(short.transcript) == events_of(long.transcript) == []
 
 

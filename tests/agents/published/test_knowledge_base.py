@@ -6,7 +6,7 @@ import pytest
 
 from pytest_diagbench.agents.published.dbot.experts import experts
 from pytest_diagbench.agents.published.dbot.instruments import INSTRUMENTS
-from pytest_diagbench.agents.published.inspection import Examiner
+from pytest_diagbench.agents.published.inspection import Inspector
 from pytest_diagbench.agents.published.knowledge_base import entries, match, read_entries
 from pytest_diagbench.agents.published.metric_rules import rules
 from pytest_diagbench.cases.catalogue import published
@@ -51,8 +51,8 @@ def test_no_entry_names_a_case_or_its_tables():
 
 def test_every_entrys_evidence_query_runs_read_only_on_its_engine(live_episode):
     episode = live_episode(steps=len(entries()))
-    examiner, engine = Examiner(episode.brief, episode.tools), episode.brief.engine
-    results = {e.title: examiner.query(e.sql[engine]) for e in entries() if engine in e.sql}
+    inspector, engine = Inspector(episode.brief, episode.tools), episode.brief.engine
+    results = {e.title: inspector.query(e.sql[engine]) for e in entries() if engine in e.sql}
     assert len(results) >= 100
     assert {title: result.text[-300:] for title, result in results.items() if result.is_error} == {}
 
@@ -100,7 +100,7 @@ def test_a_malformed_file_is_refused_with_its_line(tmp_path, text, problem):
 
 def test_importing_the_agents_loads_neither_the_knowledge_nor_its_libraries():
     code = (
-        "import sys, pytest_diagbench.agents.builtin.listing, pytest_diagbench.agents.published.knowledge_base as base\n"
+        "import sys, pytest_diagbench.agents.registry, pytest_diagbench.agents.published.knowledge_base as base\n"
         "print(base.entries.cache_info().currsize, 'rank_bm25' in sys.modules, 'numpy' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0 False False\n"

@@ -1,4 +1,4 @@
-from pytest_diagbench.agents.published.retrieval import Index
+from pytest_diagbench.agents.published.retrieval import SearchIndex
 
 DOCUMENTS = [
     "the server sorts rows on disk when work_mem is small",
@@ -9,7 +9,7 @@ DOCUMENTS = [
 
 
 def search(*queries, documents=DOCUMENTS, limit=3, **options):
-    return Index(documents, str).search(*queries, limit=limit, **options)
+    return SearchIndex(documents, str).search(*queries, limit=limit, **options)
 
 
 def test_words_match_whatever_their_case_or_ending_and_names_match_in_parts():

@@ -7,8 +7,8 @@ from functools import cache
 from pydantic import Field
 
 from pytest_diagbench.agents.published.knowledge_base import KNOWLEDGE, match
-from pytest_diagbench.agents.published.metric_rules import Anomaly
-from pytest_diagbench.agents.published.stages import Form, Panel, Stage
+from pytest_diagbench.agents.published.metric_rules import AbnormalMetric
+from pytest_diagbench.agents.published.stages import Form, Stage, StageRunner
 from pytest_diagbench.cases.files import YamlFile
 from pytest_diagbench.cases.schema import Record, Text
 
@@ -22,7 +22,7 @@ class Expert(Record):
     instruments: tuple[str, ...]
 
 
-class Assignment(Form):
+class ExpertChoice(Form):
     """Choose the experts who will investigate."""
 
     tool = "assign"
@@ -39,19 +39,19 @@ def experts() -> Mapping[str, Expert]:
     return YamlFile(KNOWLEDGE / "experts.yaml").parse(dict[str, Expert])
 
 
-def assign(panel: Panel, abnormal: Sequence[Anomaly], keep: float) -> list[str]:
+def assign(stages: StageRunner, abnormal: Sequence[AbnormalMetric], keep: float) -> list[str]:
     """The model's choice. Without one, the expert whose knowledge fits the ticket and the metrics best."""
 
-    def objection(answer: Assignment) -> str:
+    def objection(answer: ExpertChoice) -> str:
         return "" if answer.known() else f"choose among {', '.join(experts())}"
 
-    answer = panel.hold(Stage("assign", Assignment, keep=keep, objection=objection)).answer
+    answer = stages.run(Stage("assign", ExpertChoice, keep=keep, objection=objection)).answer
     if answer and answer.known():
         return answer.known()
-    queries = [panel.brief.ticket, *(anomaly.rule.meaning for anomaly in abnormal)]
+    queries = [stages.brief.ticket, *(anomaly.rule.meaning for anomaly in abnormal)]
     fits = Counter(
         name
-        for entry in match(panel.brief.engine, *queries, limit=3)
+        for entry in match(stages.brief.engine, *queries, limit=3)
         for name, expert in experts().items()
         if entry.category in expert.categories
     )

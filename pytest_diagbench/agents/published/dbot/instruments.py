@@ -7,7 +7,7 @@ from pydantic import Field
 
 from pytest_diagbench.agents.published.dbot.experts import Expert
 from pytest_diagbench.agents.published.dbot.index_advice import advise
-from pytest_diagbench.agents.published.inspection import Examiner
+from pytest_diagbench.agents.published.inspection import Inspector
 from pytest_diagbench.agents.published.knowledge_base import match
 from pytest_diagbench.agents.published.metric_rules import Sample, anomalies, captured_samples
 from pytest_diagbench.agents.published.probes import probes
@@ -72,7 +72,7 @@ class InspectHost(Instrument):
     tool, needs, common = "inspect_host", "server", False
 
 
-class ReadTelemetry(Instrument):
+class ReadTelemetryPage(Instrument):
     """Read a page of a telemetry file that was reduced."""
 
     tool, needs = "read_telemetry", "telemetry"
@@ -80,7 +80,7 @@ class ReadTelemetry(Instrument):
     start_line: int = 1
 
 
-class SearchTelemetry(Instrument):
+class FindInTelemetry(Instrument):
     """Find the lines of the whole telemetry that hold some text. Separate alternatives with `|`."""
 
     tool, needs = "search_telemetry", "telemetry"
@@ -94,16 +94,16 @@ INSTRUMENTS = (
     Query,
     TryWorkload,
     InspectHost,
-    ReadTelemetry,
-    SearchTelemetry,
+    ReadTelemetryPage,
+    FindInTelemetry,
 )
 
 
-class Laboratory:
+class InstrumentSet:
     """One episode's instruments. No instrument changes the server, so a repeated call is answered free."""
 
-    def __init__(self, brief: Brief, tools: Tools, examiner: Examiner) -> None:
-        self._brief, self._tools, self._examiner = brief, tools, examiner
+    def __init__(self, brief: Brief, tools: Tools, inspector: Inspector) -> None:
+        self._brief, self._tools, self._inspector = brief, tools, inspector
         self._live = brief.task == "repair"
         self._metrics: Sample = {}
         self.seen: dict[str, Observation] = {}
@@ -137,11 +137,11 @@ class Laboratory:
             return _SPENT
         match call:
             case Query():
-                return self._examiner.query(call.sql, call.account)
+                return self._inspector.query(call.sql, call.account)
             case TryWorkload():
-                return self._examiner.try_workload()
+                return self._inspector.try_workload()
             case InspectHost():
-                return self._examiner.host()
+                return self._inspector.host()
         return self._tools.call(call.tool, call.model_dump())
 
     def _knowledge(self, expert: Expert, *queries: str) -> str:
@@ -151,7 +151,7 @@ class Laboratory:
 
     def _anomalies(self, expert: Expert, may_spend: bool) -> str:
         if self._live and may_spend and not self._metrics:
-            self._metrics = self._examiner.metrics()
+            self._metrics = self._inspector.metrics()
         samples = [*captured_samples(self._brief.telemetry), *filter(None, [self._metrics])]
         if not samples:
             return "There are no metrics to test."
@@ -164,7 +164,7 @@ class Laboratory:
         brief = self._brief
         plans, schema = brief.telemetry.get("explain.txt", ""), brief.telemetry.get("schema.txt", "")
         if self._live and may_spend:
-            result = self._examiner.plans(sql)
+            result = self._inspector.plans(sql)
             if result.is_error:
                 return result
             plans, schema = result.text, "\n".join(str(row[0]) for row in result.rows)

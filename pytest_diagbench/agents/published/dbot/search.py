@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 
 from pydantic import Field
 
-from pytest_diagbench.agents.published.conclusion import LONGEST_QUOTE, Diagnosis
+from pytest_diagbench.agents.published.conclusion import LONGEST_QUOTE, DiagnosisForm
 from pytest_diagbench.agents.published.dbot.experts import experts
-from pytest_diagbench.agents.published.dbot.instruments import Instrument, Laboratory
-from pytest_diagbench.agents.published.stages import Form, Panel, Stage, quoted
+from pytest_diagbench.agents.published.dbot.instruments import Instrument, InstrumentSet
+from pytest_diagbench.agents.published.stages import Form, Stage, StageRunner, quoted
 from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.llm.tools import Observation
 
@@ -21,7 +21,7 @@ _PROMISING = 5
 _LONGEST_CALL = 1000
 
 
-class Finding(Diagnosis):
+class ExpertFinding(DiagnosisForm):
     """End your investigation with what you found. Give no causes if none lies in your field."""
 
     tool = "conclude"
@@ -73,16 +73,16 @@ class Share:
 
 
 class Search:
-    def __init__(self, panel: Panel, laboratory: Laboratory, name: str, share: Share) -> None:
-        self._panel, self._laboratory, self._name, self._share = panel, laboratory, name, share
+    def __init__(self, stages: StageRunner, instruments: InstrumentSet, name: str, share: Share) -> None:
+        self._stages, self._instruments, self._name, self._share = stages, instruments, name, share
         self._expert = experts()[name]
         self._root = Node()
         self._lesson = ""
-        self._leaves: list[tuple[Node, Finding]] = []
+        self._leaves: list[tuple[Node, ExpertFinding]] = []
 
-    def run(self) -> Finding | None:
+    def run(self) -> ExpertFinding | None:
         for later in reversed(range(ROLLOUTS)):
-            spare = max(self._panel.tools.steps_left - self._share.leave, 0)
+            spare = max(self._stages.tools.steps_left - self._share.leave, 0)
             # The first rollout starts from nothing, so it gets the larger part.
             leaf, finding = self._roll_out(self._select(), self._share.leave + spare * later // (later + 2))
             if finding:
@@ -98,22 +98,22 @@ class Search:
         promising = (node for node in self._root.descendants() if node.value >= _PROMISING)
         return max(promising, key=lambda node: node.value, default=self._root)
 
-    def _roll_out(self, start: Node, leave: int) -> tuple[Node, Finding | None]:
+    def _roll_out(self, start: Node, leave: int) -> tuple[Node, ExpertFinding | None]:
         tip = start
 
         def use(call: Instrument) -> Observation:
             nonlocal tip
-            seen = self._laboratory.use(call, self._expert, leave)
+            seen = self._instruments.use(call, self._expert, leave)
             tip.children.append(Node(tip, str(call)[:_LONGEST_CALL], seen.text))
             tip = tip.children[-1]
             return seen
 
-        forms = self._laboratory.forms_of(self._expert)
+        forms = self._instruments.forms_of(self._expert)
         prompt = self._prompt(
             "investigate",
             instruments=[form.tool for form in forms],
             calls=DEPTH,
-            steps=max(self._panel.tools.steps_left - leave, 0),
+            steps=max(self._stages.tools.steps_left - leave, 0),
             path=self._shown(start) if start.parent else "",
             tried=[child.call for child in start.children],
             earlier=[finding for _, finding in self._leaves],
@@ -121,26 +121,26 @@ class Search:
         )
         stage = Stage(
             "investigate",
-            Finding,
+            ExpertFinding,
             prompt,
             self._name,
             self._share.keep,
-            objection=lambda finding: finding.unknown_codes(self._panel.brief.catalogue),
+            objection=lambda finding: finding.unknown_codes(self._stages.brief.catalogue),
             instruments=dict.fromkeys(forms, use),
             calls=DEPTH,
         )
-        finding = self._panel.hold(stage).answer
+        finding = self._stages.run(stage).answer
         return tip, finding
 
-    def _reflect(self, leaf: Node, finding: Finding | None) -> None:
+    def _reflect(self, leaf: Node, finding: ExpertFinding | None) -> None:
         prompt = self._prompt("reflect", path=self._shown(leaf), finding=finding)
         stage = Stage("reflect", Reflection, prompt, self._name, self._share.keep)
-        if reflection := self._panel.hold(stage).answer:
+        if reflection := self._stages.run(stage).answer:
             self._lesson = reflection.lesson[:LONGEST_QUOTE]
             for node, score in zip(leaf.path(), reflection.scores, strict=False):
                 node.value = score
 
-    def _vote(self) -> Finding | None:
+    def _vote(self) -> ExpertFinding | None:
         """A majority wins, and a tie goes to the later finding, which had the reflection to learn from."""
         count = len(self._leaves)
         votes: Counter[int] = Counter()
@@ -154,17 +154,17 @@ class Search:
                 break
         return self._leaves[max(range(count), key=lambda n: (votes[n], n))][1] if count else None
 
-    def _ballot(self, leaves: Sequence[tuple[Node, Finding]]) -> int | None:
+    def _ballot(self, leaves: Sequence[tuple[Node, ExpertFinding]]) -> int | None:
         def objection(vote: Vote) -> str:
             return "" if 1 <= vote.choice <= len(leaves) else f"choose a number from 1 to {len(leaves)}"
 
         prompt = self._prompt("vote", leaves=[(self._shown(leaf), finding) for leaf, finding in leaves])
-        vote = self._panel.hold(Stage("vote", Vote, prompt, self._name, self._share.keep, objection)).answer
+        vote = self._stages.run(Stage("vote", Vote, prompt, self._name, self._share.keep, objection)).answer
         return vote.choice - 1 if vote and not objection(vote) else None
 
     def _shown(self, leaf: Node) -> str:
         steps = {f"Step {n}: {node.call}": node.seen for n, node in enumerate(leaf.path(), 1)}
-        return quoted(steps, self._panel.brief.limits.telemetry // 4)
+        return quoted(steps, self._stages.brief.limits.telemetry // 4)
 
     def _prompt(self, stage: str, **values: object) -> str:
         return render(__package__, f"{stage}.md", name=self._name, expert=self._expert, **values)

@@ -11,7 +11,7 @@ from pytest_diagbench.llm.replies import Reply, ToolCall, Usage
 ROUTES = {"openai": "/v1/responses", "anthropic": "/v1/messages"}
 
 
-class Wire(Protocol):
+class ProviderApi(Protocol):
     url: str
     login: dict[str, str]
 
@@ -21,7 +21,7 @@ class Wire(Protocol):
     def usage_so_far(self, events: Sequence[Event]) -> Usage: ...
 
 
-def wire_of(model: Model) -> Wire:
+def api_of(model: Model) -> ProviderApi:
     return _Messages(model) if model.provider == "anthropic" else _Responses(model)
 
 
