@@ -1,1 +1,1 @@
-"""The built-in agents, one module each."""
+"""The agents: those that come with the package, and the ways to run a user's own."""

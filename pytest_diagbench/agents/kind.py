@@ -13,7 +13,7 @@ PROVIDERS = tuple(DEFAULT_MODELS)
 
 @dataclass(frozen=True)
 class AgentKind:
-    """Only the controls' `factory` looks at the case."""
+    """A way to build an agent, with what it needs. Only the controls' `factory` looks at the case."""
 
     factory: Callable[[Case, Model | None], Agent]
     uses_model: bool = False
@@ -35,6 +35,8 @@ def with_model(
     providers: tuple[Provider, ...] = PROVIDERS,
     require: Callable[[], None] = lambda: None,
 ) -> AgentKind:
+    """Return the kind of an agent that needs a model of one of `providers`."""
+
     def checked(case: Case, model: Model | None) -> Agent:
         assert model
         return build(model)

@@ -51,6 +51,8 @@ BUILT_IN: Mapping[str, AgentKind] = {
 
 @dataclass(frozen=True)
 class Registration:
+    """A name that a hook or an entry point gives to a user's agent."""
+
     name: str
     agent: object
     """A function, or `module:callable`, which is imported only if the name is asked for."""
@@ -58,6 +60,8 @@ class Registration:
 
 
 def installed_agents() -> Iterator[Registration]:
+    """Yield the agents that installed packages register as entry points."""
+
     def describe(point: EntryPoint) -> str:
         return f"an entry point of {point.dist.name}" if point.dist else "an entry point"
 
@@ -66,7 +70,7 @@ def installed_agents() -> Iterator[Registration]:
 
 
 def by_name(registrations: Iterable[Registration]) -> dict[str, Registration]:
-    """A name in a result must stand for one agent, so none may be taken twice."""
+    """Index registrations by name. A name in a result must stand for one agent, so none may repeat."""
     found: dict[str, Registration] = {}
     for one in registrations:
         if not isinstance(one.name, str) or ":" in one.name or one.name.split() != [one.name]:

@@ -1,1 +1,1 @@
-"""Where a server runs, how servers are installed, and the cache of templates."""
+"""Where a server runs: the backends, the boxes that they open, and the installation of servers."""

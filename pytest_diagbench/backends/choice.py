@@ -19,7 +19,7 @@ BACKENDS: Mapping[str, Callable[[Cache, Progress], Backend]] = {
 
 
 def choose_backend(name: str, cache: Cache, progress: Progress, *, trusted: bool) -> Backend:
-    """A backend that works on this host.
+    """Return a backend that works on this host.
 
     `trusted` says that nothing a model wrote will run, so that `auto` may do without a sandbox.
     """

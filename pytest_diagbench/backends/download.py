@@ -73,6 +73,7 @@ def _end_with_the_caller() -> None:
 
 
 def main() -> None:
+    """Install the packages that standard input asks for, and exit."""
     order = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with_the_caller, daemon=True).start()
     # Without Python's shutdown, during which py-rattler's threads can abort the process.

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from pytest_diagbench.backends.box import SupervisedBox
+from pytest_diagbench.backends.box import SupervisedBox, Transport
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -17,7 +17,7 @@ from pytest_diagbench.engines.layout import Layout
 NOBODY = 65534
 
 
-class ChildTransport:
+class ChildTransport(Transport):
     """A supervisor that is our child, with one socket as its standard input and output."""
 
     def __init__(self, command: Sequence[str], files: Sequence[int], clean_up: Callable[[], None]) -> None:

@@ -24,13 +24,14 @@ _DOWNLOAD = str(Path(__file__).with_name("download.py"))
 
 @dataclass(frozen=True)
 class Target:
-    """Where the builds will run, if not on this host: conda-forge's name for a Linux, and a folder there."""
+    """A platform (conda-forge's name for it) and a folder, for builds that won't run on this host."""
 
     subdir: str
     prefix: str
 
 
 def prefix_for(cache: Cache, name: str, packages: Sequence[str], target: Target | None = None) -> Path:
+    """Return the folder of the cache into which `packages` are installed."""
     key = content_hash(packages, target) if target else content_hash(packages)
     return cache.root / "servers" / f"{name}-{key[:8]}"
 
@@ -43,7 +44,7 @@ def _is_intact(prefix: Path) -> bool:
 
 
 def _inventory(prefix: Path) -> str:
-    """Of the programs and libraries, by name and size, which is quick enough for every server's start."""
+    """Hash the names and sizes of programs and libraries, which is quick enough for every server's start."""
     entries = [entry for folder in ("bin", "lib") for entry in os.scandir(prefix / folder)]
     files = [entry for entry in entries if not entry.is_dir(follow_symlinks=False)]
     return content_hash(sorted((file.name, file.stat(follow_symlinks=False).st_size) for file in files))
@@ -57,7 +58,10 @@ def install(
     target: Target | None = None,
     finish: Callable[[Path], None] = lambda prefix: None,
 ) -> Path:
-    """The prefix that holds `packages`. One worker fetches and finishes them while the others wait."""
+    """Return the prefix that holds `packages`, installing them first if they are missing or damaged.
+
+    One worker fetches them and calls `finish`, while the others wait.
+    """
     prefix = prefix_for(cache, name, packages, target)
     cache.use(str(prefix.relative_to(cache.root)))
     if _is_intact(prefix):
@@ -114,7 +118,7 @@ def _fetch(
 
 
 def _make_readable(prefix: Path) -> None:
-    """Under root the server runs as another user, who must be able to read it whatever the umask was."""
+    """Let anyone read the prefix whatever the umask was, since under root the server is another user."""
     for path in [prefix, *prefix.rglob("*")]:
         mode = path.lstat().st_mode
         wanted = 0o055 if mode & stat.S_IXUSR else 0o044

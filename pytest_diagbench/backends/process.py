@@ -13,7 +13,7 @@ from pathlib import Path
 from pytest_diagbench.backends.box import supervisor_command
 from pytest_diagbench.backends.host_box import NOBODY, ChildTransport, HostBox
 from pytest_diagbench.backends.install import install
-from pytest_diagbench.backends.protocol import Box
+from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -24,7 +24,9 @@ _SHARED_CACHE = Path("/var/cache/pytest-diagbench")
 _ROOMY_BYTES = 4 << 30
 
 
-class ProcessBackend:
+class ProcessBackend(Backend):
+    """Runs each box as plain processes in a temporary folder."""
+
     name = "process"
     isolated = False
 
@@ -77,7 +79,10 @@ def _server_user() -> int | None:
 
 
 def _scratch() -> str:
-    """Memory where there is room, since it makes durability cheap. Never TMPDIR: a socket's path is short."""
+    """Return where boxes go: in memory if there is room, since that makes durability cheap.
+
+    Never TMPDIR: a socket's path must be short.
+    """
     try:
         memory = os.statvfs("/dev/shm")
     except OSError:

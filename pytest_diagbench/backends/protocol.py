@@ -23,6 +23,8 @@ class Completed:
 
 @dataclass(frozen=True)
 class Process:
+    """A live process in a box."""
+
     pid: int
     parent: int
     session: int
@@ -31,9 +33,11 @@ class Process:
 
 
 class Box(Protocol):
+    """The folders and processes of one server, with a shell beside it."""
+
     @property
     def layout(self) -> Layout:
-        """Its folders exist and are empty."""
+        """The box's folders, which exist and start empty."""
 
     def run(
         self, script: str, env: Mapping[str, str], timeout: float, stdin: bytes | Path = b""
@@ -52,10 +56,10 @@ class Box(Protocol):
         """Write the data folder to a tar file on the host."""
 
     def endpoint(self, *, replica: bool = False) -> AbstractContextManager[Endpoint]:
-        """A way in to the server, which lasts long enough to connect, or else ConnectionRefusedError."""
+        """Yield the server's address, which lasts long enough to connect, or raise ConnectionRefusedError."""
 
     def processes(self) -> list[Process]:
-        """Return all that scripts have started, with the server and the scripts that are still running."""
+        """Return every process that scripts have started, including the server and running scripts."""
 
     def attach(self, account: str) -> int:
         """Give this terminal to the engine's client until it exits."""
@@ -65,6 +69,8 @@ class Box(Protocol):
 
 
 class Backend(Protocol):
+    """A way to run boxes on this host."""
+
     name: str
     isolated: bool
     """Whether the shell beside the server is kept from the host's files and network."""
@@ -73,4 +79,7 @@ class Backend(Protocol):
         """Raise HarnessError, with the cause and the remedy, unless boxes can run on this host."""
 
     def open(self, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
-        """`disks` gives folders of the layout a size in bytes. Raises Unsupported if that is impossible."""
+        """Start an empty box for a server of `engine`.
+
+        `disks` gives folders of the layout a size in bytes. Raises Unsupported if that is impossible.
+        """

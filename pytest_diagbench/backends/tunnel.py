@@ -36,7 +36,7 @@ class Duplex(Protocol):
         """Hang up. What has already arrived can still be received."""
 
 
-class TunnelStream:
+class TunnelStream(Duplex):
     """One request's `Duplex` through a tunnel. One thread may send while another receives."""
 
     def __init__(self, send: Callable[[int, bytes], None]) -> None:

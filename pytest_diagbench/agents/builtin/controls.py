@@ -11,10 +11,12 @@ from pytest_diagbench.grading.diagnosis import Cause
 
 
 def noop(brief: Brief, tools: Tools) -> Submission:
+    """Submit nothing."""
     return Submission()
 
 
 def answer(case: Case) -> Submission:
+    """Return the case's true causes, with its reference fix if it has one."""
     causes = tuple(Cause(cause.code, cause.objects) for cause in case.truth.causes)
     if case.reference is None:
         return Submission(causes, case.truth.summary)
@@ -22,6 +24,7 @@ def answer(case: Case) -> Submission:
 
 
 def oracle(case: Case) -> Agent:
+    """Return an agent that submits the case's own answer."""
     if isinstance(case, UnprovenCase):
         raise Unsupported(
             "the case is unproven, so there is no reference fix or diagnosis for the oracle to give"

@@ -37,6 +37,7 @@ class _Repair(_Diagnosis):
 
 
 def oneshot(model: Model) -> Agent:
+    """Return an agent that asks `model` once, and submits its answer."""
     system = render(__package__, "oneshot.md")
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:

@@ -1,6 +1,6 @@
 """`playbook`: textbook checks with their usual repairs, and no model. It is the floor that a model must beat.
 
-The checks are data, in `knowledge/playbook_<engine>.yaml`. It has only the brief and the tools.
+The checks are data, in `playbooks/<engine>.yaml`. It has only the brief and the tools.
 """
 
 import re
@@ -22,7 +22,9 @@ from pytest_diagbench.grading.diagnosis import Cause
 
 @dataclass(frozen=True)
 class PlaybookCheck:
-    """`query` gives a row for each finding: the object at fault, and the SQL that repairs it.
+    """One check of a playbook.
+
+    `query` gives a row for each finding: the object at fault, and the SQL that repairs it.
 
     In it, `:names` is the list of names in the workload, and `:found` is the list of what `pattern` captured
     in the `source`: what the workload printed when it was tried, or its plans.

@@ -11,6 +11,7 @@ from pytest_diagbench.llm.models import Model
 
 
 def react(model: Model) -> Agent:
+    """Return an agent that lets `model` call the episode's tools until it submits."""
     system = files(__package__).joinpath("prompts/react.md").read_text(encoding="utf-8")
 
     def agent(brief: Brief, tools: Tools) -> None:

@@ -15,6 +15,7 @@ LONGEST_MESSAGE = 64 << 20
 
 
 async def main(path: str) -> None:
+    """Run the SDK with the options in the file `path`, and print its errors."""
     options = ClaudeAgentOptions(**json.loads(Path(path).read_bytes()), max_buffer_size=LONGEST_MESSAGE)
     async for message in query(prompt=sys.stdin.buffer.read().decode(), options=options):
         if isinstance(message, ResultMessage) and message.is_error:

@@ -41,7 +41,7 @@ def _prepare(settings: LaunchSettings) -> Launch:
 
 
 def _catalogue(codex: str, settings: LaunchSettings) -> dict[str, Any]:
-    """Codex's own list of models, less the tools that come with a model and have no switch.
+    """Return Codex's own list of models, less the tools that come with a model and have no switch.
 
     `apply_patch` reads the file that it is asked to change, even in a read-only sandbox. With tool search,
     the model would not be shown our tools until it asked.
@@ -66,7 +66,10 @@ def _catalogue(codex: str, settings: LaunchSettings) -> dict[str, Any]:
 
 
 def _offered(request: Mapping[str, Any]) -> list[str]:
-    """Newer models are told of their tools inside the input, and of those in `exec` by its description."""
+    """Return the names of the tools that a request offers.
+
+    Newer models are told of their tools inside the input, and of those in `exec` by its description.
+    """
     holders = [request, *request.get("input", ())]
     return [name for holder in holders for name in _names(holder.get("tools") or ())]
 
@@ -83,7 +86,9 @@ def _names(tools: Iterable[Mapping[str, Any]], prefix: str = "") -> Iterator[str
 
 
 def _breakdown(request: Mapping[str, Any]) -> str | None:
-    """Codex goes on when the process that runs the model's JavaScript fails, though no tool can then be used.
+    """Return the failure, if any, of the process that runs the model's JavaScript.
+
+    Codex goes on when that process fails, though no tool can then be used.
 
     What a script prints comes in a list of parts, or beside one. Once a script has run, a host that dies
     may be the model's doing, and Codex starts another.

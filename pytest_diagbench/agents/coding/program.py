@@ -32,7 +32,7 @@ class LaunchSettings:
 
 @dataclass(frozen=True)
 class Launch:
-    """The command reads the brief on standard input."""
+    """The command line and environment of a CLI, which reads the brief on standard input."""
 
     command: Sequence[str]
     env: Mapping[str, str]
@@ -40,6 +40,8 @@ class Launch:
 
 @dataclass(frozen=True)
 class Program:
+    """A coding agent's CLI: its package, how to start it, and how to read its requests."""
+
     name: str
     """Of the agent, and of the extra that installs it."""
     module: str
@@ -56,6 +58,7 @@ class Program:
     """A failure of the CLI's own machinery, which a request shows to the model as a tool's result."""
 
     def require(self) -> None:
+        """Raise `UsageError`, with the command that installs it, if the CLI's package is missing."""
         if find_spec(self.module) is None:
             raise UsageError(
                 f"--agent={self.name} needs the package {self.distribution}: "

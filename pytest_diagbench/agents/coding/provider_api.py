@@ -12,16 +12,20 @@ ROUTES = {"openai": "/v1/responses", "anthropic": "/v1/messages"}
 
 
 class ProviderApi(Protocol):
+    """A provider's streaming API: its URL, the headers that log in, and how its events are read."""
+
     url: str
     login: dict[str, str]
 
     def read(self, events: Iterable[Event]) -> Reply:
-        """Its calls are as the model wrote them for the CLI, and are only for the record."""
+        """Return the whole reply. Its calls, as the model wrote them for the CLI, are for the record."""
 
-    def usage_so_far(self, events: Sequence[Event]) -> Usage: ...
+    def usage_so_far(self, events: Sequence[Event]) -> Usage:
+        """Return the tokens that the events of an unfinished reply report."""
 
 
 def api_of(model: Model) -> ProviderApi:
+    """Return the API of the model's provider."""
     return _Messages(model) if model.provider == "anthropic" else _Responses(model)
 
 

@@ -63,6 +63,7 @@ def _refusal(status: int, message: str) -> Response:
 
 @contextmanager
 def relay(route: str, turns: Turns) -> Iterator[Access]:
+    """Serve `route` on a loopback port, with each request passed to `turns`, and yield its address."""
     with _Relay(route, turns) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:

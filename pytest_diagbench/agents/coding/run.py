@@ -32,6 +32,7 @@ START_UP_SECONDS = 180.0
 
 
 def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> None:
+    """Run a CLI on the brief until it submits, exits or uses up a budget."""
     began = time.monotonic()
     inbox = Inbox()
     with ExitStack() as stack:
@@ -87,7 +88,10 @@ def _make_folders(scratch: Path) -> dict[str, str]:
 
 
 def _check_request(program: Program, tools: Tools, request: Mapping[str, Any], is_first: bool) -> None:
-    """Before any money is spent. A later release may bring a tool that our settings don't switch off."""
+    """Raise HarnessError, before any money is spent, unless a request offers exactly our tools.
+
+    A later release may bring a tool that our settings don't switch off.
+    """
     offered, ours = set(program.offered(request)), {f"mcp__{SERVER}__{spec.name}" for spec in tools.specs}
     # A later request may be for a summary of the history, and offer nothing.
     if is_first and not ours <= offered:
@@ -107,7 +111,7 @@ def _check_request(program: Program, tools: Tools, request: Mapping[str, Any], i
 def _ending(
     program: Program, model: Model, child: AgentProcess, turns: Turns, tools: Tools, began: float
 ) -> str | DiagbenchError | None:
-    """None while the work goes on."""
+    """Return why the work is over, or None while it goes on."""
     if tools.finished:
         return Ending.FINISHED
     # Read first: a CLI exits soon after the relay has turned it away, and that is no crash.

@@ -31,7 +31,10 @@ RequestCheck = Callable[[Mapping[str, Any], bool], None]
 
 
 class Turns:
-    """`take` runs in the relay's threads. The episode's own thread watches the attributes."""
+    """The model's turns in one episode.
+
+    `take` runs in the relay's threads. The episode's own thread watches the attributes.
+    """
 
     def __init__(self, model: Model, tools: Tools, began: float, check: RequestCheck) -> None:
         """The time from `began` to the first request is refunded."""
@@ -52,7 +55,7 @@ class Turns:
 
     @property
     def is_asking(self) -> bool:
-        """If so, it is not yet known whether the time that is passing is the agent's or an outage's."""
+        """Whether a request is under way, whose time may yet prove to be an outage's and not the agent's."""
         return self._asking.locked()
 
     @property
@@ -61,7 +64,7 @@ class Turns:
         return time.monotonic() < self._delivery_deadline
 
     def take(self, request: Request) -> Response | None:
-        """The answer for the CLI, or None if its work is over."""
+        """Forward a request, and return the response for the CLI, or None if its work is over."""
         with self._asking:
             if self.outcome or self._closed or self._tools.finished:
                 return None
@@ -75,7 +78,7 @@ class Turns:
             return None if self.outcome else self._upstream.relayed.response
 
     def close(self) -> None:
-        """A reply that is under way is counted as far as it has come, and never again."""
+        """Stop taking turns. A reply that is under way is counted as far as it has come, and never again."""
         with self._recording:
             self._upstream.close()
             self._closed = True

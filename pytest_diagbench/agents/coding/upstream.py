@@ -23,6 +23,8 @@ _NOT_PASSED_ON = {"host", "authorization", "x-api-key", "connection", "content-l
 
 @dataclass(frozen=True)
 class Request:
+    """An HTTP request from the CLI."""
+
     query: str
     headers: Mapping[str, str]
     content: bytes
@@ -30,6 +32,8 @@ class Request:
 
 @dataclass(frozen=True)
 class Response:
+    """An HTTP response for the CLI."""
+
     status: int
     content: bytes
 
@@ -47,6 +51,7 @@ class Upstream(Dialogue):
         super().__init__(replace(model, openai_api="chat"), "", "", (), budget)
 
     def forward(self, request: Request) -> Reply:
+        """Send a request, with retries, and return the whole reply."""
         self.relayed.pending = request
         return self.next_reply()
 

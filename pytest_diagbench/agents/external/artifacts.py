@@ -24,7 +24,7 @@ class _Diagnosis(BaseModel):
 
 
 def artifacts(folder: Path) -> Agent:
-    """`folder` holds one case's files. What is missing or malformed is graded as not handed in."""
+    """Return an agent that submits the files in `folder`. A missing or malformed one is left out."""
 
     def agent(brief: Brief, tools: Tools) -> Submission:
         problems = [] if folder.is_dir() else [f"there is no folder {folder}"]

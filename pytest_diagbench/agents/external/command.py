@@ -37,11 +37,14 @@ _WITHHELD = (
 
 
 def command_kind(line: str, here: Path) -> AgentKind:
+    """Return the kind of `cmd:LINE`, or raise `UsageError` if the command plainly can't run."""
     check_command(line, here)
     return AgentKind(lambda case, model: command(line, here, model), accepts_model=True)
 
 
 def command(line: str, here: Path, model: Model | None) -> Agent:
+    """Return an agent that runs the shell command `line` in the folder `here`."""
+
     def agent(brief: Brief, tools: Tools) -> Submission | None:
         transcript = tools.transcript
         transcript.prompt = render(__package__, "command.md", brief=brief)
@@ -118,7 +121,7 @@ def _lay_out(folder: Path, brief: Brief) -> dict[str, str]:
 
 
 def _await_end(child: AgentProcess, tools: Tools) -> int | None:
-    """The command's exit status, or None if it has to be stopped."""
+    """Wait for the command, and return its exit status, or None if it has to be stopped."""
     while (status := child.status) is None:
         if child.written > FLOOD or not tools.seconds_left:
             note(tools.transcript, FLOODED if child.written > FLOOD else "out of time, and was stopped")

@@ -26,7 +26,7 @@ _FORM = "an agent is called as agent(brief, tools), and also gets `model` if it 
 
 
 def import_function(target: str, here: Path, origin: str) -> object:
-    """What `module:callable` names. `origin` begins each error."""
+    """Import and return what `module:callable` names. `origin` begins each error."""
     module, _, attribute = target.partition(":")
     if module.endswith(".py") or not all(p.isidentifier() for p in f"{module}.{attribute}".split(".")):
         raise UsageError(f"{origin}: write module:callable, as in my_package.agent:run, and not a path")
@@ -51,6 +51,7 @@ def import_function(target: str, here: Path, origin: str) -> object:
 
 
 def function_kind(function: object, origin: str, capture_files: CaptureFiles) -> AgentKind:
+    """Return the kind of a user's function, or raise `UsageError` if it can't be called as an agent."""
     if not callable(function):
         raise UsageError(f"{origin}: this is a {type(function).__name__}, and can't be called; {_FORM}")
     if inspect.isclass(function):
@@ -81,7 +82,10 @@ def _takes_model(function: Callable[..., object], origin: str) -> bool:
 
 
 def _supervised(function: OwnAgent, capture_files: CaptureFiles) -> Agent:
-    """The environment, the streams and the children are the process's, which runs one item at a time."""
+    """Return an agent that holds `function` to the limits on time, output and child processes.
+
+    The environment, the streams and the children are the process's, which runs one item at a time.
+    """
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
         earlier = set(psutil.Process().children())

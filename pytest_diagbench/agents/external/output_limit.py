@@ -50,9 +50,11 @@ class CapturedOutput:
         self._sizes = {descriptor: os.fstat(descriptor).st_size for descriptor in descriptors}
 
     def alarm(self) -> str | None:
+        """Return why the agent must be stopped, if it has flooded the capture."""
         return FLOODED if self._overgrown(FLOOD) else None
 
     def trim(self) -> None:
+        """Cut the capture's files back, if they have grown too much."""
         # What `limited_printing` lets through, at up to four bytes a character, stays whole.
         for descriptor in self._overgrown(8 * KEPT):
             os.ftruncate(descriptor, self._sizes[descriptor] + KEPT)
@@ -70,7 +72,7 @@ class CapturedOutput:
 
 @contextmanager
 def limited_printing(stdout: TextIO, stderr: TextIO) -> Iterator[None]:
-    """pytest keeps all that is printed, on disk and then in memory."""
+    """Limit what the block prints, since pytest keeps it all, on disk and then in memory."""
     out, err = _Limited(stdout), _Limited(stderr)
     try:
         with redirect_stdout(cast(TextIO, out)), redirect_stderr(cast(TextIO, err)):

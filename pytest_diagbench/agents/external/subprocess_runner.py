@@ -1,4 +1,4 @@
-"""An agent's program, which ends with all of its own processes when we leave the block or are killed."""
+"""An agent's processes, which all end when we say so, or if this process is killed."""
 
 import os
 import secrets
@@ -31,7 +31,7 @@ _LAUNCH = (
 
 
 class Reaper:
-    """Put `mark` in the environment of each process that is to be ended."""
+    """A running `backends/reaper.py`. It ends its command, and all whose environment has `mark`."""
 
     def __init__(self, *job: str | Path, **options: Any) -> None:
         """`job` is the reaper's folder and command, if it has any. `options` are those of `Popen`."""
@@ -54,6 +54,7 @@ class Reaper:
                 raise
 
     def end(self, *, also: Collection[psutil.Process] = ()) -> None:
+        """End the command, the marked processes and `also`, with their descendants."""
         # Closing would not do if a fork of ours held a copy.
         self.lifeline.shutdown(socket.SHUT_WR)
         with suppress(subprocess.TimeoutExpired):
@@ -64,13 +65,15 @@ class Reaper:
         self.process.wait()
 
     def release(self) -> None:
-        """Let those live on that have not been ended."""
+        """Stop the reaper, and let the processes live on that have not been ended."""
         self.process.kill()
         self.process.wait()
         self.lifeline.close()
 
 
 class AgentProcess:
+    """The status and output of an agent's running program."""
+
     def __init__(self, pipe: IO[bytes], lifeline: socket.socket) -> None:
         self._output = ClippedStream(KEPT)
         self._status: int | None = None
@@ -80,7 +83,7 @@ class AgentProcess:
 
     @property
     def status(self) -> int | None:
-        """None until it has ended and its output has been read. Below 0, it is a signal."""
+        """The exit status, or None until it has ended and its output has been read. Below 0 is a signal."""
         if not self.reader.is_alive() and self._status is None:
             raise HarnessError(f"the process that watches the agent's own has died: {self.tail[-400:]}")
         return self._status
@@ -92,14 +95,16 @@ class AgentProcess:
 
     @property
     def output(self) -> str:
+        """The start and the end of its output."""
         return self._output.text()
 
     @property
     def tail(self) -> str:
+        """The end of its output."""
         return self._output.tail(_TAIL)
 
     def _read(self) -> None:
-        """Until the reaper has gone. A process that can't be killed may hold the pipe open for ever."""
+        """Read until the reaper has gone. A process that can't be killed may hold the pipe open for ever."""
         with selectors.PollSelector() as selector, suppress(ConnectionError):
             selector.register(self._pipe, selectors.EVENT_READ)
             selector.register(self._lifeline, selectors.EVENT_READ)
@@ -113,7 +118,7 @@ class AgentProcess:
                     self._status = int(news)
 
     def _take(self) -> bool:
-        """Whether more may come."""
+        """Read what the pipe holds, and return whether more may come."""
         try:
             chunk = os.read(self._pipe, _WHOLE_PIPE)
         except BlockingIOError:
@@ -126,7 +131,7 @@ class AgentProcess:
 def start_agent_process(
     command: Sequence[str], env: Mapping[str, str], stdin: str, cwd: Path, scratch: Path
 ) -> Iterator[AgentProcess]:
-    """`env` is all of its environment. Its processes and the folder `scratch` go when the block ends."""
+    """Start a command with `env` as its whole environment. Its processes and `scratch` go with the block."""
     with tempfile.TemporaryFile() as given:
         given.write(stdin.encode(errors="backslashreplace"))
         given.seek(0)

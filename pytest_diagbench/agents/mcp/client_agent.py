@@ -25,13 +25,16 @@ PATIENCE = 45.0
 
 
 def specs_ahead(case: Case, terms: Terms) -> Sequence[ToolSpec]:
-    """The tools that the episode will have. A client asks for them long before there is a server."""
+    """Return the tools that the episode will have. A client asks for them long before there is a server."""
     live = (terms.task or case.spec.task) == "repair"
     return [BRIEF, *tool_specs(live=live, telemetry=terms.tier != "none")]
 
 
 class ClientAgent:
-    """The server's threads use `call` and `leave`. The rest is for the episode's thread."""
+    """An MCP client as an agent.
+
+    The server's threads use `call` and `leave`. The rest is for the episode's thread.
+    """
 
     def __init__(self) -> None:
         self._inbox = Inbox()
@@ -40,6 +43,7 @@ class ClientAgent:
         self._conclusion = OVER
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Observation:
+        """Run a client's call in the episode, and return the result, with the verdict once there is one."""
         self._has_called = True
         self._called_or_left.set()
         if not self._ready.wait(PATIENCE):
@@ -60,6 +64,7 @@ class ClientAgent:
         return Observation(f"{seen.text}\n\n{end.text}", seen.is_error or end.is_error)
 
     def leave(self) -> None:
+        """Note that the client has disconnected."""
         self._left.set()
         self._called_or_left.set()
 
@@ -69,6 +74,7 @@ class ClientAgent:
         return self._has_called
 
     def agent(self, brief: Brief, tools: Tools) -> None:
+        """Run the client's calls until it submits, leaves or runs out of time. Its first starts the clock."""
         since = time.monotonic()
 
         def run(name: str, arguments: Mapping[str, Any]) -> Observation:
@@ -92,11 +98,12 @@ class ClientAgent:
                     return
 
     def conclude(self, words: Observation) -> None:
-        """What the client is told from now on."""
+        """Answer every call from now on with `words`."""
         self._conclusion = words
         self._inbox.close()
         self._concluded.set()
         self._ready.set()
 
     def wait_until_gone(self) -> None:
+        """Wait until the client has disconnected."""
         self._left.wait()

@@ -16,13 +16,15 @@ _TICK = 0.05
 
 
 class Inbox:
+    """A queue of tool calls, which a server fills and the episode's thread runs."""
+
     def __init__(self) -> None:
         self._waiting: SimpleQueue[tuple[str, Mapping[str, Any], Future[Observation]]] = SimpleQueue()
         self._closed = False
         self._lock = threading.Lock()
 
     def call(self, name: str, arguments: Mapping[str, Any]) -> Observation:
-        """For the server: wait until the call has been run, or never will be."""
+        """Queue a call, and wait until it has been run, or never will be."""
         answer: Future[Observation] = Future()
         with self._lock:
             if self._closed:
@@ -31,7 +33,7 @@ class Inbox:
         return answer.result()
 
     def run_next(self, run: Call) -> bool:
-        """For the episode: run one call, or return False after a moment if there is none."""
+        """Run one call, or return False after a moment if there is none."""
         try:
             name, arguments, answer = self._waiting.get(timeout=_TICK)
         except Empty:
@@ -44,6 +46,7 @@ class Inbox:
         return True
 
     def close(self) -> None:
+        """Refuse the calls that are waiting, and all later ones."""
         with self._lock, suppress(Empty):
             self._closed = True
             while True:

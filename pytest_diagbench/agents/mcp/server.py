@@ -22,7 +22,10 @@ from pytest_diagbench.llm.tools import ToolSpec
 
 
 def mcp_server(specs: Sequence[ToolSpec], call: Call, instructions: str | None = None) -> Server[Any]:
-    """`call` may block. Calls that a client sends together run in the order in which they came."""
+    """Return a server that offers `specs`, and passes each call to `call`, which may block.
+
+    Calls that a client sends together run in the order in which they came.
+    """
     in_turn = anyio.Lock()
     tools = [
         types.Tool(name=spec.name, description=spec.description, input_schema=dict(spec.parameters))
@@ -50,7 +53,7 @@ def mcp_server(specs: Sequence[ToolSpec], call: Call, instructions: str | None =
 
 
 def serve_stdio(server: Server[Any]) -> None:
-    """Until the client closes standard input. Meanwhile stray output goes to standard error."""
+    """Serve until the client closes standard input. Meanwhile stray output goes to standard error."""
 
     async def serve() -> None:
         async with stdio_server() as (incoming, outgoing):
@@ -61,6 +64,7 @@ def serve_stdio(server: Server[Any]) -> None:
 
 @contextmanager
 def serve_http(server: Server[Any]) -> Iterator[Access]:
+    """Serve on a loopback port, and yield its address. Any user can reach that, so it asks for a secret."""
     # With no sessions, none can expire while a model thinks. Plain JSON needs no stream to be kept alive.
     app = server.streamable_http_app(stateless_http=True, json_response=True)
 

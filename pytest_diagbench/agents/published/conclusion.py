@@ -27,6 +27,8 @@ class _Claim(Lenient):
 
 
 class DiagnosisForm(Form):
+    """A form with a report and its causes."""
+
     # First, so that the model has argued before it names the causes.
     report: str = Field(default="", description="Markdown: cause, evidence, the repair and its risks.")
     causes: list[_Claim] = Field(
@@ -34,11 +36,13 @@ class DiagnosisForm(Form):
     )
 
     def unknown_codes(self, catalogue: Mapping[str, str]) -> str:
+        """Return an objection that names the codes that the catalogue lacks, or an empty string."""
         codes = [claim.code.strip().lower() for claim in self.causes]
         unknown = [f"{code}{suggest(code, list(catalogue))}" for code in codes if code not in catalogue]
         return f"the catalogue has no {', '.join(unknown)}" if unknown else ""
 
     def shown(self) -> str:
+        """Return the diagnosis as a later prompt quotes it."""
         causes = "; ".join(f"{claim.code} ({', '.join(claim.objects)})" for claim in self.causes)
         return f"Causes: {causes or 'none'}\n\n{self.report}"[:LONGEST_QUOTE]
 
@@ -58,13 +62,17 @@ class Script(Form):
 
 
 def closing_forms(brief: Brief) -> list[type[Form]]:
+    """Return the forms that `conclude` will ask for."""
     return [Report, Script] if brief.task == "repair" else [Report]
 
 
 def conclude(
     stages: StageRunner, prompt: str = "", evidence: str = "", draft: DiagnosisForm | None = None
 ) -> Submission:
-    """Hold both stages. `evidence` is what the opening lacks, and `draft` stands in for a missing report."""
+    """Ask for the report and then the script, and return them as a submission.
+
+    `evidence` is what the opening lacks, and `draft` stands in for a missing report.
+    """
     brief, transcript = stages.brief, stages.tools.transcript
     reported = stages.run(
         Stage("report", Report, prompt, objection=lambda report: report.unknown_codes(brief.catalogue))

@@ -25,6 +25,8 @@ _KEEP = 0.6
 
 
 def dbaiops(model: Model) -> Agent:
+    """Return an agent that follows the DBAIOps method with `model`."""
+
     def agent(brief: Brief, tools: Tools) -> Submission:
         def may_look() -> bool:
             in_time = tools.seconds_left > _KEEP * brief.limits.seconds
@@ -63,7 +65,7 @@ def dbaiops(model: Model) -> Agent:
 
 
 def _queries(brief: Brief, evidence: Mapping[str, str], abnormal: Sequence[AbnormalMetric]) -> Iterator[str]:
-    """Whole files would match every entry by their column names, so only telling text is searched for."""
+    """Yield the telling text to search for. Whole files would match every entry by their column names."""
     yield brief.ticket
     yield from (anomaly.rule.meaning for anomaly in abnormal)
     for clue in probes(brief.engine).clues:

@@ -20,7 +20,10 @@ _LITERAL = re.compile(r"[eE]?'|\$\w*\$")
 
 
 class Inspector:
-    """Each method costs a step, and after an error as `app` another. With none left, the result says so."""
+    """Read-only looks at the live server.
+
+    Each method costs a step, and after an error as `app` another. With none left, the result says so.
+    """
 
     def __init__(self, brief: Brief, tools: Tools) -> None:
         self._brief = brief
@@ -38,7 +41,7 @@ class Inspector:
         return self._rolled_back("START TRANSACTION READ ONLY", [s.text for s in statements], account)
 
     def plans(self, sql: str = "") -> ToolResult:
-        """The plans that `app` gets for `sql`, or else for the workload. No statement is run.
+        """Return the plans that `app` gets for `sql`, or else for the workload. No statement is run.
 
         As in the telemetry's `explain.txt`, `-- line N` comes before each. The `rows` describe the schema.
         """
@@ -57,7 +60,7 @@ class Inspector:
         return self._rolled_back("START TRANSACTION", [*texts, self._engine.telemetry.schema_sql], APP)
 
     def metrics(self) -> Sample:
-        """The server's metrics as they are now, or none if it doesn't answer."""
+        """Return the server's metrics as they are now, or none if it doesn't answer."""
         both = (
             f"SELECT * FROM ({self._engine.telemetry.load_metrics_sql}) AS a, ({self._probes.metrics}) AS b"
         )
@@ -66,7 +69,7 @@ class Inspector:
         return dict(zip(header.split(" | "), map(str, result.rows[0]), strict=True)) if result.rows else {}
 
     def host(self) -> ToolResult:
-        """Disks, processes, configuration files and the end of the log. It needs no running server."""
+        """Read disks, processes, configuration files and the end of the log. It needs no running server."""
         return self._tools.call("shell", {"command": (KNOWLEDGE / "host.sh").read_text(encoding="utf-8")})
 
     def try_workload(self) -> ToolResult:
@@ -83,7 +86,7 @@ class Inspector:
         return result
 
     def snapshot(self) -> Iterator[tuple[str, str]]:
-        """The sessions, then whatever the telemetry lacks, each by name. A part is read when it is taken."""
+        """Yield the sessions, then whatever the telemetry lacks, by name. A part is read when it is taken."""
         engine, known = self._engine, self._brief.telemetry
         yield "live sessions", self.query(engine.telemetry.activity_sql).text
         if "server.log" not in known:

@@ -33,13 +33,17 @@ class _File(Record):
 
 
 class KnowledgeEntry(_EntryFields):
+    """One known problem: its symptoms, evidence, cause and repair."""
+
     category: str
 
     def shown(self, engine: str) -> str:
+        """Return the entry as a prompt quotes it, with the SQL for `engine`."""
         return render(__package__, "entry.md", entry=self, engine=engine)
 
 
 def read_entries(path: Path) -> list[KnowledgeEntry]:
+    """Return the entries of one category's file."""
     return [
         KnowledgeEntry(**dict(entry), category=path.stem) for entry in YamlFile(path).parse(_File).entries
     ]
@@ -47,12 +51,13 @@ def read_entries(path: Path) -> list[KnowledgeEntry]:
 
 @cache
 def entries() -> tuple[KnowledgeEntry, ...]:
+    """Return every entry of the knowledge base."""
     paths = sorted((KNOWLEDGE / "entries").glob("*.yaml"))
     return tuple(entry for path in paths for entry in read_entries(path))
 
 
 def match(engine: str, *queries: str, limit: int, categories: Collection[str] = ()) -> list[KnowledgeEntry]:
-    """The engine's entries that fit best, in `categories` if any are given."""
+    """Return the engine's entries that fit best, in `categories` if any are given."""
     return _index(engine).search(
         *queries, limit=limit, where=lambda entry: not categories or entry.category in categories
     )

@@ -15,6 +15,8 @@ Sample = Mapping[str, str]
 
 
 class Rule(Record):
+    """The bounds at which a metric, or its ratio to the metric `per`, is abnormal."""
+
     metric: str
     per: str = ""
     at_least: float = math.inf
@@ -25,6 +27,8 @@ class Rule(Record):
 
 @dataclass(frozen=True)
 class AbnormalMetric:
+    """A rule that some samples met, with the worst value."""
+
     rule: Rule
     worst: float
     abnormal: int
@@ -38,14 +42,17 @@ class AbnormalMetric:
 
 @cache
 def rules() -> tuple[Rule, ...]:
+    """Return every rule."""
     return YamlFile(KNOWLEDGE / "metric_rules.yaml").parse(tuple[Rule, ...])
 
 
 def captured_samples(telemetry: Mapping[str, str]) -> list[Sample]:
+    """Return the rows of the telemetry's `metrics.csv`."""
     return list(csv.DictReader(telemetry.get("metrics.csv", "").splitlines()))
 
 
 def anomalies(samples: Sequence[Sample]) -> Iterator[AbnormalMetric]:
+    """Yield each metric that is abnormal in any sample."""
     for rule in rules():
         values = list(_values(rule, samples))
         high = [value for value in values if value >= rule.at_least]

@@ -20,6 +20,8 @@ class Scan(Record):
 
 
 class Probes(Record):
+    """One engine's queries and patterns for the staged agents."""
+
     side_effects: re.Pattern[str]
     """What a read-only transaction doesn't stop. It is matched against lower-case tokens, a space apart."""
     metrics: Text
@@ -34,4 +36,5 @@ class Probes(Record):
 
 @cache
 def probes(engine: str) -> Probes:
+    """Return an engine's probes."""
     return YamlFile(KNOWLEDGE / f"probes_{engine}.yaml").parse(Probes)

@@ -28,13 +28,15 @@ _NEAR_THE_BEST = 0.4
 
 
 def terms(text: str) -> list[str]:
-    """The stems of the words that matter. A name such as `work_mem` counts whole and in parts."""
+    """Return the stems of the words that matter. A name such as `work_mem` counts whole and in parts."""
     names = re.findall(r"\w+", text.lower())
     words = [*names, *(part for name in names if "_" in name for part in name.split("_"))]
     return [_ENDING.sub("", word) for word in words if len(word) > 1 and word not in _STOP_WORDS]
 
 
 class SearchIndex(Generic[Document]):
+    """A BM25 index of documents, by the text that `text_of` gives for each."""
+
     def __init__(self, documents: Iterable[Document], text_of: Callable[[Document], str]) -> None:
         from rank_bm25 import BM25Plus  # It imports numpy.
 
@@ -46,7 +48,7 @@ class SearchIndex(Generic[Document]):
     def search(
         self, *queries: str, limit: int, where: Callable[[Document], bool] = lambda document: True
     ) -> list[Document]:
-        """The best matches among the documents that `where` admits, or none.
+        """Return the best matches among the documents that `where` admits, or none.
 
         Each query has one vote, shared among its matches, so that a long one can't drown a short one.
         """

@@ -24,11 +24,13 @@ from pytest_diagbench.llm.tools import Observation, ToolSpec
 
 
 class Form(Lenient):
-    # The arguments of one of the model's tools. A subclass's docstring describes the tool to it.
+    """The arguments of one of the model's tools. A subclass's docstring describes the tool to it."""
+
     tool: ClassVar[str]
 
     @classmethod
     def spec(cls) -> ToolSpec:
+        """Return the tool as the model is offered it."""
         schema = plain_schema(cls)
         return ToolSpec(cls.tool, " ".join(schema.pop("description").split()), schema)
 
@@ -39,6 +41,8 @@ Instruments = Mapping[type[Form], Callable[[Any], Observation]]
 
 @dataclass(frozen=True)
 class Stage(Generic[F]):
+    """A short conversation that ends when the model fills in `form`."""
+
     name: str
     form: type[F]
     prompt: str = ""
@@ -55,6 +59,8 @@ class Stage(Generic[F]):
 
 @dataclass(frozen=True)
 class StageResult(Generic[F]):
+    """A stage's answer, if it got one, and why it ended."""
+
     answer: F | None
     ending: Ending
     prose: str = ""
@@ -63,7 +69,7 @@ class StageResult(Generic[F]):
 
 @dataclass(frozen=True)
 class StageRunner:
-    """One episode's model, with what every stage's request begins with."""
+    """Runs one episode's stages, with what every request to the model begins with."""
 
     model: Model
     brief: Brief
@@ -73,15 +79,17 @@ class StageRunner:
     forms: Sequence[type[Form]]
 
     def begin(self) -> None:
+        """Record the system prompt, the tools and the opening message in the transcript."""
         self.tools.transcript.prompt = self.opening
         functions = [form.spec().as_function() for form in self.forms]
         self.tools.transcript.add(SystemEvent(self.system, functions))
 
     def seconds_for(self, keep: float) -> float:
+        """Return the seconds that may be spent while leaving the share `keep` of the episode's time."""
         return max(self.tools.seconds_left - keep * self.brief.limits.seconds, 0)
 
     def run(self, stage: Stage[F]) -> StageResult[F]:
-        """A model's failures end the stage with no answer. A provider's are raised."""
+        """Run a stage. A model's failures end it with no answer, and a provider's are raised."""
         if not self.seconds_for(stage.keep):
             return StageResult(None, Ending.OUT_OF_TIME)
         host = _StageHost(self, stage)
@@ -158,7 +166,7 @@ class _StageHost(Generic[F]):
 
 
 def quoted(texts: Mapping[str, str], budget: int) -> str:
-    """Named pieces of evidence as Markdown, reduced to about `budget` characters."""
+    """Return named pieces of evidence as Markdown, reduced to about `budget` characters."""
     excerpts = reduce_telemetry(texts, budget)
     fence = fence_for(*(excerpt.text for excerpt in excerpts.values()))
     return render(__package__, "quoted.md", excerpts=excerpts, fence=fence).strip()

@@ -12,7 +12,7 @@ WITHOUT_DOCKER = "or do without Docker: --diag-backend=local"
 
 
 def require_address() -> None:
-    """Look in the places that Testcontainers takes an engine's address from."""
+    """Raise HarnessError if none of the places where Testcontainers looks names an engine."""
     if not (os.environ.get("DOCKER_HOST") or _has_context() or _has_property() or DEFAULT_SOCKET.exists()):
         raise HarnessError(
             f"no Docker engine: there is no DOCKER_HOST, no Docker context and no {DEFAULT_SOCKET}.\n"

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pytest_diagbench.backends.docker.address import require_address
-from pytest_diagbench.backends.protocol import Box
+from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -16,7 +16,9 @@ if TYPE_CHECKING:
 ROOT = "/srv/db"
 
 
-class DockerBackend:
+class DockerBackend(Backend):
+    """Runs each box in a container."""
+
     name = "docker"
     isolated = True
 

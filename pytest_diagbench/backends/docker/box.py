@@ -82,7 +82,7 @@ class DockerBox(SupervisedBox):
         return path
 
     def _failed(self, cause: str) -> Message:
-        """The supervisor shares the container's limits, so here it is the scripts that have used them up."""
+        """Fail the script: the supervisor shares the container's limits, which scripts have used up."""
         return {"status": _CANNOT_START, "errors": f"can't start: {cause}"}
 
 

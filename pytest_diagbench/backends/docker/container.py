@@ -9,6 +9,7 @@ from typing import Any
 from docker.errors import DockerException
 from docker.types import LogConfig
 
+from pytest_diagbench.backends.box import Transport
 from pytest_diagbench.backends.docker.daemon import Daemon, docker_errors
 from pytest_diagbench.backends.docker.ownership import labels
 
@@ -23,7 +24,7 @@ _FRAME = struct.Struct("!BxxxI")
 _STDOUT = 1
 
 
-class Container:
+class Container(Transport):
     """A container that runs a supervisor from the moment it is made, and is the `Transport` to it."""
 
     def __init__(self, daemon: Daemon, image: str, root: str, disks: Mapping[str, int]) -> None:

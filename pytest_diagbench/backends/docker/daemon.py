@@ -29,6 +29,8 @@ _UNREACHABLE: Mapping[type[BaseException], tuple[str, str]] = {
 
 
 class Daemon:
+    """A connection to a Docker engine that can run and confine our containers."""
+
     def __init__(self) -> None:
         address = get_docker_host() or f"unix://{DEFAULT_SOCKET}"
         try:
@@ -64,6 +66,7 @@ def require_supported(facts: Mapping[str, Any]) -> None:
 
 @contextmanager
 def docker_errors(purpose: str) -> Iterator[None]:
+    """Turn a failure of the Docker SDK into a HarnessError that says "could not `purpose`"."""
     try:
         yield
     except (DockerException, OSError) as error:
@@ -74,7 +77,7 @@ def docker_errors(purpose: str) -> Iterator[None]:
 
 
 def _root_cause(error: BaseException) -> BaseException:
-    """What the SDK, requests and urllib3 have each wrapped."""
+    """Return the error that the SDK, requests and urllib3 have each wrapped."""
     while type(error) not in _UNREACHABLE and (inner := error.__cause__ or error.__context__):
         error = inner
     return error

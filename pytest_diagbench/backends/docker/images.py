@@ -26,12 +26,14 @@ _PACKAGE = Path(__file__).parents[2]
 
 
 def dockerfile() -> Path:
-    """In the installed package, or else beside it in a checkout."""
+    """Return the Dockerfile's path: in the installed package, or else beside it in a checkout."""
     packaged = _PACKAGE / "docker" / "Dockerfile"
     return packaged if packaged.exists() else _PACKAGE.parent / "docker" / "Dockerfile"
 
 
 class Images:
+    """The servers' images on one Docker engine."""
+
     def __init__(self, daemon: Daemon, cache: Cache, progress: Progress) -> None:
         self._daemon = daemon
         self._cache = cache
@@ -42,12 +44,13 @@ class Images:
         self._files = {"Dockerfile": dockerfile(), **supervisor}
 
     def tag(self, engine: Engine) -> str:
+        """Return the image's tag, which is a hash of all that goes into it."""
         texts = [path.read_bytes() for path in self._files.values()]
         key = content_hash(texts, self._arguments, engine.packages, TOOLS, self._daemon.subdir)
         return f"pytest-diagbench-{engine.name}:{key}"
 
     def ensure(self, engine: Engine) -> str:
-        """The image's tag. One worker builds it while the others wait."""
+        """Return the image's tag, building it if it is missing. One worker builds while the others wait."""
         tag = self.tag(engine)
         if not self._exists(tag):
             with self._cache.lock(f"images/{tag.replace(':', '-')}"):

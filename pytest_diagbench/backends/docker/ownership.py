@@ -26,10 +26,12 @@ _ABANDONED_SECONDS = 3600
 
 
 def labels() -> dict[str, str]:
+    """Return the labels that mark a container as this process's."""
     return {LABEL: "server", PLACE: _place(), PID: str(os.getpid())}
 
 
 def sweep(daemon: Daemon) -> None:
+    """Remove the containers of runs that have died."""
     with docker_errors("list containers"):
         for container in daemon.api.containers(all=True, filters={"label": f"{LABEL}=server"}):
             if is_abandoned(container, time.time()):
@@ -38,7 +40,10 @@ def sweep(daemon: Daemon) -> None:
 
 
 def is_abandoned(container: Mapping[str, Any], now: float) -> bool:
-    """In doubt it is not: a process id from another host or namespace says nothing here."""
+    """Return whether a container's run has died.
+
+    In doubt it has not: a process id from another host or namespace says nothing here.
+    """
     pid = container["Labels"].get(PID, "")
     if container["Labels"].get(PLACE) == _place() and pid.isdecimal():
         return not psutil.pid_exists(int(pid))
@@ -47,7 +52,7 @@ def is_abandoned(container: Mapping[str, Any], now: float) -> bool:
 
 
 def _place() -> str:
-    """The same for two processes only if a process id means the same to both."""
+    """Return a key that two processes share only if a process id means the same to both."""
     try:
         boot = Path("/proc/sys/kernel/random/boot_id").read_text(encoding="ascii")
         return content_hash(socket.gethostname(), boot, Path("/proc/self/ns/pid").readlink())

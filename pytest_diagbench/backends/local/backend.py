@@ -13,7 +13,7 @@ from pytest_diagbench.backends.box import SUPERVISOR_FILES, supervisor_command
 from pytest_diagbench.backends.host_box import ChildTransport, HostBox
 from pytest_diagbench.backends.install import install
 from pytest_diagbench.backends.local.confinement import Confinement
-from pytest_diagbench.backends.protocol import Box
+from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.engines.engine import Engine
@@ -37,7 +37,9 @@ _REMEDY = (
 )
 
 
-class LocalBackend:
+class LocalBackend(Backend):
+    """Runs each box in a bubblewrap sandbox."""
+
     name = "local"
     isolated = True
 
@@ -107,13 +109,14 @@ class LocalBackend:
 
 
 def install_tools(cache: Cache, progress: Progress) -> Path:
+    """Return the prefix that holds bubblewrap and the supervisor's Python, installing it if need be."""
     return install(cache, "sandbox", TOOLS, progress, finish=_write_bytecode)
 
 
 def _write_bytecode(tools: Path) -> None:
-    """conda-forge's is out of date once installed, and the sandbox can't write any.
+    """Compile the supervisor's imports, which would take most of the time that a box needs to start.
 
-    Without this, compiling the supervisor's imports takes most of the time that a box needs to start.
+    conda-forge's bytecode is out of date once installed, and the sandbox can't write any.
     """
     # With no input it exits after its imports.
     with suppress(OSError):  # The probe says why these builds can't run here.

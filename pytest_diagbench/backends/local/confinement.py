@@ -16,7 +16,10 @@ _COUNTS_BY_NAMESPACE = (5, 14)
 
 
 class Confinement:
-    """The kernel caps tasks by user, so each box needs a user, or a user namespace, of its own."""
+    """One sandbox's user and limits.
+
+    The kernel caps tasks by user, so each box needs a user, or a user namespace, of its own.
+    """
 
     def __init__(self) -> None:
         self.user: int | None = None
@@ -30,7 +33,7 @@ class Confinement:
         self.bounds = {"tasks": TASKS, "memory": MEMORY_BYTES, "hard": hard}
 
     def _claim_user(self) -> int:
-        """An abstract socket's name is free again as soon as its holder dies, whatever cache that used."""
+        """Reserve a user id by an abstract socket, whose name is free again as soon as its holder dies."""
         self._claim = socket.socket(socket.AF_UNIX)
         for user in _SPARE_USERS:
             if not _has_name(user):
@@ -40,6 +43,7 @@ class Confinement:
         return NOBODY
 
     def release(self) -> None:
+        """Free the user id for another box."""
         if self._claim:
             self._claim.close()
 

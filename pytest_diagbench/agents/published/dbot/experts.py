@@ -17,6 +17,8 @@ _GENERALIST = "workload"
 
 
 class Expert(Record):
+    """An expert's field, with its categories of knowledge and its special instruments."""
+
     field: Text
     categories: tuple[str, ...]
     instruments: tuple[str, ...]
@@ -30,17 +32,19 @@ class ExpertChoice(Form):
     experts: list[str] = Field(description="One to three names, the most promising first.")
 
     def known(self) -> list[str]:
+        """Return the first few chosen names that are those of experts."""
         names = dict.fromkeys(name.strip().lower() for name in self.experts)
         return [name for name in names if name in experts()][:MOST_EXPERTS]
 
 
 @cache
 def experts() -> Mapping[str, Expert]:
+    """Return the experts by name."""
     return YamlFile(KNOWLEDGE / "experts.yaml").parse(dict[str, Expert])
 
 
 def assign(stages: StageRunner, abnormal: Sequence[AbnormalMetric], keep: float) -> list[str]:
-    """The model's choice. Without one, the expert whose knowledge fits the ticket and the metrics best."""
+    """Return the experts that the model chooses, or else the one that fits the ticket and metrics best."""
 
     def objection(answer: ExpertChoice) -> str:
         return "" if answer.known() else f"choose among {', '.join(experts())}"

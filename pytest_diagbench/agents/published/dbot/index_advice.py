@@ -23,7 +23,7 @@ class _Table:
 
 
 def advise(plan: str, statement: str, schema: str, probes: Probes) -> Iterator[str]:
-    """A line for each large scan in `plan`. `schema` is in the form of the telemetry's `schema.txt`."""
+    """Yield a line for each large scan in `plan`. `schema` is in the form of the telemetry's `schema.txt`."""
     tables = _tables(schema)
     joins = " AND ".join(probes.join.findall(plan))
     for scan in probes.scans:
@@ -61,7 +61,7 @@ def _advice(table: _Table, alias: str, condition: str, joins: str, probes: Probe
 
 
 def _compares(condition: str, alias: str, column: str, operators: str) -> bool:
-    """Whether the bare column is compared. One that follows `name(` is a function's argument."""
+    """Return whether the bare column is compared. One that follows `name(` is a function's argument."""
     bare = rf"(?<![\w(.])\(*(?:{alias}\.)?{re.escape(column)}(?:\)::text)?"
     return bool(re.search(rf"{bare}\s*(?:{operators})", condition, re.IGNORECASE))
 

@@ -25,6 +25,8 @@ _SPENT = Observation("not run: your share of the steps is spent", is_error=True)
 
 
 class Instrument(Form):
+    """A tool that an expert calls while investigating. Every expert has the `common` ones."""
+
     needs: ClassVar[Literal["", "server", "telemetry"]] = ""
     common: ClassVar[bool] = True
 
@@ -112,10 +114,11 @@ class InstrumentSet:
         self.forms = [form for form in INSTRUMENTS if present[form.needs]]
 
     def forms_of(self, expert: Expert) -> list[type[Instrument]]:
+        """Return the instruments that an expert may use."""
         return [form for form in self.forms if form.common or form.tool in expert.instruments]
 
     def use(self, call: Instrument, expert: Expert, leave: int) -> Observation:
-        """`leave` is the number of steps that belong to later searches."""
+        """Run a call, and return what it shows. `leave` is the number of steps kept for later searches."""
         may_spend = self._tools.steps_left > leave
         if isinstance(call, MatchKnowledge):
             return Observation(self._knowledge(expert, call.symptoms))

@@ -34,6 +34,8 @@ class Review(Form):
 
 
 def dbot(model: Model) -> Agent:
+    """Return an agent that follows the D-Bot method with `model`."""
+
     def agent(brief: Brief, tools: Tools) -> Submission:
         inspector = Inspector(brief, tools)
         instruments = InstrumentSet(brief, tools, inspector)
@@ -72,7 +74,7 @@ def dbot(model: Model) -> Agent:
 def _investigate(
     stages: StageRunner, instruments: InstrumentSet, names: Sequence[str]
 ) -> dict[str, ExpertFinding]:
-    """The experts take turns. Each gets an equal part of the steps and time that the earlier ones left."""
+    """Run each expert's search, with an equal part of the steps and time that the earlier ones left."""
     findings = {}
     for done, name in enumerate(names):
         waiting = len(names) - done

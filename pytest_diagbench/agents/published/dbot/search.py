@@ -56,9 +56,11 @@ class Node:
     children: list["Node"] = field(default_factory=list)
 
     def path(self) -> list["Node"]:
+        """Return the nodes from below the root down to this one."""
         return [*self.parent.path(), self] if self.parent else []
 
     def descendants(self) -> Iterator["Node"]:
+        """Yield every node below this one, depth first."""
         for child in self.children:
             yield child
             yield from child.descendants()
@@ -73,6 +75,8 @@ class Share:
 
 
 class Search:
+    """One expert's tree search."""
+
     def __init__(self, stages: StageRunner, instruments: InstrumentSet, name: str, share: Share) -> None:
         self._stages, self._instruments, self._name, self._share = stages, instruments, name, share
         self._expert = experts()[name]
@@ -81,6 +85,7 @@ class Search:
         self._leaves: list[tuple[Node, ExpertFinding]] = []
 
     def run(self) -> ExpertFinding | None:
+        """Roll out, reflect and vote, and return the winning finding, if there is any."""
         for later in reversed(range(ROLLOUTS)):
             spare = max(self._stages.tools.steps_left - self._share.leave, 0)
             # The first rollout starts from nothing, so it gets the larger part.
@@ -94,7 +99,7 @@ class Search:
         return self._vote()
 
     def _select(self) -> Node:
-        """The best-rated node, the shallowest among equals."""
+        """Return the best-rated node, the shallowest among equals."""
         promising = (node for node in self._root.descendants() if node.value >= _PROMISING)
         return max(promising, key=lambda node: node.value, default=self._root)
 
@@ -141,7 +146,7 @@ class Search:
                 node.value = score
 
     def _vote(self) -> ExpertFinding | None:
-        """A majority wins, and a tie goes to the later finding, which had the reflection to learn from."""
+        """Return the majority's finding. A tie goes to the later, which had the reflection to learn from."""
         count = len(self._leaves)
         votes: Counter[int] = Counter()
         for voter in range(VOTERS if count > 1 else 0):
