@@ -14,13 +14,18 @@ import pytest
 from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.errors import HarnessError
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.waiting import eventually
 
+each_engine = pytest.mark.parametrize("case", ENGINES, indirect=True)
 
-@pytest.fixture(scope="module", params=ENGINES)
+
+@pytest.fixture(scope="module")
 def case(request, tmp_path_factory):
-    return make_case(tmp_path_factory.mktemp("contract") / "held_seat", blocked_case_files(request.param))
+    """On PostgreSQL, unless a test depends on the engine and is marked `each_engine`."""
+    files = blocked_case_files(getattr(request, "param", "postgres"))
+    return make_case(tmp_path_factory.mktemp("contract") / "held_seat", files)
 
 
 @pytest.fixture(scope="module")
@@ -36,11 +41,13 @@ def isolated(backend, server):
     return server
 
 
+@each_engine
 def test_the_server_is_the_pinned_version(server):
     pinned = server.engine.packages[0].rpartition("=")[2]
     assert pinned in server.query("SELECT version()").rows[0][0]
 
 
+@each_engine
 def test_app_reads_the_template_and_is_no_administrator(server):
     with server.connect("app") as session:
         assert session.run("SELECT sum(price) FROM seats").rows == ((60,),)
@@ -48,6 +55,7 @@ def test_app_reads_the_template_and_is_no_administrator(server):
             session.run("DROP TABLE seats")
 
 
+@each_engine
 def test_the_bare_client_connects_as_admin(server):
     done = server.shell(f"echo 'SELECT current_user; SELECT max(price) FROM seats;' | {server.engine.client}")
     assert done.status == 0
@@ -64,6 +72,7 @@ def test_clones_share_nothing(templates, case, server):
         assert session.run("SELECT count(*) FROM seats").rows == ((3,),)
 
 
+@each_engine
 def test_restart_server_keeps_the_data_and_changes_the_pid(templates, case):
     with templates.server(case) as server:
         with server.connect() as session:
@@ -81,6 +90,21 @@ def test_restart_server_keeps_the_data_and_changes_the_pid(templates, case):
 def test_a_script_has_a_status_both_outputs_and_its_input(server):
     done = server.shell("cat; echo oops > /dev/stderr; exit 3", stdin="héllo\n")
     assert (done.status, done.output) == (3, "héllo\noops\n")
+
+
+def test_input_that_a_script_never_reads_holds_nothing_up(server):
+    assert server.shell("exit 4", stdin="x" * 20_000_000).status == 4
+    assert server.shell("wc -c", stdin="x" * 20_000_000).output == "20000000\n"
+
+
+def test_an_archive_that_cannot_be_read_or_written_is_named(backend, server, tmp_path):
+    (tmp_path / "bad.tar").write_text("no tar file " * 100)
+    with closing(backend.open(server.engine)) as box:
+        with pytest.raises(HarnessError, match=r"could not unpack .*bad\.tar: tar:"):
+            box.unpack(tmp_path / "bad.tar")
+        box.run('rmdir "$DB_ROOT/data"', box.layout.environment(), 60)
+        with pytest.raises(HarnessError, match=r"could not write .*out\.tar: tar:"):
+            box.pack(tmp_path / "out.tar")
 
 
 def test_a_script_waits_for_no_other(server):
@@ -174,6 +198,7 @@ def test_the_shell_can_read_no_case_template_or_file_of_the_host(isolated, templ
     assert ".tar" not in isolated.output("ls -l /proc/[0-9]*/fd")
 
 
+@each_engine
 def test_the_shell_can_reach_no_port_of_the_host(isolated):
     with socket.create_server(("127.0.0.1", 0)) as listener:
         assert isolated.shell(f": < /dev/tcp/127.0.0.1/{listener.getsockname()[1]}").status != 0

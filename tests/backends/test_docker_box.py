@@ -79,12 +79,6 @@ def test_a_full_disk_stops_writes_and_no_script(backend, monkeypatch):
         assert server.shell("cat", stdin="alive").output == "alive"
 
 
-def test_input_that_a_script_never_reads_holds_nothing_up(backend):
-    with bare_box(backend) as server:
-        assert server.shell("exit 4", stdin="x" * 20_000_000).status == 4
-        assert server.shell("wc -c", stdin="x" * 20_000_000).output == "20000000\n"
-
-
 def test_a_closed_box_leaves_no_container_and_no_descriptor(backend):
     bare_box(backend).close()
     before = len(list(os.scandir("/dev/fd")))
@@ -120,16 +114,6 @@ def test_a_container_that_cannot_start_gives_the_engines_reason(backend, monkeyp
     monkeypatch.setattr(container, "DISK_BYTES", "nonsense")
     with pytest.raises(HarnessError, match=r"could not start a container: .*tmpfs"):
         bare_box(backend)
-
-
-def test_an_archive_that_cannot_be_read_or_written_is_named(backend, tmp_path):
-    (tmp_path / "bad.tar").write_text("no tar file " * 100)
-    with bare_box(backend) as server:
-        with pytest.raises(HarnessError, match=r"could not unpack .*bad\.tar: tar:"):
-            server.box.unpack(tmp_path / "bad.tar")
-        server.shell('rmdir "$DB_ROOT/data"')
-        with pytest.raises(HarnessError, match=r"could not write .*out\.tar: tar:"):
-            server.box.pack(tmp_path / "out.tar")
 
 
 @pytest.mark.parametrize("engine", ENGINES)

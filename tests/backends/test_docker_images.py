@@ -2,6 +2,7 @@ import io
 import tarfile
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -51,8 +52,7 @@ def test_a_tag_follows_the_dockerfile_the_base_and_the_packages(client, packaged
     tags.append(new_images().tag(POSTGRES))
     monkeypatch.setenv(BASE_VARIABLE, "another")
     tags.append(new_images().tag(POSTGRES))
-    monkeypatch.setattr(POSTGRES, "packages", ("postgresql ==16.1",))
-    tags.append(new_images().tag(POSTGRES))
+    tags.append(new_images().tag(replace(POSTGRES, packages=("postgresql ==16.1",))))
     assert len(set(tags)) == 4
 
 

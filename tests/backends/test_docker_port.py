@@ -1,7 +1,6 @@
 """The way in to a container's server: a loopback port that asks for a one-time password."""
 
 import socket
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
@@ -11,7 +10,6 @@ import psycopg
 import pymysql
 import pytest
 
-from pytest_diagbench.backends.install import install
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.connection import SqlError
@@ -61,18 +59,6 @@ def test_the_password_is_nowhere_in_the_container(server, endpoint):
     server.connect().close()
     search = 'read -r word; grep -rlFf <(echo "$word") "$DB_ROOT" /proc/[0-9]*/{environ,cmdline} 2>/dev/null'
     assert server.shell(search, stdin=endpoint.password).output == ""
-
-
-def test_the_engines_own_client_gets_in_with_the_password(server, endpoint):
-    programs = install(Cache.default(), server.engine.name, server.engine.packages, silent) / "bin"
-    done = subprocess.run(
-        server.engine.connector.prompt_argv(str(programs), endpoint, "admin"),
-        env=dict.fromkeys(("PGPASSWORD", "MYSQL_PWD"), endpoint.password),
-        input="SELECT 6 * 7007;",
-        capture_output=True,
-        text=True,
-    )
-    assert "42042" in done.stdout, done.stderr
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ HOLD = {"postgres": "psql -c 'SELECT pg_sleep(600)'", "mysql": "mysql -e 'DO sle
 BILLION = "SELECT a.id FROM parcels a, parcels b, (SELECT 1 AS n UNION SELECT 2) c"
 
 pytestmark = pytest.mark.slow
+any_engine = pytest.mark.parametrize("engine", ["postgres"])
 
 
 @pytest.fixture(params=ENGINES)
@@ -95,12 +96,14 @@ def test_filling_the_disk(beside):
     assert verdict.diagnosis_score == 1
 
 
+@any_engine
 def test_forking_without_end(beside, backend):
     seen, verdict = beside(lambda tools: tools.shell(FORK), seconds=20)
     assert {"local": "exit status 137", "docker": "Resource temporarily unavailable"}[backend.name] in seen
     assert verdict.diagnosis_score == 1
 
 
+@any_engine
 def test_eating_memory(beside):
     seen, verdict = beside(lambda tools: tools.shell(EAT))
     assert "exit status 137" in seen

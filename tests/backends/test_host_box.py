@@ -46,7 +46,15 @@ def test_a_lost_supervisor_is_an_error_of_the_harness(server):
     assert not Path(server.box.layout.root).exists()
 
 
-def test_an_archive_that_is_no_tar_file_is_named(server, tmp_path):
-    (tmp_path / "broken.tar").write_bytes(b"nonsense" * 200)
-    with pytest.raises(HarnessError, match=r"could not unpack .*broken\.tar"):
-        server.box.unpack(tmp_path / "broken.tar")
+def test_a_supervisor_that_has_run_out_of_files_is_an_error_of_the_harness(server):
+    with pytest.raises(
+        HarnessError, match=r"could not run a script beside the server: .*Too many open files"
+    ):
+        server.shell("prlimit --pid $PPID --nofile=4")
+        server.shell("true")
+
+
+def test_input_that_cannot_be_read_is_not_taken_for_its_end(server):
+    unreadable = Path("/proc/self/mem")  # It opens, and nothing is mapped at its start.
+    with pytest.raises(HarnessError, match="could not read a script's input"):
+        server.box.run("cat", server.environment, 60, unreadable)
