@@ -9,9 +9,9 @@ import time
 from contextlib import suppress
 
 import pytest
-from pytest_diagbench.agents.builtin.listing import BUILT_IN
 
 from pytest_diagbench import AccountError, OutOfBudget, ProviderError
+from pytest_diagbench.agents.registry import BUILT_IN
 from pytest_diagbench.episode import agent_thread
 from pytest_diagbench.episode.budget import Budget
 from pytest_diagbench.errors import HarnessError
