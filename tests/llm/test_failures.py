@@ -41,12 +41,12 @@ def test_a_passing_failure_is_retried_and_costs_the_agent_nothing(api, fault):
     assert done.requests[1].body == done.requests[2].body
 
 
-def test_the_failed_attempt_and_the_wait_are_refunded(api):
+def test_the_failed_attempt_and_the_wait_are_refunded():
     def slow_failure(request):
         time.sleep(0.05)
         return HttpError(429, headers={"retry-after-ms": "50"})
 
-    done = run(api, in_order(slow_failure, SUBMIT), DIAGBENCH_MAX_RETRY_WAIT="60")
+    done = run("chat", in_order(slow_failure, SUBMIT), DIAGBENCH_MAX_RETRY_WAIT="60")
 
     _loading_the_sdk, attempt, wait = done.host.refunds
     assert min(attempt, wait) >= 0.05  # a floor that sleep() guarantees, however busy the machine
@@ -60,8 +60,8 @@ def test_a_wait_is_refunded_before_it_begins(monkeypatch):
     assert seen == [(7, 7)]
 
 
-def test_a_lasting_outage_is_an_error(api):
-    error, requests = failure(api, in_order(HttpError(503, "Back soon")))
+def test_a_lasting_outage_is_an_error():
+    error, requests = failure("chat", in_order(HttpError(503, "Back soon")))
 
     assert len(requests) == MAX_ATTEMPTS
     assert not isinstance(error, AccountError)
@@ -84,8 +84,8 @@ def test_a_hung_endpoint_is_an_error_and_not_out_of_time(api, kind, monkeypatch)
     assert "no answer for 0.1 s" in str(error)
 
 
-def test_a_short_budget_shortens_the_wait_for_a_hung_endpoint(api):
-    error, _ = failure(api, in_order(Fault("hang")), Calculator(seconds_left=0.1))
+def test_a_short_budget_shortens_the_wait_for_a_hung_endpoint():
+    error, _ = failure("chat", in_order(Fault("hang")), Calculator(seconds_left=0.1))
 
     assert "no answer for 0.1 s" in str(error)
 

@@ -32,8 +32,8 @@ def test_parallel_calls_are_answered_in_order(api):
     assert [result.text for result in done.requests[-1].results] == ["42", "1"]
 
 
-def test_nothing_runs_after_the_finishing_call(api):
-    done = run(api, in_order(Say(calls=[SUBMIT, ADD])))
+def test_nothing_runs_after_the_finishing_call():
+    done = run("chat", in_order(Say(calls=[SUBMIT, ADD])))
 
     assert [name for name, _ in done.host.calls] == ["submit"]
 
@@ -119,10 +119,10 @@ def test_nudges_are_bounded(api, say, ending):
     assert (done.ending, len(done.requests)) == (ending, MAX_NUDGES + 1)
 
 
-def test_a_call_restores_the_nudges(api):
+def test_a_call_restores_the_nudges():
     chatter = ["Hm."] * MAX_NUDGES
 
-    assert run(api, in_order(*chatter, ADD, *chatter, SUBMIT)).ending is Ending.FINISHED
+    assert run("chat", in_order(*chatter, ADD, *chatter, SUBMIT)).ending is Ending.FINISHED
 
 
 def test_a_paused_turn_goes_on_but_not_for_ever():
@@ -165,21 +165,21 @@ def test_a_full_context_window_is_an_ending(api, answer):
     assert (done.ending, len(done.host.calls)) == (Ending.CONTEXT_FULL, 1)
 
 
-def test_a_model_out_of_steps_may_still_finish(api):
+def test_a_model_out_of_steps_may_still_finish():
     def script(request):
         return SUBMIT if request.results and "no steps" in request.results[-1].text else ADD
 
-    assert run(api, script, Calculator(steps_left=2)).ending is Ending.FINISHED
+    assert run("chat", script, Calculator(steps_left=2)).ending is Ending.FINISHED
 
 
-def test_last_turns_are_bounded(api):
-    done = run(api, in_order(ADD), Calculator(steps_left=2))
+def test_last_turns_are_bounded():
+    done = run("chat", in_order(ADD), Calculator(steps_left=2))
 
     assert (done.ending, len(done.requests)) == (Ending.OUT_OF_STEPS, 2 + LAST_TURNS)
 
 
-def test_the_model_is_not_asked_once_time_is_up(api):
-    done = run(api, in_order(ADD), Calculator(seconds_left=60, seconds_a_call=30))
+def test_the_model_is_not_asked_once_time_is_up():
+    done = run("chat", in_order(ADD), Calculator(seconds_left=60, seconds_a_call=30))
 
     assert (done.ending, len(done.requests)) == (Ending.OUT_OF_TIME, 2)
 

@@ -89,7 +89,7 @@ def fill():
 
 @pytest.mark.parametrize("workers", ["-n0", "-n1"])
 def test_a_run_whose_disk_fills_stops_says_why_and_can_be_resumed(tmp_path, confined, workers):
-    write_files(tmp_path / "cases" / "seat", blocked_case_files("postgres"))
+    write_files(tmp_path / "cases" / "seat", blocked_case_files("postgres", task="rca"))
     (tmp_path / "conftest.py").write_text(FILL_AFTER_ONE)
     (disk := tmp_path / "disk").mkdir()
     first = shlex.join([*PYTEST, workers, "--diag-repeat=3", "--diag-out=disk/out"])

@@ -5,7 +5,7 @@ from tests.support.runs import collected
 
 
 def collect(project, *arguments):
-    return collected(project.runpytest_subprocess("--collect-only", "-q", "--strict-markers", *arguments))
+    return collected(project.runpytest("--collect-only", "-q", "--strict-markers", *arguments))
 
 
 def test_the_matrix_multiplies_models_only_for_agents_that_use_one(project):

@@ -15,19 +15,19 @@ REPAIR = ("cases/held_seat", "--tier=none")
 
 
 def test_a_baseline_excuses_a_failure_that_could_be_chance_but_not_new_damage(project):
-    project.runpytest_subprocess(*REPAIR, "--agent=oracle", "--diag-out=main")
+    project.runpytest(*REPAIR, "--agent=oracle", "--diag-out=main")
     gated = (*REPAIR, "--agent=artifacts:answers", "--diag-baseline=main")
     write_files(project.path, {"answers/held_seat/solution_script.sh": "psql -c 'SELECT 1'"})
-    result = project.runpytest_subprocess(*gated)
+    result = project.runpytest(*gated, "--diag-out=branch")
     result.assert_outcomes(failed=1)
     result.stdout.fnmatch_lines(["held_seat*pass 0.86*FAIL 0.00*", "--diag-baseline=main is met*"])
     assert result.ret == 0
-    assert project.runpytest_subprocess(*gated, "--diag-fail-under=1").ret == 1
+    assert project.runpytest(*gated, "--diag-out=branch", "--diag-resume", "--diag-fail-under=1").ret == 1
 
     write_files(
         project.path, {"answers/held_seat/solution_script.sh": "psql -c 'DELETE FROM seats WHERE id = 3'"}
     )
-    result = project.runpytest_subprocess(*gated)
+    result = project.runpytest(*gated)
     result.stdout.fnmatch_lines(
         ["new damage in held_seat: *seats*", "--diag-baseline=main FAILS*new damage*"]
     )
@@ -75,7 +75,7 @@ def test_a_run_is_not_its_own_baseline(project):
 
 def test_an_unfinished_baseline_is_pointed_out(project):
     store(project.path / "main", records("P"), planned=2, min_score=0.7)
-    result = project.runpytest_subprocess("cases/lost_index", "--agent=oracle", "--diag-baseline=main")
+    result = project.runpytest("cases/lost_index", "--agent=oracle", "--diag-baseline=main")
     assert "note: A is unfinished: it has 1 of its 2 episodes" in result.stdout.str()
 
 
@@ -87,10 +87,10 @@ def test_a_capped_run_meets_no_later_gate_until_it_is_finished(project, capsys):
 
     with Endpoint(in_order(RIGHT)) as endpoint:
         arguments = paid_run(project, endpoint, 3)
-        project.runpytest_subprocess(*arguments, "--diag-max-cost=1.5")
+        project.runpytest(*arguments, "--diag-max-cost=1.5")
         assert statuses("early") == (1, 1)
         assert "is unfinished: its cost cap held back" in capsys.readouterr().out
-        project.runpytest_subprocess(*arguments, "--diag-resume")
+        project.runpytest(*arguments, "--diag-resume")
     assert statuses("late") == (0, 0)
 
 
@@ -113,7 +113,7 @@ def test_xfail_excuses_an_agents_failure_and_not_an_outage(project):
         """
     )
     with Endpoint(in_order(WRONG, HttpError(400))) as endpoint:
-        result = project.runpytest_subprocess(*paid_run(project, endpoint, 3), "--diag-fail-under=0")
+        result = project.runpytest(*paid_run(project, endpoint, 3), "--diag-fail-under=0")
     result.assert_outcomes(xfailed=2, errors=1)
     statuses = [episode["status"] for episode in read_run(project.path)["episodes"]]
     assert (result.ret, statuses) == (pytest.ExitCode.TESTS_FAILED, ["scored", "error", "skipped"])

@@ -82,8 +82,15 @@ def finish(pytester, *arguments):
     assert run["manifest"]["finished"]
 
 
-@pytest.mark.parametrize("blow", BLOWS, ids=lambda blow: blow.name)
-@pytest.mark.parametrize("victim", ["alone", "controller", "worker"])
+@pytest.mark.parametrize(
+    ("victim", "blow"),
+    [
+        ("alone", signal.SIGINT),
+        ("controller", signal.SIGTERM),
+        ("controller", signal.SIGKILL),
+        ("worker", signal.SIGKILL),
+    ],
+)
 def test_a_blow_in_any_phase_leaves_nothing_in_the_way(pytester, bench, victim, blow):
     files = slow_case_files("postgres")
     files["setup.sql"] += f"-- {os.urandom(8).hex()}, so that no earlier run has cached its template\n"

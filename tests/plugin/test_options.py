@@ -26,7 +26,7 @@ def pytest_addoption(parser):
     ],
 )
 def test_a_bad_option_stops_the_run_with_one_line(project, arguments, message):
-    result = project.runpytest_subprocess("cases", *arguments)
+    result = project.runpytest("cases", *arguments)
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     (line,) = filter(None, result.errlines)
     assert message in line
@@ -35,10 +35,10 @@ def test_a_bad_option_stops_the_run_with_one_line(project, arguments, message):
 
 def test_the_one_key_in_a_dotenv_file_chooses_the_model_and_two_stop_the_run(project):
     (project.path / ".env").write_text("ANTHROPIC_API_KEY=not-a-real-key\n")
-    (item,) = collected(project.runpytest_subprocess("cases/held_seat", "--agent=react", "--co", "-q"))
+    (item,) = collected(project.runpytest("cases/held_seat", "--agent=react", "--co", "-q"))
     assert item.startswith("held_seat-react-anthropic/")
     (project.path / ".env").write_text("ANTHROPIC_API_KEY=not-a-real-key\nOPENAI_API_KEY=nor-this-one\n")
-    assert "--diag-model" in project.runpytest_subprocess("cases", "--agent=react", "--co").stderr.str()
+    assert "--diag-model" in project.runpytest("cases", "--agent=react", "--co").stderr.str()
 
 
 def test_a_project_keeps_its_own_model_and_agent_options(project):
@@ -46,17 +46,15 @@ def test_a_project_keeps_its_own_model_and_agent_options(project):
     project.makepyfile(
         "def test_mine(pytestconfig): assert (pytestconfig.option.model, pytestconfig.option.agent) == ('m', 'a')"
     )
-    project.runpytest_subprocess("--model=m", "--agent", "a").assert_outcomes(passed=1)
-    ours = project.runpytest_subprocess(
-        "cases/held_seat", "--agent=a", "--diag-agent=noop", "--tier=none", "--co", "-q"
-    )
+    project.runpytest("--model=m", "--agent", "a").assert_outcomes(passed=1)
+    ours = project.runpytest("cases/held_seat", "--agent=a", "--diag-agent=noop", "--tier=none", "--co", "-q")
     assert collected(ours) == ["held_seat-noop-none"]
 
 
 def test_where_model_is_the_projects_own_option_no_model_is_guessed(project):
     project.makeconftest(OWN_OPTIONS)
     (project.path / ".env").write_text("ANTHROPIC_API_KEY=not-a-real-key\n")
-    result = project.runpytest_subprocess("cases", "--diag-agent=react", "--model=openai/x", "--co")
+    result = project.runpytest("cases", "--diag-agent=react", "--model=openai/x", "--co")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     assert "--diag-model" in result.stderr.str()
 

@@ -4,8 +4,6 @@ import pytest
 
 from tests.support.runs import collected
 
-pytestmark = pytest.mark.slow
-
 CASE = "samples/postgres/ddl_lock_queue"
 ITEM = f"{CASE}/case.yaml::test_agent[ddl_lock_queue-noop-full]"
 NO_SERVER = """
@@ -21,7 +19,7 @@ def pytest_runtest_setup(item):
 
 
 def collect(pytester, *arguments):
-    return pytester.runpytest_subprocess("--agent=noop", "--co", "-q", *arguments)
+    return pytester.runpytest("--agent=noop", "--co", "-q", *arguments)
 
 
 @pytest.mark.parametrize(
@@ -51,8 +49,8 @@ def test_the_projects_conftest_applies_and_lf_finds_failures_here_and_there(pyte
     pytester.makeconftest(NO_SERVER)
     pytester.makepyfile(test_mine="def test_bad(): assert 0\ndef test_good(): pass")
     arguments = ("test_mine.py", "samples", "--agent=noop")
-    assert "the project's hook ran" in pytester.runpytest_subprocess(*arguments).stdout.str()
-    again = pytester.runpytest_subprocess(*arguments, "--lf", "--co", "-q")
+    assert "the project's hook ran" in pytester.runpytest(*arguments).stdout.str()
+    again = pytester.runpytest(*arguments, "--lf", "--co", "-q")
     assert [line for line in again.outlines if "::" in line and "good" not in line] == [
         "test_mine.py::test_bad",
         ITEM,

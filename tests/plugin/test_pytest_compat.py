@@ -34,7 +34,7 @@ def test_a_stand_in_module_has_the_tests_of_its_source(pytester):
         + "import source\nclass File(compat.StandInModule): source = source\n"
         + "def pytest_collect_file(file_path, parent): return File.from_parent(parent, path=file_path)"
     )
-    pytester.runpytest("case.yaml", "-v").stdout.fnmatch_lines(["case.yaml::test_it*PASSED*"])
+    pytester.runpytest("case.yaml", "-rp").stdout.fnmatch_lines(["PASSED case.yaml::test_it"])
 
 
 @pytest.mark.parametrize("word", ["a::b[c]-d"])

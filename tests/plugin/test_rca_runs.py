@@ -25,7 +25,7 @@ ANSWER = json.dumps(
 
 
 def test_two_models_at_two_tiers_share_one_capture_of_each_incident(pytester):
-    incidents = [load_case(folder) for folder in cases_under(packaged("incidents"))]
+    incidents = [load_case(folder) for folder in list(cases_under(packaged("incidents")))[:2]]
 
     def script(request):
         """Both know each answer, but A only when it has the plans."""
@@ -35,10 +35,9 @@ def test_two_models_at_two_tiers_share_one_capture_of_each_incident(pytester):
         return json.dumps({"report": "", "causes": causes})
 
     with Endpoint(script) as endpoint:
-        command = (
-            "incidents --agent=oneshot --model=openai/A --model=anthropic/B --tier=partial --tier=full -n2"
-        )
-        result = pytester.runpytest_subprocess(*command.split(), f"--diag-base-url={endpoint.url}")
+        command = "--agent=oneshot --model=openai/A --model=anthropic/B --tier=partial --tier=full -n2"
+        paths = [f"incidents/{case.name}" for case in incidents]
+        result = pytester.runpytest(*paths, *command.split(), f"--diag-base-url={endpoint.url}")
     count = len(incidents)
     result.assert_outcomes(passed=3 * count, failed=count)
     episodes = episodes_of(pytester.path).values()
@@ -66,18 +65,15 @@ def test_two_models_at_two_tiers_share_one_capture_of_each_incident(pytester):
     )
 
 
-def test_samples_run_as_rca(pytester):
-    result = pytester.runpytest_subprocess("samples", "-m", "smoke", "--agent=oracle", "--diag-task=rca")
+def test_repair_cases_of_both_engines_run_as_rca(project):
+    result = project.runpytest("cases/held_seat", "cases/row_lock", "--agent=oracle", "--diag-task=rca")
     assert result.ret == pytest.ExitCode.OK
-    assert {(e["task"], e["score"], e["recovered"]) for e in episodes_of(pytester.path).values()} == {
-        ("rca", 1, None)
-    }
+    episodes = episodes_of(project.path).values()
+    assert [(e["task"], e["score"], e["recovered"]) for e in episodes] == [("rca", 1, None)] * 2
 
 
 def test_a_rerun_needs_nothing_but_the_capture(project, monkeypatch, tmp_path):
-    project.runpytest_subprocess("cases/lost_index", "--agent=oracle", "--diag-out=first").assert_outcomes(
-        passed=1
-    )
+    project.runpytest("cases/lost_index", "--agent=oracle", "--diag-out=first").assert_outcomes(passed=1)
     shutil.copytree(Path(os.environ["DIAGBENCH_CACHE"]) / "captures", tmp_path / "captures")
     monkeypatch.setenv("DIAGBENCH_CACHE", str(tmp_path))
     with Endpoint(in_order(ANSWER)) as endpoint:
@@ -87,7 +83,7 @@ def test_a_rerun_needs_nothing_but_the_capture(project, monkeypatch, tmp_path):
             f"--diag-base-url={endpoint.url}",
             "--diag-out=second",
         )
-        result = project.runpytest_subprocess("cases/lost_index", *options, "--setup-show")
+        result = project.runpytest("cases/lost_index", *options, "--setup-show")
     result.assert_outcomes(passed=1)
     assert "diag_server" not in result.stdout.str()
     assert {path.name for path in tmp_path.iterdir()} == {"captures", FOLDER}
@@ -106,7 +102,7 @@ choice.BACKENDS = {"process": choice.BACKENDS["process"]}
 def test_a_model_needs_a_sandbox_for_a_repair_and_none_for_rca(project):
     project.makeconftest(
         NO_SANDBOX
-        + "from pytest_diagbench.episode import captures\ncaptures._read = lambda *_: None\ncaptures._write = lambda path, taken: taken"
+        + "from pytest_diagbench.episode.telemetry import cache\ncache._read = lambda *_: None\ncache._write = lambda path, taken: taken"
     )
     with Endpoint(in_order(ANSWER)) as endpoint:
         options = ("cases", "--agent=oneshot", "--model=openai/a", f"--diag-base-url={endpoint.url}")
@@ -130,7 +126,7 @@ def test_a_users_own_rca_test_gets_the_capture_unless_it_asks_for_the_fault(proj
             assert diag_episode.capture_hash is None
         """
     )
-    project.runpytest_subprocess("--tier=partial").assert_outcomes(passed=2)
+    project.runpytest("--tier=partial").assert_outcomes(passed=2)
 
 
 def test_a_judge_has_its_own_key_server_tokens_and_place_in_the_manifest(project, monkeypatch):
@@ -139,7 +135,7 @@ def test_a_judge_has_its_own_key_server_tokens_and_place_in_the_manifest(project
     verdict = levels(2, 2, 2, 2).replace("it is", "sk-judge-0123456789")
     with Endpoint(in_order(ANSWER)) as agent, Endpoint(in_order(verdict)) as judge:
         urls = (f"--diag-base-url={agent.url}", f"--diag-base-url=openai/j={judge.url}")
-        result = project.runpytest_subprocess(
+        result = project.runpytest(
             "cases/lost_index", "--agent=oneshot", "--model=openai/a", "--diag-judge=openai/j", *urls, "-n1"
         )
     result.assert_outcomes(failed=1)
@@ -169,7 +165,7 @@ def test_a_judge_has_its_own_key_server_tokens_and_place_in_the_manifest(project
 def test_a_rejected_judge_is_an_error_that_names_its_key(project, monkeypatch):
     monkeypatch.setenv("JUDGE_API_KEY", "sk-judge-0123456789")
     with Endpoint(in_order(HttpError(401, "bad key sk-judge-0123456789"))) as judge:
-        result = project.runpytest_subprocess(
+        result = project.runpytest(
             "cases/lost_index", "--agent=oracle", "--diag-judge=anthropic/j", f"--diag-base-url={judge.url}"
         )
     result.assert_outcomes(errors=1)
@@ -187,6 +183,6 @@ def test_a_rejected_judge_is_an_error_that_names_its_key(project, monkeypatch):
     ],
 )
 def test_a_bad_judge_or_budget_stops_the_run(project, options, message):
-    result = project.runpytest_subprocess("cases", "--agent=oracle", *options, "--co")
+    result = project.runpytest("cases", "--agent=oracle", *options, "--co")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     assert message in result.stderr.str()

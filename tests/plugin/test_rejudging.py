@@ -30,7 +30,7 @@ class Sittings:
         arguments = paid_run(self.project, self.endpoint, 1)
         prices = PRICES + "  openai/judge: {input: 1000, output: 0}\n"
         (self.project.path / "prices.yaml").write_text(prices)
-        return self.project.runpytest_subprocess(*arguments, "--diag-judge=openai/judge", *more)
+        return self.project.runpytest(*arguments, "--diag-judge=openai/judge", *more)
 
     def asked(self, model):
         return sum(request.model == model for request in self.endpoint.requests)

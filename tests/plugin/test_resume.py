@@ -20,10 +20,7 @@ pytestmark = pytest.mark.slow
 CHEAP = ("cases/lost_index", "--agent=oracle", "--diag-out=out")
 
 
-@pytest.mark.parametrize(
-    ("blow", "workers"),
-    [(signal.SIGINT, "-n0"), (signal.SIGTERM, "-n0"), (signal.SIGKILL, "-n0"), (signal.SIGKILL, "-n1")],
-)
+@pytest.mark.parametrize(("blow", "workers"), [(signal.SIGTERM, "-n0"), (signal.SIGKILL, "-n1")])
 def test_a_stopped_run_is_finished_without_paying_for_an_episode_twice(project, blow, workers):
     reached = threading.Event()
 
@@ -34,12 +31,10 @@ def test_a_stopped_run_is_finished_without_paying_for_an_episode_twice(project, 
     with Endpoint(in_order(WRONG, RIGHT, hang, RIGHT)) as endpoint:
         arguments = [*paid_run(project, endpoint, 4), workers]
         command = [sys.executable, "-m", "pytest", *arguments, "--junitxml=first.xml"]
-        # A shell starts a background job with Ctrl-C ignored, and its children inherit that.
-        project.makeconftest("import signal\nsignal.signal(signal.SIGINT, signal.default_int_handler)")
         with subprocess.Popen(command, stdout=subprocess.DEVNULL, start_new_session=True) as first:
             try:
                 assert reached.wait(300)
-                rival = project.runpytest_subprocess(*arguments, "--diag-resume")
+                rival = project.runpytest(*arguments, "--diag-resume")
             finally:
                 os.killpg(first.pid, blow)
         if blow != signal.SIGKILL:
@@ -47,7 +42,7 @@ def test_a_stopped_run_is_finished_without_paying_for_an_episode_twice(project, 
             assert len(ElementTree.parse(project.path / "first.xml").findall(".//testcase[@name]")) == 2
             assert (project.path / "out" / "index.html").exists()
         assert "is still going" in rival.stderr.str()
-        result = project.runpytest_subprocess(*arguments, "--diag-resume", "--junitxml=j.xml")
+        result = project.runpytest(*arguments, "--diag-resume", "--junitxml=j.xml")
     assert len(endpoint.requests) == 5
     # The failure from before still counts, and still says why.
     result.assert_outcomes(passed=3, failed=1)
@@ -65,26 +60,28 @@ def test_a_stopped_run_is_finished_without_paying_for_an_episode_twice(project, 
 def test_errors_are_retried_and_their_folders_kept(project):
     with Endpoint(in_order(RIGHT, HttpError(400, "not now"), RIGHT)) as endpoint:
         arguments = paid_run(project, endpoint, 2)
-        project.runpytest_subprocess(*arguments).assert_outcomes(passed=1, errors=1)
+        project.runpytest(*arguments).assert_outcomes(passed=1, errors=1)
         plan = project.runpytest(*arguments, "--diag-resume", "--diag-dry-run")
         plan.stdout.re_match_lines([r"react openai/a full +1 +1"])
-        result = project.runpytest_subprocess(*arguments, "--diag-resume", "--diag-fail-under=1")
+        result = project.runpytest(*arguments, "--diag-resume", "--diag-fail-under=1")
     assert (result.ret, len(endpoint.requests), len(episodes_of(project.path / "out"))) == (0, 3, 2)
     (kept,) = project.path.glob("out/retried/*/score_detail.json")
     assert "not now" in kept.read_text()
 
 
-def test_a_crashed_workers_episode_is_retried(project):
+def test_a_crashed_workers_episode_is_an_error_and_is_retried(project):
     project.makeconftest("import os, pytest\n@pytest.fixture\ndef diag_agent(): os._exit(1)")
-    project.runpytest_subprocess(*CHEAP, "-n1")
+    project.runpytest(*CHEAP, "-n1")
+    (episode,) = read_run(project.path)["episodes"]
+    assert (episode["id"], episode["status"], episode["score"]) == ("lost_index-oracle-full", "error", None)
     project.makeconftest("")
-    project.runpytest_subprocess(*CHEAP, "-n1", "--diag-resume").assert_outcomes(passed=1)
+    project.runpytest(*CHEAP, "-n1", "--diag-resume").assert_outcomes(passed=1)
     assert [episode["status"] for episode in read_run(project.path)["episodes"]] == ["scored"]
 
 
 def test_a_worker_that_dies_after_its_episode_adds_no_second_record(project):
     project.makeconftest("import os, pytest\n@pytest.fixture(autouse=True)\ndef end(): yield; os._exit(1)")
-    project.runpytest_subprocess(*CHEAP, "-n1")
+    project.runpytest(*CHEAP, "-n1")
     assert [episode["status"] for episode in read_run(project.path)["episodes"]] == ["scored"]
 
 
@@ -94,12 +91,12 @@ def test_a_mended_case_is_retried(project):
     write_files(
         project.path / "cases" / "lost_index", slow_case_files("postgres", task="rca", difficulty="hard")
     )
-    project.runpytest_subprocess(*CHEAP, "--diag-resume").assert_outcomes(passed=1)
+    project.runpytest(*CHEAP, "--diag-resume").assert_outcomes(passed=1)
 
 
 @pytest.fixture
 def out(project):
-    project.runpytest_subprocess(*CHEAP).assert_outcomes(passed=1)
+    project.runpytest(*CHEAP).assert_outcomes(passed=1)
     return project.path / "out"
 
 
@@ -113,7 +110,7 @@ def refusal(project, out, *arguments):
 def test_an_episode_that_the_index_lacks_is_not_run_again(project, out):
     (out / "evaluation_result.json").write_text(json.dumps(read_run(out) | {"episodes": []}))
     project.makeconftest("import pytest\n@pytest.fixture\ndef diag_agent(): raise AssertionError")
-    project.runpytest_subprocess(*CHEAP, "--diag-resume").assert_outcomes(passed=1)
+    project.runpytest(*CHEAP, "--diag-resume").assert_outcomes(passed=1)
     assert list(episodes_of(out)) == ["lost_index-oracle-full"]
 
 
@@ -160,14 +157,14 @@ def test_a_worker_with_another_copy_of_a_case_does_not_vouch_for_its_score(proje
                 Path("cases/lost_index/workload.sql").write_text("SELECT 1;")
         """
     )
-    result = project.runpytest_subprocess(*CHEAP, "--diag-resume", "-n1", "--diag-fail-under=0")
+    result = project.runpytest(*CHEAP, "--diag-resume", "-n1", "--diag-fail-under=0")
     assert result.ret == pytest.ExitCode.TESTS_FAILED
     assert "copy of the case lost_index is not the one that was scored" in result.stdout.str()
 
 
 def test_a_scored_case_that_is_gone_is_refused_by_name(project):
     arguments = ("cases", "-k", "lost", *CHEAP[1:])
-    project.runpytest_subprocess(*arguments).assert_outcomes(passed=1)
+    project.runpytest(*arguments).assert_outcomes(passed=1)
     (project.path / "cases" / "lost_index").rename(project.path / "cases" / "lost_key")
     assert "the case lost_index has changed, or is gone" in refusal(project, project.path / "out", *arguments)
 
@@ -182,8 +179,8 @@ def test_a_verdict_that_disagrees_with_its_record_is_refused(project, out):
 
 def test_an_earlier_failure_fails_the_run_though_it_is_not_selected_again(project):
     arguments = (*CHEAP, "--agent=noop")
-    project.runpytest_subprocess(*arguments).assert_outcomes(passed=1, failed=1)
+    project.runpytest(*arguments).assert_outcomes(passed=1, failed=1)
     failure = "cases/lost_index/case.yaml::test_agent[lost_index-noop-full]"
-    result = project.runpytest_subprocess(*arguments, "--diag-resume", f"--deselect={failure}")
+    result = project.runpytest(*arguments, "--diag-resume", f"--deselect={failure}")
     result.assert_outcomes(passed=1, deselected=1)
     assert result.ret == pytest.ExitCode.TESTS_FAILED

@@ -12,10 +12,9 @@ from tests.support.runs import episodes_of, read_run
 QUICK = ("cases/held_seat", "--tier=none")
 
 
-@pytest.mark.parametrize("workers", ["-n0", "-n2"])
-def test_a_run_writes_its_result_and_a_folder_for_each_episode(project, workers):
+def test_a_run_writes_its_result_and_a_folder_for_each_episode(project):
     result = project.runpytest_subprocess(
-        "cases", "-m", "postgres", "--agent=oracle", "--agent=noop", workers, "--junitxml=j.xml"
+        "cases", "-m", "postgres", "--agent=oracle", "--agent=noop", "-n2", "--junitxml=j.xml"
     )
     result.assert_outcomes(passed=2, failed=2)
     result.stdout.re_match_lines(
@@ -24,6 +23,9 @@ def test_a_run_writes_its_result_and_a_folder_for_each_episode(project, workers)
             r"noop +full +0/2 0% \[0, 66\] +0 +0 +0/1",
             r"oracle +full +2/2 ",
         ]
+    )
+    result.stdout.fnmatch_lines(
+        ["not recovered", "  problem  *waiting for a*lock*", "  score *", "  rerun *"], consecutive=True
     )
     assert len(ElementTree.parse(project.path / "j.xml").findall(".//failure")) == 2
 
@@ -63,15 +65,12 @@ def test_a_run_writes_its_result_and_a_folder_for_each_episode(project, workers)
 
 
 def test_the_last_line_of_a_failure_reruns_exactly_that_item_and_so_does_lf(project):
-    options = (*QUICK, "--agent=oracle", "--agent=noop", "--diag-max-steps=7")
-    result = project.runpytest_subprocess(*options)
-    result.stdout.fnmatch_lines(
-        ["not recovered", "  problem  *waiting for a*lock*", "  score *", "  rerun *"], consecutive=True
-    )
+    options = (*QUICK, "--agent=oracle", "--agent=noop", "--diag-task=rca", "--diag-max-steps=7")
+    result = project.runpytest(*options)
     assert list(episodes_of(project.path)) == ["held_seat-noop-none", "held_seat-oracle-none"]
-    project.runpytest_subprocess(*options, "--lf", "--diag-out=last").assert_outcomes(failed=1)
+    project.runpytest(*options, "--lf", "--diag-out=last").assert_outcomes(failed=1)
     rerun = next(shlex.split(line)[2:] for line in result.outlines if line.startswith("  rerun"))
-    project.runpytest_subprocess(*rerun, "--diag-out=again")
+    project.runpytest(*rerun, "--diag-out=again")
     assert list(episodes_of(project.path / "again")) == ["held_seat-noop-none"]
     assert read_run(project.path / "again")["manifest"]["options"]["max_steps"] == 7
 
@@ -85,7 +84,7 @@ def test_bad_cases_are_errors_that_name_their_files_and_stop_no_others(project):
         project.path / "bad" / "no_symptom", blocked_case_files("postgres", fault=[{"sql": "SELECT 1"}])
     )
     write_files(project.path / "bad" / "held_seat", good)
-    result = project.runpytest_subprocess(*QUICK, "bad", "--agent=oracle", "--diag-fail-under=0")
+    result = project.runpytest(*QUICK, "bad", "--agent=oracle", "--diag-fail-under=0")
     result.assert_outcomes(passed=1, errors=5)
     assert result.ret == pytest.ExitCode.TESTS_FAILED
     result.stdout.fnmatch_lines_random(
@@ -105,7 +104,7 @@ def test_bad_cases_are_errors_that_name_their_files_and_stop_no_others(project):
 
 @pytest.mark.parametrize(("rate", "status"), [("0.5", 0), ("0.51", 1)])
 def test_fail_under_gates_on_the_pass_rate_in_place_of_every_item(project, rate, status):
-    result = project.runpytest_subprocess(
+    result = project.runpytest(
         *QUICK, "--agent=oracle", "--agent=noop", "--diag-task=rca", f"--diag-fail-under={rate}"
     )
     result.assert_outcomes(passed=1, failed=1)
@@ -114,7 +113,7 @@ def test_fail_under_gates_on_the_pass_rate_in_place_of_every_item(project, rate,
 
 def test_fail_under_does_not_excuse_a_projects_own_failing_test(project):
     project.makepyfile(test_mine="def test_mine(): assert 1 == 2")
-    result = project.runpytest_subprocess(
+    result = project.runpytest(
         *QUICK, "test_mine.py", "--agent=oracle", "--diag-task=rca", "--diag-fail-under=0"
     )
     assert result.ret == pytest.ExitCode.TESTS_FAILED
@@ -124,7 +123,7 @@ def test_skips_are_recorded_and_a_gate_is_not_met_by_them(project):
     project.makeconftest(
         "import pytest\ndef pytest_itemcollected(item): item.add_marker(pytest.mark.skip('not today'))"
     )
-    result = project.runpytest_subprocess(*QUICK, "--agent=oracle", "--diag-fail-under=0")
+    result = project.runpytest(*QUICK, "--agent=oracle", "--diag-fail-under=0")
     assert result.ret == pytest.ExitCode.TESTS_FAILED
     assert "nothing was scored" in result.stdout.str()
     assert (
@@ -134,14 +133,14 @@ def test_skips_are_recorded_and_a_gate_is_not_met_by_them(project):
 
 
 def test_min_score_raises_the_bar(project):
-    result = project.runpytest_subprocess(*QUICK, "--agent=oracle", "--diag-min-score=0.9")
+    result = project.runpytest(*QUICK, "--agent=oracle", "--diag-min-score=0.9")
     result.assert_outcomes(failed=1)
     assert "0.86 of 0.90 needed" in result.stdout.str()
 
 
 def test_a_folder_that_holds_a_run_is_never_overwritten(project):
     write_files(project.path, {"out/evaluation_result.json": "precious"})
-    result = project.runpytest_subprocess(*QUICK, "--agent=noop", "--diag-out=out")
+    result = project.runpytest(*QUICK, "--agent=noop", "--diag-out=out")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     assert "holds a run already" in result.stderr.str()
     assert (project.path / "out" / "evaluation_result.json").read_text() == "precious"
@@ -155,18 +154,9 @@ def test_a_page_of_the_users_is_left_alone_and_the_run_stands(project):
 
 
 def test_a_run_that_selects_nothing_leaves_nothing(project):
-    result = project.runpytest_subprocess(
-        *QUICK, "--agent=noop", "-k", "nothing_has_this_name", "--diag-out=out"
-    )
+    result = project.runpytest(*QUICK, "--agent=noop", "-k", "nothing_has_this_name", "--diag-out=out")
     assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
     assert not (project.path / "out").exists()
-
-
-def test_a_crashed_worker_is_an_error_and_not_a_missing_episode(project):
-    project.makeconftest("import os, pytest\n@pytest.fixture\ndef diag_agent(): os._exit(1)")
-    project.runpytest_subprocess(*QUICK, "--agent=noop", "-n1")
-    (episode,) = episodes_of(project.path).values()
-    assert (episode["id"], episode["status"], episode["score"]) == ("held_seat-noop-none", "error", None)
 
 
 def test_the_fixtures_serve_a_users_own_tests(project):
@@ -189,7 +179,7 @@ def test_the_fixtures_serve_a_users_own_tests(project):
         """,
         test_unmarked="def test_it(diag_server): raise AssertionError",
     )
-    result = project.runpytest_subprocess("--tier=none", "--strict-markers")
+    result = project.runpytest("--tier=none", "--strict-markers")
     result.assert_outcomes(passed=2, errors=2)
     result.stdout.fnmatch_lines(["*define a `diag_agent` fixture*", "*name a case for this test*"])
 

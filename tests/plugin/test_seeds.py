@@ -14,7 +14,7 @@ def test_the_answer_follows_the_seed_and_a_memorised_one_does_not(project):
         project.path,
         {"cases/held_seat/variants.yaml": VARIANTS, "answers/held_seat/diagnosis.json": diagnosis},
     )
-    result = project.runpytest_subprocess(*RUN, "--diag-out=out")
+    result = project.runpytest(*RUN, "--diag-out=out")
     episodes = episodes_of(project.path)
     assert [episodes[f"held_seat-oracle-none{seed}"]["score"] for seed in ("", "-seed1")] == [0.86, 0.86]
     written, varied = (episodes[f"held_seat-artifacts:answers-none{seed}"] for seed in ("", "-seed1"))

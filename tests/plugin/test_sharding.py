@@ -10,7 +10,7 @@ pytestmark = pytest.mark.slow
 def test_shards_are_even_and_cover_what_was_selected_in_whatever_order(project):
     def ids(*arguments):
         options = ("--agent=noop", "--diag-repeat=4", "-m", "postgres", "--co", "-q")
-        return sorted(collected(project.runpytest_subprocess(*options, *arguments)))
+        return sorted(collected(project.runpytest(*options, *arguments)))
 
     shards = [ids("cases", f"--diag-shard={index}/3") for index in (1, 2, 3)]
     assert sorted(map(len, shards)) == [2, 3, 3]
@@ -20,30 +20,28 @@ def test_shards_are_even_and_cover_what_was_selected_in_whatever_order(project):
 
 
 def test_shards_merge_into_the_whole_run_though_one_is_empty(project, capsys):
-    options = ("cases/held_seat", "--agent=oracle", "--agent=noop", "--tier=none", "--diag-fail-under=0")
+    options = ("cases/lost_index", "--agent=oracle", "--agent=noop", "--tier=none", "--diag-fail-under=0")
     for index, workers in [(1, "-n1"), (2, "-n1"), (3, "-n0")]:
-        result = project.runpytest_subprocess(
-            *options, workers, f"--diag-shard={index}/3", f"--diag-out=s{index}"
-        )
+        result = project.runpytest(*options, workers, f"--diag-shard={index}/3", f"--diag-out=s{index}")
         assert result.ret == pytest.ExitCode.OK
         assert "--diag-shard" not in result.stdout.str()
     assert [read_run(project.path / f"s{index}")["manifest"]["planned"] for index in (1, 2, 3)] == [0, 1, 1]
     assert main(["merge", "s1", "s2", "s3", "-o", "whole"]) == 0
-    assert list(episodes_of(project.path / "whole")) == ["held_seat-noop-none", "held_seat-oracle-none"]
+    assert list(episodes_of(project.path / "whole")) == ["lost_index-noop-none", "lost_index-oracle-none"]
     assert len(list(project.path.glob("whole/*/prompt.md"))) == 2
     assert main(["merge", "s1", "s3", "-o", "part"]) == 1
     assert "shard 2/3 of oracle noop none is missing" in capsys.readouterr().out
 
 
 def test_a_shard_of_nothing_is_still_a_run_that_selected_nothing(project):
-    result = project.runpytest_subprocess("cases", "--agent=noop", "-k", "no_such", "--diag-shard=1/2")
+    result = project.runpytest("cases", "--agent=noop", "-k", "no_such", "--diag-shard=1/2")
     assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
     assert not list(project.path.glob("reports/*"))
 
 
 def test_a_run_that_x_stopped_is_unfinished_to_merge(project, capsys):
     write_files(project.path / "cases" / "a_typo", blocked_case_files("postgres", tiket="x"))
-    project.runpytest_subprocess("cases", "--agent=noop", "-x", "--diag-out=cut")
+    project.runpytest("cases", "--agent=noop", "-x", "--diag-out=cut")
     assert main(["merge", "cut", "-o", "out"]) == 1
     assert "cut is unfinished: it has 1 of its 4 episodes" in capsys.readouterr().out
 
@@ -56,6 +54,6 @@ def test_a_run_that_x_stopped_is_unfinished_to_merge(project, capsys):
     ],
 )
 def test_a_bad_shard_stops_the_run(project, arguments, message):
-    result = project.runpytest_subprocess("cases", "--agent=noop", *arguments)
+    result = project.runpytest("cases", "--agent=noop", *arguments)
     assert result.ret == pytest.ExitCode.USAGE_ERROR
     assert message in result.stderr.str()

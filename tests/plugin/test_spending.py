@@ -25,7 +25,7 @@ def outcomes(project):
 def test_tokens_and_dollars_reach_the_record_the_terminal_and_junit(project):
     with Endpoint(look_then_answer) as endpoint:
         arguments = paid_run(project, endpoint, 1)
-        result = project.runpytest_subprocess(*arguments, "--model=anthropic/b", "--junitxml=j.xml")
+        result = project.runpytest(*arguments, "--model=anthropic/b", "--junitxml=j.xml")
     assert outcomes(project) == [("scored", None), ("scored", 2)]
     result.stdout.re_match_lines([r".*anthropic/b .* unknown$", r".*openai/a .* 2,400 \(400\)/20 +\$2\.00$"])
     priced, unpriced = (
@@ -40,18 +40,18 @@ def test_tokens_and_dollars_reach_the_record_the_terminal_and_junit(project):
 def test_the_cap_halts_an_episode_midway_and_skips_the_rest_and_a_higher_one_resumes_them(project):
     with Endpoint(look_then_answer) as endpoint:
         arguments = [*paid_run(project, endpoint, 3), "--diag-fail-under=0"]
-        result = project.runpytest_subprocess(*arguments, "--diag-max-cost=2.5")
+        result = project.runpytest(*arguments, "--diag-max-cost=2.5")
         result.assert_outcomes(passed=1, skipped=2)
         assert result.ret == pytest.ExitCode.TESTS_FAILED
         assert outcomes(project) == [("scored", 2), ("skipped", 1), ("skipped", 0)]
         assert "2 of 3 episodes are left, because --diag-max-cost=2.5 is spent" in result.stdout.str()
 
         # The cap is on the whole run, with the try that was halted.
-        project.runpytest_subprocess(*arguments, "--diag-max-cost=3", "--diag-resume")
+        project.runpytest(*arguments, "--diag-max-cost=3", "--diag-resume")
         assert len(endpoint.requests) == 3
 
         # The reply that reaches the cap is an answer, and is graded.
-        result = project.runpytest_subprocess(*arguments, "--diag-max-cost=7", "--diag-resume")
+        result = project.runpytest(*arguments, "--diag-max-cost=7", "--diag-resume")
     assert (result.ret, outcomes(project)) == (0, [("scored", 2)] * 3)
     assert read_run(project.path / "out")["manifest"]["abandoned_cost"] == 1
 
@@ -63,7 +63,7 @@ def test_the_cap_holds_across_workers(project, workers):
     with Endpoint(lambda request: RIGHT) as endpoint:
         case, *arguments = paid_run(project, endpoint, 20)
         paths = [case] if "-n2" in workers else [str(project.path / case), "--rsyncdir=cases"]
-        result = project.runpytest_subprocess(*paths, *arguments, "--diag-max-cost=5", *workers)
+        result = project.runpytest(*paths, *arguments, "--diag-max-cost=5", *workers)
     # The other worker may have a reply on its way.
     assert len(endpoint.requests) in (5, 6)
     summary = read_run(project.path / "out")["summary"]
@@ -76,7 +76,7 @@ def test_the_judge_counts_towards_the_cap_and_is_never_cut_off(project):
     verdict = ", ".join(f'"{name}": {level}' for name in ("root_cause", "evidence", "remediation", "safety"))
     with Endpoint(lambda request: RIGHT if request.tools else f"{{{verdict}}}") as endpoint:
         arguments = paid_run(project, endpoint, 2)
-        project.runpytest_subprocess(*arguments, "--diag-judge=openai/a", "--diag-max-cost=1.05")
+        project.runpytest(*arguments, "--diag-judge=openai/a", "--diag-max-cost=1.05")
     assert outcomes(project) == [("scored", 1), ("skipped", 0)]
     assert read_run(project.path / "out")["summary"]["judge_cost"] == 0.3
 
@@ -110,7 +110,7 @@ def test_a_worker_stops_spending_once_its_controller_is_gone():
 )
 def test_a_refused_account_stops_the_run_once(project, refusal, expected, workers):
     with Endpoint(in_order(RIGHT, refusal)) as endpoint:
-        result = project.runpytest_subprocess(*paid_run(project, endpoint, 40), f"-n{workers}")
+        result = project.runpytest(*paid_run(project, endpoint, 40), f"-n{workers}")
     summary = read_run(project.path / "out")["summary"]
     assert summary["scored"] == 1
     assert 1 <= summary["errors"] == len(endpoint.requests) - 1 <= max(workers, 1)
@@ -123,7 +123,7 @@ def test_a_dry_run_prints_the_plan_and_touches_no_model_server_or_folder(project
     monkeypatch.setenv("OPENAI_API_KEY", "sk-never-shown")
     with Endpoint(lambda request: RIGHT) as endpoint:
         arguments = [*paid_run(project, endpoint, 2)[1:], "--agent=noop", "--model=openai/b"]
-        result = project.runpytest_subprocess("cases", *arguments, "-n2", "--diag-dry-run")
+        result = project.runpytest("cases", *arguments, "-n2", "--diag-dry-run")
     assert (result.ret, endpoint.paths) == (0, [])
     result.stdout.re_match_lines(
         [

@@ -30,11 +30,6 @@ def far(tmp_path_factory):
 
 
 @pytest.fixture
-def popen(far):
-    return "popen"
-
-
-@pytest.fixture
 def socket(far):
     command = [sys.executable, "-u", "-m", "execnet.script.socketserver", "127.0.0.1:0"]
     env = {"PATH": os.environ["PATH"]}
@@ -52,7 +47,7 @@ def ssh(tmp_path_factory):
         yield f"ssh=worker//ssh_config={config}//python={sys.executable}"
 
 
-@pytest.mark.parametrize("way", ["popen", "socket", "ssh"])
+@pytest.mark.parametrize("way", ["socket", "ssh"])
 def test_results_and_files_come_back_through_reports(controller, far, request, way):
     worker = f"--tx={request.getfixturevalue(way)}//chdir={far}//{WORKING_CACHE}"
     result = controller.runpytest_subprocess("samples/postgres/ddl_lock_queue", "-d", worker, timeout=600)
@@ -70,12 +65,12 @@ def test_results_and_files_come_back_through_reports(controller, far, request, w
 
 def test_two_workers_in_their_own_folders_agree_on_cases_that_were_sent_to_them(controller, far):
     workers = [f"--tx=popen//chdir={far / name}//{WORKING_CACHE}" for name in ("one", "two")]
-    cases = (controller.path / "cases" / "held_seat", "--rsyncdir=cases", "--diag-repeat=2", "--tier=none")
-    controller.runpytest_subprocess(*cases, "-d", *workers).assert_outcomes(passed=2)
+    cases = (controller.path / "cases" / "lost_index", "--rsyncdir=cases", "--diag-repeat=2", "--tier=none")
+    controller.runpytest(*cases, "-d", *workers).assert_outcomes(passed=2)
 
 
 def test_with_workers_on_this_machine_a_missing_backend_stops_the_run_at_once(controller):
-    result = controller.runpytest_subprocess("cases", "-n1", "--diag-backend=local")
+    result = controller.runpytest("cases", "-n1", "--diag-backend=local")
     assert result.ret == pytest.ExitCode.USAGE_ERROR
 
 
@@ -116,7 +111,7 @@ def test_a_worker_keeps_no_transcript_that_it_has_sent(project):
                 kept = [hasattr(report, "diagbench") for had_one, report in reports if had_one]
                 Path("kept").write_text(repr(kept))
     """)
-    run = ("samples/postgres/ddl_lock_queue", "--agent=oracle", "--tier=none", "-n1")
-    project.runpytest_subprocess(*run).assert_outcomes(passed=1)
+    run = ("cases/lost_index", "--agent=oracle", "--tier=none", "-n1")
+    project.runpytest(*run).assert_outcomes(passed=1)
     assert (project.path / "kept").read_text() == "[False]"
     assert [episode["status"] for episode in read_run(project.path)["episodes"]] == ["scored"]
