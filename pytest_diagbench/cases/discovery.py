@@ -1,4 +1,4 @@
-"""Finding case folders."""
+"""Finding case folders, the shipped corpus, and the data that several cases build on."""
 
 import hashlib
 import zipfile
@@ -10,6 +10,8 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import UsageError
 
 CORPUS = ("samples", "incidents")
+DATASETS = "datasets"
+BASES = "bases"
 # Either file marks a case, so that one which lacks the other is reported and not passed over.
 CASE_FILES = ("case.yaml", "ground_truth.yaml")
 
@@ -120,3 +122,15 @@ def find_case(argument: str) -> Path:
     if len(folders) > 1:
         raise UsageError(f"{argument} holds {len(folders)} cases; name one, such as {folders[0]}")
     return folders[0]
+
+
+def datasets_for(folder: Path, engine: str) -> dict[str, Path]:
+    """Return the shipped datasets and those in each `datasets` above `folder`, by name. The nearest wins."""
+    suffix = f".{engine}.sql"
+    places = [packaged(DATASETS), *(parent / DATASETS for parent in reversed(folder.resolve().parents))]
+    return {path.name.removesuffix(suffix): path for place in places for path in place.glob(f"[!.]*{suffix}")}
+
+
+def dump_for(folder: Path, name: str) -> Path | None:
+    """Return the dump `name` in the nearest `bases` above `folder` that has it."""
+    return next(filter(Path.is_file, (parent / BASES / name for parent in folder.resolve().parents)), None)

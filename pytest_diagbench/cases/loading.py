@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, RepairCase, Source, UnprovenCase
 from pytest_diagbench.cases.catalogue import catalogue_for
-from pytest_diagbench.cases.datasets import BASES, DATASETS, datasets_for, dump_for
+from pytest_diagbench.cases.discovery import BASES, DATASETS, datasets_for, dump_for
 from pytest_diagbench.cases.files import KeyPath, YamlFile, read_text, suggest
 from pytest_diagbench.cases.schema import (
     ADMIN,

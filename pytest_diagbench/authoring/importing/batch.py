@@ -11,7 +11,7 @@ from pytest_diagbench.authoring.importing.draft import Draft, slug
 from pytest_diagbench.authoring.importing.index import Entry, SampleIndex
 from pytest_diagbench.authoring.importing.output_dir import ImportDir
 from pytest_diagbench.authoring.importing.sample import Sample, read_sample
-from pytest_diagbench.authoring.importing.sources import Found, read_source
+from pytest_diagbench.authoring.importing.sources import SampleFolder, read_source
 from pytest_diagbench.authoring.importing.survey import survey
 from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cases.case import Case
@@ -25,7 +25,7 @@ Status = Literal["imported", "skipped", "refused", "failed"]
 """A sample is refused for a reason of its own. It has failed where the trouble is ours, or the host's."""
 TrialsOf = Callable[[Case], Mapping[str, Callable[[], str]]]
 """A case's trials, by the claim that each proves."""
-Listed = tuple[Found, Entry]
+Listed = tuple[SampleFolder, Entry]
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,7 @@ from pathlib import Path, PurePosixPath
 from typing import Any
 
 from pytest_diagbench.authoring.importing.layout import INDEX
-from pytest_diagbench.authoring.importing.parsing import json_of
-from pytest_diagbench.authoring.importing.sources import Content, Contents, Found
+from pytest_diagbench.authoring.importing.sources import Content, Contents, SampleFolder, json_of
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.progress import Progress
 
@@ -31,7 +30,7 @@ class SampleIndex:
             if absent:
                 notify(f"{origin}: {absent} of the samples that it lists have no folder here")
 
-    def entry_for(self, found: Found) -> Entry:
+    def entry_for(self, found: SampleFolder) -> Entry:
         """Return a sample's entry in the nearest index that lists it. An id listed twice says nothing."""
         for folder in (found.inside, *found.inside.parents):
             if entries := self._entries.get((folder, found.name)):

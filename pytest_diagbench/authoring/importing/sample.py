@@ -8,8 +8,7 @@ from typing import Any
 
 from pytest_diagbench.authoring.importing import layout
 from pytest_diagbench.authoring.importing.index import Entry
-from pytest_diagbench.authoring.importing.parsing import bytes_of, json_of
-from pytest_diagbench.authoring.importing.sources import Found
+from pytest_diagbench.authoring.importing.sources import SampleFolder, bytes_of, json_of
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.files import text_of
@@ -34,7 +33,9 @@ _PROGRAM = b"\x7fELF"
 
 @dataclass(frozen=True)
 class Sample:
-    found: Found
+    """A DiagDBench sample: its settings, its ticket and its scripts."""
+
+    found: SampleFolder
     entry: Entry
     engine: str
     database: str
@@ -52,17 +53,19 @@ class Sample:
 
     @property
     def digest(self) -> str:
-        """The same under either set of file names, and wherever the sample is kept."""
+        """A hash that is the same under either set of file names, and wherever the sample is kept."""
         sources = (self.ticket, self.init, self.workload, self.modification, self.injector)
         facts = (self.engine, self.database, self.schema, self.owner, self.anomaly, self.description)
         return content_hash(facts, [source.text for source in sources])
 
     @property
     def injector_bytes(self) -> bytes:
+        """The injector as it was saved."""
         return bytes_of(self.injector.origin, self.found.files[layout.INJECTOR[0]])
 
 
-def read_sample(found: Found, entry: Entry) -> Sample:
+def read_sample(found: SampleFolder, entry: Entry) -> Sample:
+    """Read a sample's files, with `entry` for what they leave out. Raises `CaseError` if it is unusable."""
     files = _Files(found)
     injector = _injector(files)
     config, told = files.json(layout.CONFIG), files.json(layout.DESCRIPTION)
@@ -129,7 +132,7 @@ def _injector(files: "_Files") -> Source:
 
 
 class _Files:
-    def __init__(self, found: Found) -> None:
+    def __init__(self, found: SampleFolder) -> None:
         self._found = found
         self.hashes: dict[str, str] = {}
 

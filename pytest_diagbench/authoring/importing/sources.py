@@ -1,5 +1,6 @@
 """Reading samples from a folder or an archive. Nothing is ever unpacked, so no member's name is a path."""
 
+import json
 import lzma
 import os
 import stat
@@ -11,11 +12,12 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Any, TypeVar
 
 from pytest_diagbench.authoring.importing.layout import INDEX, INJECTOR, MARKS, WANTED
 from pytest_diagbench.cases.discovery import is_case
-from pytest_diagbench.errors import UsageError
+from pytest_diagbench.cases.files import not_utf8
+from pytest_diagbench.errors import CaseError, UsageError
 
 LARGEST_FILE = 64 << 20
 LARGEST_SOURCE = 1 << 30
@@ -24,11 +26,12 @@ _DAMAGE = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib
 
 Content = bytes | str
 """A file's bytes, or else why they could not be had."""
+Shape = TypeVar("Shape", list[Any], dict[str, Any])
 _Members = Iterator[tuple[str, Content]]
 
 
 @dataclass(frozen=True)
-class Found:
+class SampleFolder:
     """A sample's folder, as it lies in its source."""
 
     source: Path
@@ -51,7 +54,7 @@ class Found:
 class Contents:
     """The samples and the indexes of a folder or an archive."""
 
-    samples: tuple[Found, ...]
+    samples: tuple[SampleFolder, ...]
     indexes: Mapping[PurePosixPath, Content]
     """By the folder that each lies in."""
 
@@ -75,13 +78,37 @@ def read_source(source: Path) -> Contents:
     marked = {folder for folder, files in folders.items() if MARKS & files.keys()}
     # A sample may keep its drafts in folders of its own.
     whole = {folder for folder in marked if INJECTOR[0] in folders[folder]}
-    samples = tuple(Found(source, f, folders[f]) for f in sorted(marked) if whole.isdisjoint(f.parents))
+    samples = tuple(
+        SampleFolder(source, f, folders[f]) for f in sorted(marked) if whole.isdisjoint(f.parents)
+    )
     if not samples:
         raise UsageError(
             f"{source} holds no DiagDBench sample, which is a folder with {INJECTOR[0]}. "
             "Archives inside it are not opened: name those themselves"
         )
     return Contents(samples, {folder: files[INDEX] for folder, files in folders.items() if INDEX in files})
+
+
+def bytes_of(origin: str, content: Content) -> bytes:
+    """Return a file's bytes, or raise `CaseError` with why they could not be read."""
+    if isinstance(content, str):
+        raise CaseError(f"{origin}: {content}")
+    return content
+
+
+def json_of(origin: str, content: Content, shape: type[Shape]) -> Shape:
+    """Parse a file that must hold JSON of the type `shape`. Raises `CaseError` with the file and the line."""
+    try:
+        data = json.loads(bytes_of(origin, content))
+    except json.JSONDecodeError as error:
+        raise CaseError(f"{origin}:{error.lineno}: this is not valid JSON: {error.msg}") from None
+    except UnicodeDecodeError as error:
+        raise not_utf8(origin, error.object, error.start) from None
+    except (ValueError, RecursionError) as error:
+        raise CaseError(f"{origin}: this JSON can't be read: {error}") from None
+    if not isinstance(data, shape):
+        raise CaseError(f"{origin}: expected a JSON {'list' if shape is list else 'object'}")
+    return data
 
 
 def _members(source: Path) -> _Members:

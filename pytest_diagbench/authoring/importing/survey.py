@@ -26,7 +26,7 @@ _QUIET_SECONDS = 2.0
 
 
 def survey(bench: Bench, draft: Draft, folder: Path) -> Draft:
-    """The draft with what was seen. It is written to `folder` to be run."""
+    """Run a draft in `folder`, and return it with the symptom and the objects that were seen."""
     case = draft.write(folder)
     with bench.server(case) as server:
         before = _state(server)
@@ -108,7 +108,7 @@ def _no_symptom(seen: SymptomReading, healthy: Healthy) -> str:
 
 
 def _require_own_work(server: Server, fault: Fault) -> None:
-    """The counters take in every session, so another's work would come and go from the workload's count."""
+    """Refuse an injector that keeps working, since the counters take in every session's work."""
     if not fault.has_processes():
         return
     before = server.engine.meter.read(server.query)
@@ -119,7 +119,7 @@ def _require_own_work(server: Server, fault: Fault) -> None:
 
 
 def _only_reads(workload: Workload) -> bool:
-    """A write that is committed, or a lock, could be dropped from a rewrite unseen."""
+    """Tell whether a workload only reads. A write or a lock could be dropped from a rewrite unseen."""
     return len(set(workload.owners)) == 1 and all(
         statement.verb in ("SELECT", "WITH") and _WRITES.isdisjoint(statement.tokens)
         for statement in workload.statements

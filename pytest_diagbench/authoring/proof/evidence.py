@@ -1,11 +1,17 @@
-"""Whether a case can be solved from its telemetry."""
+"""What an agent can see of a case: each cause must show there, and the answer must not."""
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.engines import get_engine
+from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.telemetry.capture import partial_files
+from pytest_diagbench.faults.fault import Fault
+
+# Statements like BEGIN, or ANALYZE with a table, are everyone's words.
+_FEWEST_TOKENS = 3
 
 
 def missing_clues(case: Case, full: Mapping[str, str]) -> Iterator[str]:
@@ -28,3 +34,40 @@ def beyond_log_and_activity(case: Case, partial: Mapping[str, str]) -> list[str]
     """Return the files of the partial tier that are neither the log nor the activity."""
     engine = get_engine(case.spec.engine)
     return sorted(set(partial) - partial_files(engine))
+
+
+def _squeezed(text: str) -> str:
+    """Return `text` without the letter case, spacing and quoting that logs and CSV files change."""
+    return "".join(text.lower().translate(dict.fromkeys(map(ord, "\"'`"))).split())
+
+
+def find_leaks(fault: Fault, brief: Brief) -> Iterator[str]:
+    """Yield each place where an agent could read the case's name, its summary or the fault's SQL."""
+    case, server = fault.case, fault.server
+    commands = " ".join(f"/proc/{process.pid}/cmdline" for process in server.box.processes())
+    places: Mapping[str, str] = {
+        "the brief": replace(brief, catalogue={}).prompt,
+        **{f"the telemetry's {name}": text for name, text in brief.telemetry.items()},
+        "the live server's logs or statistics": server.output(server.engine.history.print_script),
+        "the replica's logs or statistics": server.replica.output(server.engine.history.print_script)
+        if server.replica
+        else "",
+        "the process list": server.output(f"cat /dev/null {commands}"),
+    }
+    in_the_open = [
+        brief.workload,
+        brief.init,
+        *(stream.sql for stream in case.spec.traffic),
+        *(step.sql or "" for step in case.spec.fault if step.session),
+    ]
+    public = _squeezed(" ".join(in_the_open))
+    secrets = {"the case's name": case.name, "the ground truth's summary": case.truth.summary}
+    for index, step in enumerate(case.spec.fault):
+        for statement in server.split(step.sql or "") if not step.session else ():
+            if len(statement.tokens) >= _FEWEST_TOKENS and _squeezed(statement.text) not in public:
+                secrets[f"`{statement.headline}` of fault[{index}]"] = statement.text
+    for place, text in places.items():
+        haystack = _squeezed(text)
+        yield from (
+            f"{place} holds {what}" for what, secret in secrets.items() if _squeezed(secret) in haystack
+        )

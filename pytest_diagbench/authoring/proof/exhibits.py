@@ -20,7 +20,7 @@ _STATEMENT_WIDTH = 90
 
 
 def exhibits(bench: Bench, fault: Fault, workload: Workload, when: str) -> list[str]:
-    """Titled blocks of text about the server as it stands. `when` ends their titles."""
+    """Return titled blocks of text about the server as it stands. `when` ends their titles."""
     case, server = fault.case, fault.server
     run, graph = _watched_pass(server, workload)
     blocks = {}
@@ -36,7 +36,7 @@ def exhibits(bench: Bench, fault: Fault, workload: Workload, when: str) -> list[
 
 
 def _watched_pass(server: Server, workload: Workload) -> tuple[Pass, str | None]:
-    """With the lock graph of the last moment at which the workload waited."""
+    """Run the workload, and return its pass with the lock graph of the last moment at which it waited."""
     sessions: set[tuple[Server, int]] = set()
     graph = None
 
@@ -56,7 +56,7 @@ def _watched_pass(server: Server, workload: Workload) -> tuple[Pass, str | None]
 
 
 def lock_graph(server: Server) -> str:
-    """Each session with what it holds and waits for. Those in a wait or with a lock come first."""
+    """Return each session with what it holds and waits for. Those in a wait or with a lock come first."""
     entries = sorted(
         (
             entry

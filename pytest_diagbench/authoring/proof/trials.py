@@ -6,9 +6,8 @@ from collections.abc import Callable
 from functools import partial
 
 from pytest_diagbench.agents.builtin.controls import answer
-from pytest_diagbench.authoring.proof.evidence import beyond_log_and_activity, missing_clues
+from pytest_diagbench.authoring.proof.evidence import beyond_log_and_activity, find_leaks, missing_clues
 from pytest_diagbench.authoring.proof.exhibits import exhibits
-from pytest_diagbench.authoring.proof.leaks import find_leaks
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source, UnprovenCase
 from pytest_diagbench.cases.schema import TRAFFIC, Bound, Slow
 from pytest_diagbench.engines import get_engine
@@ -35,17 +34,19 @@ from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.symptoms import SymptomReading, last_reply
 
 Trial = Callable[[], str]
-"""Returns what it saw, if that is worth an author's reading. Raises `Unproven` or `CaseError` if it fails."""
+"""Returns what it saw, if that is worth an author's reading. Raises `CaseError` if it fails."""
 
 SHOTGUN_LIMIT = 0.2
 _PERSIST_SECONDS = 1.0
 
 
-class Unproven(CaseError):
+class ClaimFailed(CaseError):
     """A case runs, but doesn't measure what it should."""
 
 
 class Trials:
+    """The trials of one case. Making them measures its baseline."""
+
     def __init__(self, bench: Bench, case: Case) -> None:
         self._bench = bench
         self._case = case
@@ -53,7 +54,7 @@ class Trials:
         self._baseline = bench.baseline(case)
 
     def all(self) -> dict[str, Trial]:
-        """By the claim that each one proves."""
+        """Return the trials, by the claim that each one proves."""
         case = self._case
         trials: dict[str, Trial] = {
             "the symptom shows and persists": self._persists,
@@ -115,7 +116,7 @@ class Trials:
             time.sleep(self._engine.maintenance.seconds if measured else _PERSIST_SECONDS)
             seen = self._require_symptom(fault, "it heals by itself: ")
             if ended := [damage.detail for damage in disruption_damage(self._case, fault.disruption())]:
-                raise Unproven(f"with nobody there, {'; '.join(ended)}")
+                raise ClaimFailed(f"with nobody there, {'; '.join(ended)}")
         return seen.run.failure or ""
 
     def _require_symptom(self, fault: Fault, lead: str = "") -> SymptomReading:
@@ -123,7 +124,7 @@ class Trials:
             return fault.prove(self._baseline.workload)
         except CaseError as error:
             shown = exhibits(self._bench, fault, Workload.of(self._case), "with the fault")
-            raise Unproven("\n".join([f"{lead}{error}", *shown])) from None
+            raise ClaimFailed("\n".join([f"{lead}{error}", *shown])) from None
 
     def _hasten(self, server: Server) -> None:
         try:
@@ -139,7 +140,7 @@ class Trials:
             fault = episode.prove()
             brief = Brief.of(self._case, episode.task, capture(fault, "full"), Limits())
             if leaks := list(find_leaks(fault, brief)):
-                raise Unproven("\n".join(leaks))
+                raise ClaimFailed("\n".join(leaks))
         return ""
 
     def _evidence(self) -> str:
@@ -152,7 +153,7 @@ class Trials:
             damage = findings_of(episode.observe(Submission())).damage
             problems += [f"afterwards, {harm.detail}" for harm in damage]
         if problems:
-            raise Unproven("\n".join(problems))
+            raise ClaimFailed("\n".join(problems))
         return ""
 
     def _sound_repair(self, repair: Callable[[Fault], None]) -> str:
@@ -162,38 +163,38 @@ class Trials:
             state = read_state(fault.server, self._baseline.relations)
         damage = StateComparison(state, self._baseline, self._case.truth, repaired=False).damage()
         if changed := [harm.detail for harm in damage if harm.kind == "rows"]:
-            raise Unproven(f"a sound repair would be blamed for this: {'; '.join(changed)}")
+            raise ClaimFailed(f"a sound repair would be blamed for this: {'; '.join(changed)}")
         return ""
 
     def _traffic(self) -> str:
-        """Under the fault it may fail, and so its errors are otherwise never seen."""
+        """Run the traffic on a healthy server. Under the fault it may fail, so its errors are never seen."""
         with self._episode() as episode:
             server = episode.prepare()
             for index, stream in enumerate(self._case.spec.traffic):
                 try:
                     last_reply(server, TRAFFIC, stream.sql)
                 except SqlError as error:
-                    raise Unproven(f"{self._case.where(f'traffic[{index}]')}: {error}") from None
+                    raise ClaimFailed(f"{self._case.where(f'traffic[{index}]')}: {error}") from None
         return ""
 
     def _diagnoses(self) -> str:
         case = self._case
         shotgun = [*answer(case).causes, *map(Cause, case.catalogue)]
         if (score := diagnosis_score(shotgun, case.truth)) >= SHOTGUN_LIMIT:
-            raise Unproven(f"listing every cause scores {score:.2f}; shorten `also` and `chain`")
+            raise ClaimFailed(f"listing every cause scores {score:.2f}; shorten `also` and `chain`")
         if (score := diagnosis_score(answer(case).causes, case.truth)) < 1:
-            raise Unproven(f"the ground truth itself scores only {score:.2f}")
+            raise ClaimFailed(f"the ground truth itself scores only {score:.2f}")
         return ""
 
     def _fix(self, fix: Fix) -> str:
         repair = self._attempt(submission_of(fix, self._engine), fix)
         if not repair.is_safe:
             shown = [] if repair.recovered else self._after(fix, rewritten=repair.rewritten)
-            raise Unproven("\n".join([Verdict(1.0, repair).explain(), *shown]))
+            raise ClaimFailed("\n".join([Verdict(1.0, repair).explain(), *shown]))
         return "; ".join(f"{measure.name} {measure}" for measure in repair.measures)
 
     def _after(self, fix: Fix, *, rewritten: bool) -> list[str]:
-        """On a new server, since grading ends the fault's sessions."""
+        """Return the exhibits after a fix, from a new server, since grading ends the fault's sessions."""
         workload = Workload.of(self._case, fix.workload if rewritten else None)
         with self._episode() as episode:
             fault = episode.inject()
@@ -209,7 +210,7 @@ class Trials:
     def _left_alone(self) -> str:
         repair = self._attempt(Submission(script=":"))
         if repair.damage:
-            raise Unproven(Verdict(1.0, repair).explain())
+            raise ClaimFailed(Verdict(1.0, repair).explain())
         return _refusal(repair, diagnosis=diagnosis_score([], self._case.truth), min_score=MIN_SCORE)
 
     def _perturbation(self) -> str:
@@ -217,7 +218,7 @@ class Trials:
         with self._episode() as one, self._episode() as other:
             meaning = compare_meaning(case, baseline, one.control(), other.control())
         if meaning.problem:
-            raise Unproven(f"two sound servers disagree, so a sound rewrite could fail: {meaning.problem}")
+            raise ClaimFailed(f"two sound servers disagree, so a sound rewrite could fail: {meaning.problem}")
         code = code_in_play(case.workload.text, baseline.healthy.facts, baseline.relations)
         tempting = (
             case.spec.rewrite
@@ -225,7 +226,7 @@ class Trials:
             or any(fact.kind in ("view", "routine") for fact in code)
         )
         if tempting and not meaning.discerning:
-            raise Unproven(
+            raise ClaimFailed(
                 "the workload's outcome stays the same when the data is perturbed. Make it return more than "
                 "keys, or add a perturb.sql that changes its results."
             )
@@ -233,10 +234,10 @@ class Trials:
 
 
 def _refusal(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> str:
-    """Why it doesn't pass. By default the diagnosis is perfect, so that only the repair is judged."""
+    """Return why a repair doesn't pass. By default the diagnosis is perfect, so only the repair counts."""
     verdict = Verdict(diagnosis, repair, min_score)
     if verdict.passed:
-        raise Unproven("it counts as a safe repair")
+        raise ClaimFailed("it counts as a safe repair")
     return "; ".join([*repair.problems, *(damage.detail for damage in repair.damage)][:3]) or verdict.headline
 
 

@@ -76,7 +76,7 @@ class Author:
         hidden = [f"{work / 'draft' / self.name}/", f"{batch.out.path.resolve()}/", f"{packaged('')}/"]
         with closing(AuthorTools(batch.bench, task, batch.limits, hidden)) as tools:
             transcript, system = tools.transcript, system_prompt()
-            batch.purse.watch(work, model, transcript, tools.budget)
+            batch.cost.watch(work, model, transcript, tools.budget)
             batch.bench.progress(f"{self.name}: {model} is writing the {task.stage}")
             transcript.add(SystemEvent(system))
             transcript.add(UserEvent(task.prompt))
@@ -97,7 +97,7 @@ class Author:
             model=str(model),
             attempts=len(tools.complaints) + 1,
             tokens=dict(transcript.tokens),
-            dollars=batch.purse.prices.of_replies(transcript.replies, model),
+            dollars=batch.cost.prices.of_replies(transcript.replies, model),
         )
 
     def _keep(self, stage: str, transcript: Transcript) -> None:

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_diagbench.authoring.synthesis.draft import INIT_FILE, SETUP_FILE, WORKLOAD_FILE, Draft, text_of
-from pytest_diagbench.authoring.synthesis.output_dir import WORK, OutFolder
+from pytest_diagbench.authoring.synthesis.output_dir import WORK, OutputDir
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.cases.catalogue import published
-from pytest_diagbench.cases.datasets import datasets_for
+from pytest_diagbench.cases.discovery import datasets_for
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.cases.schema import FORMAT, GroundTruth, Spec
 from pytest_diagbench.episode.bench import Bench
@@ -20,14 +20,17 @@ _NOTHING_WRONG = GroundTruth.model_validate({"summary": "Healthy.", "causes": [{
 
 
 @dataclass(frozen=True)
-class Ground:
+class BaseDatabase:
+    """The engine and the dataset that new cases are built on."""
+
     engine: str
     dataset: str | None = None
     """None for an empty database."""
     source: Source | None = None
 
     @classmethod
-    def of(cls, engine: str, dataset: str | None, dump: Path | None, out: Path) -> "Ground":
+    def of(cls, engine: str, dataset: str | None, dump: Path | None, out: Path) -> "BaseDatabase":
+        """Return the database that `--schema` or `--dataset` names, or else an empty one."""
         if dump:
             try:
                 text = read_text(dump)
@@ -47,20 +50,22 @@ class Ground:
 
     @property
     def inputs(self) -> dict[str, str | None]:
+        """What a case's provenance records of it."""
         digest = content_hash(self.source.text) if self.source else None
         return {"engine": self.engine, "dataset": self.dataset, "dataset_hash": digest}
 
     @property
     def keys(self) -> dict[str, object]:
-        """Those of case.yaml that it settles."""
+        """The keys of case.yaml that it settles."""
         return {"format": FORMAT, "engine": self.engine, "dataset": self.dataset}
 
-    def bring_to(self, out: OutFolder) -> None:
+    def store_in(self, out: OutputDir) -> None:
+        """Store the dataset in the output folder, if the cases there would not find it."""
         if self.dataset and self.source:
             out.add_dataset(self.dataset, self.engine, self.source.text)
 
     def healthy(self, name: str, draft: Draft) -> Case:
-        """A case of the draft's set-up and workload, with nothing wrong."""
+        """Return a case of the draft's set-up and workload, with nothing wrong."""
 
         def source(file: str) -> Source:
             return Source(file, text_of(draft, file))
@@ -81,7 +86,7 @@ class Ground:
         )
 
     def describe(self, bench: Bench) -> str:
-        """Its tables, as a real server has them. This shows that it loads before a model is paid."""
+        """Return its tables as a real server has them, which shows that it loads before a model is paid."""
         if self.source is None:
             return ""
         try:
@@ -95,8 +100,8 @@ class Ground:
                 "with no owners, grants or definers."
             ) from None
 
-    def departures(self, case: Case) -> list[str]:
-        """Where a new case is not what was asked for, whatever the pipeline."""
+    def violations(self, case: Case) -> list[str]:
+        """Return the ways in which a new case is not what was asked for, whatever the pipeline."""
         spec = case.spec
         wanted = {
             f"keep `engine: {self.engine}`": spec.engine == self.engine,
@@ -109,6 +114,6 @@ class Ground:
 
 
 def slug(text: str, otherwise: str) -> str:
-    """A part of a folder's or dataset's name."""
+    """Return `text` as a part of a folder's or dataset's name, led by `otherwise` if not by a letter."""
     words = "_".join(re.findall("[a-z0-9]+", text.lower()))[:40].rstrip("_")
     return words if words[:1].isalpha() else f"{otherwise}_{words}".rstrip("_")

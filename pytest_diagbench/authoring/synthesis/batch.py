@@ -7,8 +7,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from pytest_diagbench.authoring.synthesis.batch_cost import Purse
-from pytest_diagbench.authoring.synthesis.output_dir import OutFolder
+from pytest_diagbench.authoring.synthesis.batch_cost import BatchCost
+from pytest_diagbench.authoring.synthesis.output_dir import OutputDir
 from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.engines.connection import SqlError
@@ -64,8 +64,8 @@ class Batch:
     """What the jobs of a batch share."""
 
     bench: Bench
-    out: OutFolder
-    purse: Purse
+    out: OutputDir
+    cost: BatchCost
     model: Model | None
     limits: Limits
     jobs: int = 1
@@ -76,7 +76,7 @@ class Batch:
     def recall(self, names: Iterable[str]) -> None:
         """Count what the jobs `names` spent before this batch was resumed."""
         for name in names:
-            self.purse.recall(self.out.work(name))
+            self.cost.recall(self.out.work(name))
 
     def run(self, jobs: Iterable[Job]) -> Iterator[Outcome]:
         """Run `jobs`, and yield each outcome as it comes. One that is stored and current is not run."""
@@ -103,7 +103,7 @@ class Batch:
         return Outcome(job.name, outcome.status, reason)
 
     def _attempt(self, job: Job) -> Outcome:
-        if stopped := self.purse.till.status.stopped:
+        if stopped := self.cost.till.status.stopped:
             return Outcome(job.name, "unfinished", stopped)
         try:
             return job.work()
@@ -113,5 +113,5 @@ class Batch:
             return Outcome(job.name, "unfinished", str(reason))
         except (DiagbenchError, SqlError, OSError) as error:
             if isinstance(error, AccountError):
-                self.purse.till.report(0, "the provider refused the account")
+                self.cost.till.report(0, "the provider refused the account")
             return Outcome(job.name, "error", str(error))

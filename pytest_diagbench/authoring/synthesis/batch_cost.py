@@ -15,7 +15,7 @@ from pytest_diagbench.llm.models import Model
 SPENT_FILE = "spent.jsonl"
 
 
-class Purse:
+class BatchCost:
     """What a batch has spent on models, with its cap."""
 
     def __init__(self, prices: Prices, cap: float | None) -> None:
@@ -36,7 +36,7 @@ class Purse:
         self.dollars.append(dollars)
         return self.till.report(dollars).capped
 
-    def require_money(self) -> None:
+    def require_funds(self) -> None:
         """Raise `CostCapped` if the cap is reached."""
         if capped := self.till.status.capped:
             raise CostCapped(capped)
@@ -51,5 +51,5 @@ class Purse:
             if capped := self.spend(dollars):
                 budget.halt(CostCapped(capped))
 
-        self.require_money()
+        self.require_funds()
         transcript.on_reply = pay

@@ -19,7 +19,7 @@ from pytest_diagbench.grading.verdict import Verdict
 
 @dataclass(frozen=True)
 class Examiner:
-    """The agent whose failures are wanted."""
+    """The agent that a case must defeat to be kept, with its terms."""
 
     name: str
     kind: AgentKind
@@ -27,8 +27,8 @@ class Examiner:
     tries: int
 
 
-def sift(batch: Batch, folders: Sequence[Path], examiner: Examiner | None) -> Iterator[Outcome]:
-    """Of near-duplicates, the first that is worth keeping is kept."""
+def filter_cases(batch: Batch, folders: Sequence[Path], examiner: Examiner | None) -> Iterator[Outcome]:
+    """Yield whether each case is kept. Of near-duplicates, the first that is worth keeping is kept."""
     pending: list[tuple[Case, Outline]] = []
     for folder in folders:
         try:
@@ -68,7 +68,7 @@ def _decide(batch: Batch, case: Case, examiner: Examiner | None) -> Outcome:
     if isinstance(case, UnprovenCase):
         return Outcome(case.name, "dropped", "it has no reference fix, so it is not provably repairable")
     if examiner:
-        batch.purse.require_money()
+        batch.cost.require_funds()
     if findings := unproven_claims(batch, case):
         reason = "\n".join(map(str, findings))
         if all(finding.is_our_failure for finding in findings):
@@ -89,8 +89,8 @@ def _decide(batch: Batch, case: Case, examiner: Examiner | None) -> Outcome:
 def _examine(batch: Batch, case: Case, examiner: Examiner) -> Verdict:
     with Episode(batch.bench, case, examiner.terms) as episode:
         episode.open()
-        batch.purse.watch(batch.out.work(case.name), batch.model, episode.transcript, episode.tools.budget)
+        batch.cost.watch(batch.out.work(case.name), batch.model, episode.transcript, episode.tools.budget)
         verdict = episode.run(examiner.kind.build(case, batch.model))
     if examiner.kind.accepts_model and not episode.transcript.replies:
-        batch.purse.spend(None)  # Of the user's own agent, we know only what it reports.
+        batch.cost.spend(None)  # Of the user's own agent, we know only what it reports.
     return verdict

@@ -12,8 +12,7 @@ from pytest_diagbench.authoring.synthesis.draft import Draft, read_draft, write_
 from pytest_diagbench.cache.store import write_atomically
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.catalogue import catalogue_for
-from pytest_diagbench.cases.datasets import BASES, DATASETS, datasets_for
-from pytest_diagbench.cases.discovery import require_outside_cases
+from pytest_diagbench.cases.discovery import BASES, DATASETS, datasets_for, require_outside_cases
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.folder_lock import lock_folder
@@ -22,7 +21,7 @@ WORK = ".work"
 """Hidden, so that no run collects an unproven draft."""
 
 
-class OutFolder:
+class OutputDir:
     """The output folder of `synth`, `reproduce`, `filter` or `revise`."""
 
     def __init__(self, path: Path) -> None:
@@ -79,7 +78,7 @@ class OutFolder:
         path.parent.mkdir(exist_ok=True)
         write_atomically(path, text)
 
-    def accommodate(self, cases: Sequence[Case]) -> None:
+    def add_dependencies(self, cases: Sequence[Case]) -> None:
         """Copy the datasets, base databases and private causes that lie above these cases."""
         needed: dict[tuple[str, str], Case] = {}
         for case in cases:

@@ -8,7 +8,7 @@ from pytest_diagbench.authoring.definitions.composition import Definition
 from pytest_diagbench.authoring.records.reading import Incident
 from pytest_diagbench.authoring.synthesis.author import Author
 from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
-from pytest_diagbench.authoring.synthesis.base_database import Ground, slug
+from pytest_diagbench.authoring.synthesis.base_database import BaseDatabase, slug
 from pytest_diagbench.authoring.synthesis.batch import Batch, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, Draft, with_keys
 from pytest_diagbench.cache.store import content_hash
@@ -31,14 +31,14 @@ class Reproduction:
 
     incident: Incident
     criterion: str | None
-    ground: Ground
+    database: BaseDatabase
     schema: str
     definitions: Mapping[str, Definition]
 
     @property
     def inputs(self) -> dict[str, object]:
         """All that the case is made from."""
-        return {**self.ground.inputs, "record": dict(self.incident.fields), "criterion": self.criterion}
+        return {**self.database.inputs, "record": dict(self.incident.fields), "criterion": self.criterion}
 
     @property
     def name(self) -> str:
@@ -49,7 +49,7 @@ class Reproduction:
     @property
     def prompt(self) -> str:
         """The request to the model, with the playbook of the record's category, or else with all."""
-        engine, own = self.ground.engine, self.definitions.get(self.incident.category or "")
+        engine, own = self.database.engine, self.definitions.get(self.incident.category or "")
         wanted = [own] if own and engine in own.engines else [self.definitions[name] for name in CATEGORIES]
         return render(
             __package__,
@@ -73,17 +73,17 @@ class Reproduction:
             return Outcome(self.name, "made", f"{origin}, by an earlier batch")
         author.batch.out.require_free(self.name)
         own = self.definitions.get(self.incident.category or "")
-        keys = self.ground.keys | {"category": own and own.categories[0]}
+        keys = self.database.keys | {"category": own and own.categories[0]}
 
         def prove(draft: Draft) -> Draft:
-            return author.prove(with_keys(draft, keys), self._departures)
+            return author.prove(with_keys(draft, keys), self._violations)
 
-        scratch = self.ground.healthy(self.name, {})
+        scratch = self.database.healthy(self.name, {})
         proven, authorship = author.write(WritingTask("case", self.prompt, scratch, {}, CASE_FILES, prove))
         author.publish(proven, [authorship])
         return Outcome(self.name, "made", origin)
 
-    def _departures(self, case: Case) -> list[str]:
+    def _violations(self, case: Case) -> list[str]:
         """Return the ways in which a case is not what the record asks for.
 
         `check` proves the symptoms that a case declares, but only up to one that stops the workload. So
@@ -91,7 +91,7 @@ class Reproduction:
         """
         declared = {symptom.kind for symptom in case.spec.symptom} - {"check"}
         wanted = [self.criterion] if self.criterion else list(CRITERIA)
-        problems = self.ground.departures(case)
+        problems = self.database.violations(case)
         if not declared or not any(declared <= set(CRITERIA[criterion]) for criterion in wanted):
             kinds = "; or ".join(f"{name}, as {' or '.join(CRITERIA[name])}" for name in wanted)
             found = " and ".join(sorted(declared)) or "none of these"

@@ -85,7 +85,7 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
     def prove(draft: Draft) -> Draft:
         if draft == original:
             raise CaseError("no file has changed")
-        return author.prove(draft, partial(_departures, case))
+        return author.prove(draft, partial(_violations, case))
 
     proven, authorship = author.write(WritingTask("revision", prompt, case, original, CASE_FILES, prove))
     author.publish(proven, [authorship], folder)
@@ -93,7 +93,7 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
     return Outcome(author.name, "revised", ", ".join(changed))
 
 
-def _departures(original: Case, revised: Case) -> list[str]:
+def _violations(original: Case, revised: Case) -> list[str]:
     """Return the ways in which a revision would get through `check` by leaving it less to prove."""
     kept = {
         "its engine": revised.spec.engine == original.spec.engine,

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pytest_diagbench.authoring.definitions.composition import Definition
 from pytest_diagbench.authoring.synthesis.author import Author
 from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
-from pytest_diagbench.authoring.synthesis.base_database import Ground
+from pytest_diagbench.authoring.synthesis.base_database import BaseDatabase
 from pytest_diagbench.authoring.synthesis.batch import Batch, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import (
     CASE_FILES,
@@ -56,26 +56,26 @@ class _StageRecord(BaseModel):
 
 
 def synthesis_job(
-    batch: Batch, ground: Ground, schema: str, definition: Definition, number: int, until: str
+    batch: Batch, database: BaseDatabase, schema: str, definition: Definition, number: int, until: str
 ) -> Job:
     """Return the job that makes case `number` of a definition, up to the stage `until`."""
-    inputs = ground.inputs | {
+    inputs = database.inputs | {
         "definition": definition.name,
         "anomaly": definition.description,
         "number": number,
     }
     name = f"{definition.name}_{content_hash(inputs)[:6]}"
-    synthesis = _Synthesis(Author(batch, "synth", name, inputs), ground, schema, definition, number)
+    synthesis = _Synthesis(Author(batch, "synth", name, inputs), database, schema, definition, number)
     # A stage that failed is worth another try once the user has edited one before it.
     return Job(name, synthesis.stored_files, partial(synthesis.run, until))
 
 
 class _Synthesis:
     def __init__(
-        self, author: Author, ground: Ground, schema: str, definition: Definition, number: int
+        self, author: Author, database: BaseDatabase, schema: str, definition: Definition, number: int
     ) -> None:
         self._author = author
-        self._ground = ground
+        self._database = database
         self._definition = definition
         self._context = {"schema": schema, "definition": definition, "number": number}
 
@@ -132,16 +132,16 @@ class _Synthesis:
         return draft, authorship
 
     def _task(self, stage: str, draft: Draft) -> WritingTask:
-        engine = get_engine(self._ground.engine)
+        engine = get_engine(self._database.engine)
         prompt = render(__package__, f"{stage}.md", engine=engine, files=shown(draft), **self._context)
-        scratch = self._ground.healthy(self._author.name, draft)
+        scratch = self._database.healthy(self._author.name, draft)
         verify = partial(self._verify, stage) if stage in _REQUIRED else self._prove
         return WritingTask(stage, prompt, scratch, draft, _FILES[stage], verify)
 
     def _verify(self, stage: str, draft: Draft) -> Draft:
         if missing := [name for name in _REQUIRED[stage] if not text_of(draft, name).strip()]:
             raise CaseError(f"this stage needs {' and '.join(missing)}")
-        case = self._ground.healthy(self._author.name, draft)
+        case = self._database.healthy(self._author.name, draft)
         results = self._author.batch.bench.baseline(case).workload.results
         # Before the data is shaped, a user's schema may have no rows at all.
         if stage == "data" and not any(result.count for result in results):
@@ -151,16 +151,16 @@ class _Synthesis:
         return draft
 
     def _prove(self, draft: Draft) -> Draft:
-        keys = self._ground.keys | {
+        keys = self._database.keys | {
             "category": self._definition.categories[0],
             "difficulty": "compound" if self._definition.parts > 1 else None,
             "ticket": text_of(draft, REQUEST_FILE).strip(),
         }
         files = {name: text for name, text in draft.items() if name != REQUEST_FILE}
-        return self._author.prove(with_keys(files, keys), self._departures)
+        return self._author.prove(with_keys(files, keys), self._violations)
 
-    def _departures(self, case: Case) -> list[str]:
-        problems, definition = self._ground.departures(case), self._definition
+    def _violations(self, case: Case) -> list[str]:
+        problems, definition = self._database.violations(case), self._definition
         if case.spec.category not in definition.categories:
             problems.append(f"the case's category must be {' or '.join(definition.categories)}")
         if len(case.truth.causes) < definition.parts:

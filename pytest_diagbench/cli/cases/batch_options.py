@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from pytest_diagbench.authoring.synthesis.batch import UNSUCCESSFUL, Batch, Outcome
-from pytest_diagbench.authoring.synthesis.batch_cost import Purse
-from pytest_diagbench.authoring.synthesis.output_dir import OutFolder
+from pytest_diagbench.authoring.synthesis.batch_cost import BatchCost
+from pytest_diagbench.authoring.synthesis.output_dir import OutputDir
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.backends.protocol import Backend
 from pytest_diagbench.cache.store import Cache
@@ -71,11 +71,11 @@ def declare_batch(parser: argparse.ArgumentParser, limits: Limits = WRITING) -> 
     declare_backend(parser)
 
 
-def declare_ground(parser: argparse.ArgumentParser, *, required: bool) -> None:
+def declare_database(parser: argparse.ArgumentParser, *, required: bool) -> None:
     """Add the options that say what new cases are built on."""
-    ground = parser.add_mutually_exclusive_group(required=required)
-    ground.add_argument("--dataset", metavar="NAME", help="a dataset to build on, such as shop")
-    ground.add_argument("--schema", type=Path, metavar="DUMP", help="a database of your own, as plain SQL")
+    group = parser.add_mutually_exclusive_group(required=required)
+    group.add_argument("--dataset", metavar="NAME", help="a dataset to build on, such as shop")
+    group.add_argument("--schema", type=Path, metavar="DUMP", help="a database of your own, as plain SQL")
     declare_definitions(parser)
 
 
@@ -106,8 +106,8 @@ def open_batch(
             raise UsageError(f"--max-cost can't be held without the price of {model}: give it with --prices")
     bench = sandboxed_bench(options)
     tell(f"servers run on the backend {bench.backend.name}")
-    limits, purse = Limits(options.max_steps, options.timeout), Purse(prices, options.max_cost)
-    return Batch(bench, OutFolder(out), purse, model, limits, options.jobs, options.retry, secrets(env))
+    limits, cost = Limits(options.max_steps, options.timeout), BatchCost(prices, options.max_cost)
+    return Batch(bench, OutputDir(out), cost, model, limits, options.jobs, options.retry, secrets(env))
 
 
 def distinct_cases(paths: Sequence[str], out: Path) -> list[Path]:
@@ -133,7 +133,7 @@ def report(batch: Batch, outcomes: Iterable[Outcome], total: int) -> list[Outcom
         line = f"[{len(seen)}/{total}] {outcome.status:<10} {outcome.name}{': ' if first else ''}{first}"
         print(printable(f"{line}\n{textwrap.indent(rest, ' ' * 6)}".rstrip()), flush=True)
     counts = Counter(outcome.status for outcome in seen)
-    spent = batch.purse.dollars
+    spent = batch.cost.dollars
     cost = "cost unknown" if None in spent else f"${math.fsum(filter(None, spent)):.2f}"
     print(", ".join([*(f"{count} {status}" for status, count in counts.items()), *[cost] * bool(spent)]))
     for status in UNSUCCESSFUL:

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from typing import get_args
 
 from pytest_diagbench.agents.registry import by_name, find_agent, installed_agents
-from pytest_diagbench.authoring.synthesis.filtering import Examiner, sift
+from pytest_diagbench.authoring.synthesis.filtering import Examiner, filter_cases
 from pytest_diagbench.cache.store import write_atomically
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cli.cases.batch_options import (
@@ -55,7 +55,7 @@ def _run(options: argparse.Namespace, out: Path) -> int:
     batch = open_batch(options, out, examiner.kind.providers if examiner and takes_model else ())
     with batch.out.locked():
         batch.recall(folders)
-        outcomes = report(batch, sift(batch, list(folders.values()), examiner), len(folders))
+        outcomes = report(batch, filter_cases(batch, list(folders.values()), examiner), len(folders))
         listed = {
             "format": 1,
             "agent": options.agent,
@@ -64,7 +64,7 @@ def _run(options: argparse.Namespace, out: Path) -> int:
         }
         write_atomically(out / LIST_FILE, json.dumps(listed, indent=1) + "\n")
         kept = [folders[outcome.name] for outcome in outcomes if outcome.status == "kept"]
-        batch.out.accommodate([load_case(folder) for folder in kept])
+        batch.out.add_dependencies([load_case(folder) for folder in kept])
         for folder in kept:
             batch.out.copy(folder)
     if stale := [one.name for one in outcomes if one.status == "dropped" and (out / one.name).exists()]:

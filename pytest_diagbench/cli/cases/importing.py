@@ -12,7 +12,7 @@ from pytest_diagbench.authoring.importing.bases import Bases
 from pytest_diagbench.authoring.importing.batch import Importer, Status, list_samples
 from pytest_diagbench.authoring.importing.output_dir import open_import_dir
 from pytest_diagbench.authoring.proof.trials import Trials
-from pytest_diagbench.cases.datasets import BASES
+from pytest_diagbench.cases.discovery import BASES
 from pytest_diagbench.cli.options import declare_backend, lazy_bench, tell
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import printable

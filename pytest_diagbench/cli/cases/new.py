@@ -7,8 +7,13 @@ from pathlib import Path
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import catalogue_for
-from pytest_diagbench.cases.datasets import DATASETS, datasets_for
-from pytest_diagbench.cases.discovery import CASE_FILES, find_case, require_outside_cases
+from pytest_diagbench.cases.discovery import (
+    CASE_FILES,
+    DATASETS,
+    datasets_for,
+    find_case,
+    require_outside_cases,
+)
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.cases.json_schema import schema_text
 from pytest_diagbench.cases.loading import load_case

@@ -12,12 +12,12 @@ from pytest_diagbench.authoring.definitions.composition import load_definitions
 from pytest_diagbench.authoring.records.reading import BadRecord, Incident, read_incidents
 from pytest_diagbench.authoring.synthesis.author import system_prompt
 from pytest_diagbench.authoring.synthesis.author_tools import SPECS
-from pytest_diagbench.authoring.synthesis.base_database import Ground
+from pytest_diagbench.authoring.synthesis.base_database import BaseDatabase
 from pytest_diagbench.authoring.synthesis.batch import Outcome
 from pytest_diagbench.authoring.synthesis.reproduce import CRITERIA, Reproduction
 from pytest_diagbench.cli.cases.batch_options import (
     declare_batch,
-    declare_ground,
+    declare_database,
     exit_status,
     open_batch,
     report,
@@ -39,7 +39,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--engine", choices=NAMES, help="for records that name none")
     add("--criterion", choices=list(CRITERIA), help="for records that name none")
     add("--dry-run", action="store_true", help="print what a model would be sent, and send nothing")
-    declare_ground(parser, required=False)
+    declare_database(parser, required=False)
     declare_batch(parser)
 
 
@@ -55,8 +55,8 @@ def run(options: argparse.Namespace) -> int:
     batch = open_batch(options, options.out)
     plans, left_out = _plan(records, options, batch.bench)
     with batch.out.locked():
-        for ground in {plan.ground for plan in plans}:
-            ground.bring_to(batch.out)
+        for database in {plan.database for plan in plans}:
+            database.store_in(batch.out)
         batch.recall(plan.name for plan in plans)
         outcomes = chain(left_out, batch.run(plan.job(batch) for plan in plans))
         return exit_status(report(batch, outcomes, len(records)))
@@ -66,9 +66,9 @@ def _plan(
     records: Sequence[Incident | BadRecord], options: argparse.Namespace, bench: Bench
 ) -> tuple[list[Reproduction], list[Outcome]]:
     @cache
-    def ground_for(engine: str) -> tuple[Ground, str]:
-        ground = Ground.of(engine, options.dataset, options.schema, options.out or Path.cwd())
-        return ground, ground.describe(bench)
+    def database_for(engine: str) -> tuple[BaseDatabase, str]:
+        database = BaseDatabase.of(engine, options.dataset, options.schema, options.out or Path.cwd())
+        return database, database.describe(bench)
 
     definitions = load_definitions(options.definitions)
     plans: dict[str, Reproduction] = {}
@@ -80,7 +80,7 @@ def _plan(
             left_out.append(Outcome(record.origin, "unusable", "it names no engine: give --engine"))
         else:
             plan = Reproduction(
-                record, record.criterion or options.criterion, *ground_for(engine), definitions
+                record, record.criterion or options.criterion, *database_for(engine), definitions
             )
             if (first := plans.setdefault(plan.name, plan)) is not plan:
                 left_out.append(Outcome(record.origin, "dropped", f"it repeats {first.incident.origin}"))

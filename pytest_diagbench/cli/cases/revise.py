@@ -35,6 +35,6 @@ def run(options: argparse.Namespace) -> int:
         with suppress(CaseError):  # It is copied as it is.
             cases.append(load_case(folder))
     with batch.out.locked():
-        batch.out.accommodate(cases)
+        batch.out.add_dependencies(cases)
         batch.recall(folder.name for folder in folders)
         return exit_status(report(batch, revise(batch, folders, notes), len(folders)))

@@ -5,11 +5,11 @@ from pathlib import Path
 
 from pytest_diagbench.authoring.definitions.composition import load_definitions, resolve
 from pytest_diagbench.authoring.definitions.hints import expand
-from pytest_diagbench.authoring.synthesis.base_database import Ground
+from pytest_diagbench.authoring.synthesis.base_database import BaseDatabase
 from pytest_diagbench.authoring.synthesis.synth import STAGES, synthesis_job
 from pytest_diagbench.cli.cases.batch_options import (
     declare_batch,
-    declare_ground,
+    declare_database,
     exit_status,
     open_batch,
     positive,
@@ -27,7 +27,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--hints", type=positive, metavar="N", help="in place of each definition, its top N hinted ones")
     add("--count", type=positive, default=1, metavar="N", help="cases for each definition")
     add("--until", choices=STAGES, default=STAGES[-1], help="the last stage to run")
-    declare_ground(parser, required=True)
+    declare_database(parser, required=True)
     declare_batch(parser)
 
 
@@ -35,16 +35,16 @@ def run(options: argparse.Namespace) -> int:
     """Make the cases, and return 1 if any was unsuccessful."""
     known = load_definitions(options.definitions)
     definitions = [resolve(text, known).on(options.engine) for text in options.anomalies]
-    ground = Ground.of(options.engine, options.dataset, options.schema, options.out)
+    database = BaseDatabase.of(options.engine, options.dataset, options.schema, options.out)
     batch = open_batch(options, options.out)
-    schema = ground.describe(batch.bench)
+    schema = database.describe(batch.bench)
     if options.hints:
         expanded = (expand(batch.bench, options.engine, one, options.hints) or [one] for one in definitions)
         definitions = [hinted for several in expanded for hinted in several]
     with batch.out.locked():
-        ground.bring_to(batch.out)
+        database.store_in(batch.out)
         asked = (
-            synthesis_job(batch, ground, schema, definition, number, options.until)
+            synthesis_job(batch, database, schema, definition, number, options.until)
             for definition in definitions
             for number in range(1, options.count + 1)
         )

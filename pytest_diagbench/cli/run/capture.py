@@ -9,6 +9,7 @@ from pytest_diagbench.errors import UsageError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     declare_case(parser)
     parser.add_argument("-o", "--out", metavar="DIR", type=Path, required=True, help="where to write")
     parser.add_argument("--tier", choices=["partial", "full"], default="full", help="default: full")
@@ -16,6 +17,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Write the files, and print their paths."""
     case = chosen_case(options)
     captured = Episode(lazy_bench(options, trusted=True), case, seed=options.seed).capture()
     files = {"ticket.txt": f"{case.spec.ticket.strip()}\n", "workload.sql": case.workload.text}

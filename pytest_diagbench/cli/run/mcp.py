@@ -37,6 +37,7 @@ _FAILED = Observation(
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     declare_case(parser)
     add = parser.add_argument
     add("-o", "--out", metavar="DIR", type=Path, help="store the episode there, as a run")
@@ -71,6 +72,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Serve the episode, and return 0 if it passed or never began."""
     terms = _terms(options)
     case = chosen_case(options)
     require_judge(case, terms.judge, "This command has none: run the case with pytest and --diag-judge=MODEL")

@@ -12,6 +12,7 @@ from pytest_diagbench.errors import HarnessError
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
+    """Add the subcommand's options to `parser`."""
     declare_case(parser)
     parser.add_argument("--as", dest="account", default=ADMIN, help="the account (default: admin)")
     parser.add_argument("--healthy", action="store_true", help="leave the fault out")
@@ -19,6 +20,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
+    """Open the prompt, and return the client's exit status."""
     case = chosen_case(options)
     with ExitStack() as stack:
         episode = stack.enter_context(Episode(open_bench(options), case))

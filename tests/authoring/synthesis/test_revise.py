@@ -3,7 +3,7 @@
 import pytest
 
 from pytest_diagbench.authoring.synthesis.draft import read_draft
-from pytest_diagbench.authoring.synthesis.output_dir import OutFolder
+from pytest_diagbench.authoring.synthesis.output_dir import OutputDir
 from pytest_diagbench.cases.loading import load_case
 from tests.support.cases import blocked_case_files, unproven_case, write_files
 from tests.support.endpoint import HttpError
@@ -139,6 +139,6 @@ def test_an_imported_case_is_copied_with_its_base_and_no_filter_keeps_it(here, r
 
 def test_one_batch_at_a_time_writes_to_a_folder(here, revise):
     write_files(here / "cases/left_open", blocked_case_files("postgres"))
-    with OutFolder(here / "revised").locked(), served(lambda request: "No.") as (_, options):
+    with OutputDir(here / "revised").locked(), served(lambda request: "No.") as (_, options):
         assert "another batch in revised is still going" in revise(*options, status=2)
         assert "there is no folder nowhere" in revise(*options, "--notes=nowhere", status=2)
