@@ -24,7 +24,9 @@ def sections_of(page):
 def names_in(section, heading):
     """The names in the first column of the section's table with that heading."""
     table = section.partition(f"| {heading} |")[2].partition("\n\n")[0]
-    return {name for row in table.splitlines()[2:] for name in re.findall(r"`(\w+)[^`]*`", row.split("|")[1])}
+    return {
+        name for row in table.splitlines()[2:] for name in re.findall(r"`(\w+)[^`]*`", row.split(" | ")[0])
+    }
 
 
 def test_the_api_page_has_a_section_for_every_public_name():
@@ -42,6 +44,17 @@ def test_the_members_on_the_api_page_exist(name):
 def test_the_api_page_lists_every_fixture():
     defined = {name for name in vars(fixtures) if name.startswith("diag_")}
     assert names_in(sections_of(API)["Fixtures"], "Fixture") == defined
+
+
+def test_the_command_line_page_lists_every_option_and_command(pytestconfig, capsys):
+    page = (DOCS / "reference/command-line.md").read_text()
+    options = {name.removeprefix("diag_") for name in vars(pytestconfig.option) if name.startswith("diag_")}
+    listed = re.findall(r"^\| `--(?:diag-)?([\w-]+)`", page, re.MULTILINE)
+    assert {name.replace("-", "_") for name in listed} == options
+    with pytest.raises(SystemExit):
+        main(["--help"])
+    commands = set(re.findall(r"^    (\w+)", capsys.readouterr().out, re.MULTILINE))
+    assert names_in(page.replace("`diagbench ", "`"), "Command") == commands
 
 
 def test_the_tables_of_the_corpus_are_up_to_date(capsys):
