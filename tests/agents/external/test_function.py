@@ -191,7 +191,7 @@ def test_a_run_scores_hangs_and_skips_and_counts_a_providers_failure_apart(pytes
         """
     )
     pytester.makeconftest(
-        "from pytest_diagbench.episode import supervision\n"
+        "from pytest_diagbench.episode import agent_thread\n"
         "import own\n"
         "async def hurried(brief, tools, model):\n"
         "    if model.name == 'hangs': agent_thread.GRACE_SECONDS = 0; tools.refund(-1e6)\n"
