@@ -3,12 +3,15 @@
 import re
 import shlex
 import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
 
 SHELL = ("/bin/sh", "-c")
+_SHELL_SYNTAX = frozenset("$`*?[{()<>|&;#")
 # Most exit with 1 or 2 when their script is missing, which would be graded as the agent's own failure.
 _INTERPRETER = re.compile(r"(python|pypy|node|ruby|perl|php|lua|bash|dash|zsh|sh|Rscript|julia)[\d.]*")
 
@@ -16,7 +19,7 @@ _INTERPRETER = re.compile(r"(python|pypy|node|ruby|perl|php|lua|bash|dash|zsh|sh
 def check_command(line: str, here: Path) -> None:
     """Raise `UsageError` if the shell can't read the line, or if the program or script it starts is missing.
 
-    Only the plain words at its start are looked at. Quotes, expansions and operators are left to the shell.
+    Only the words before its first expansion or operator are looked at. The rest is left to the shell.
     """
     origin = f"--agent=cmd:{line}"
     if not line.strip():
@@ -24,7 +27,7 @@ def check_command(line: str, here: Path) -> None:
     parsed = subprocess.run([SHELL[0], "-n", "-c", line], capture_output=True, text=True, errors="replace")
     if parsed.returncode:
         raise UsageError(f"{origin}: the shell can't read this: {' '.join(parsed.stderr.split())}")
-    words = list(takewhile(_is_plain, line.split()))
+    words = list(_leading_words(line))
     program, script, *_ = *dropwhile(lambda word: "=" in word, words), "", ""
     if program and program == words[0]:  # An assignment before it may change the PATH.
         _check_program(program, here, origin)
@@ -33,8 +36,11 @@ def check_command(line: str, here: Path) -> None:
         raise UsageError(f"{origin}: there is no file {path}")
 
 
-def _is_plain(word: str) -> bool:
-    return shlex.quote(rest := word.removeprefix("~/")) == rest
+def _leading_words(line: str) -> Iterator[str]:
+    lexer = shlex.shlex(line, posix=True)
+    lexer.whitespace_split, lexer.commenters = True, ""
+    with suppress(ValueError):  # A quote inside an expansion, which is where we stop anyway.
+        yield from takewhile(_SHELL_SYNTAX.isdisjoint, lexer)
 
 
 def _check_program(program: str, here: Path, origin: str) -> None:

@@ -194,7 +194,7 @@ def test_a_command_can_say_that_its_provider_failed(episode, agent, key, error):
     assert raised.type is error
 
 
-@pytest.mark.parametrize("line", ["cd . && no-such-program", "A=1 no-such-program", "'no-such-program'"])
+@pytest.mark.parametrize("line", ["cd . && no-such-program", "A=1 no-such-program"])
 def test_a_program_that_only_the_shell_finds_missing_is_an_error(episode, agent, line):
     with pytest.raises(UsageError, match=r"a program is missing or can't be run: .*no-such-program"):
         episode.run(agent(line))
@@ -230,6 +230,7 @@ def test_a_command_that_has_touched_the_server_is_graded_whatever_its_status(ben
         ("./plain.sh", "is not executable; run chmod"),
         ("plain.sh", "write ./plain.sh"),
         ("bash absent.sh", "there is no file"),
+        ('bash "my agnet.sh"', "there is no file .*my agnet.sh"),
         ('A=1 bash ~/no-such-agent.sh "$A"', "there is no file"),
     ],
 )
@@ -241,7 +242,7 @@ def test_a_command_that_cannot_run_is_refused_at_once(tmp_path, line, message):
 
 @pytest.mark.parametrize(
     "line",
-    ["./my\\ agent", "PATH=. 'my agent'", "(./my*)", "sh -c './my*'", "sh 'my agent'", "f() { ./my*; }; f"],
+    ["./my\\ agent", "PATH=. 'my agent'", "(./my*)", "sh -c './my*'", "sh 'my agent'", "f() { ./my*; }; f", "sh my$(: \\')' agent'"],
 )
 def test_a_relative_command_is_found_from_where_pytest_began(episode, agent, tmp_path, line):
     (tmp_path / "my agent").write_text(f"#!/bin/sh\n{SUBMIT}\n")
