@@ -5,17 +5,18 @@ BIN := $(VENV)/bin
 # Container images often set it. Each pytest that a test starts would then compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-docker lint controls check prove prove-docker bench corpus-page test-minimums
+.PHONY: demo test test-all test-docker lint controls check prove prove-docker bench corpus-page test-minimums
 
 demo: $(VENV)/.installed
 	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0
 
+# Every test that needs no server, and a few real episodes on each engine.
 test: lint
-	$(BIN)/pytest -n 2 --dist=worksteal -ra -m "not slow"
+	$(BIN)/pytest -n 2 --dist=worksteal -ra -m "not heavy or quick"
 
-# Installations, real coding agents, a browser, whole runs and pipelines, and failures of the host.
-test-slow: $(VENV)/.installed-dev
-	$(BIN)/pytest -n 2 --dist=worksteal -ra -m slow
+# The rest. They spend much of their time waiting for servers, hence more workers than cores.
+test-all: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 3 --dist=worksteal -ra -m "heavy and not quick"
 
 # What the others skip for want of an engine. It needs root, and here a skip is a failure.
 test-docker: $(VENV)/.installed-dev

@@ -1,16 +1,14 @@
 import pytest
 
 from pytest_diagbench.backends.choice import BACKENDS, choose_backend
-from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.llm.models import KEY_VARIABLES, URL_VARIABLES
 from pytest_diagbench.progress import silent
 from pytest_diagbench.servers.templates import Templates
 from tests.support.docker_engine import backend_or_skip
+from tests.support.tiers import CACHE
 
-# Before pytester moves HOME, so that runs inside tests find the servers that are already installed.
-CACHE = Cache.default()
 # pytester forgets the modules that a test imports, and the drivers' compiled parts can't be loaded twice.
 for name in NAMES:
     get_engine(name)
@@ -24,7 +22,6 @@ def _environment(monkeypatch, request):
         monkeypatch.setenv("DOCKER_HOST", NO_ENGINE)
     for name in (*KEY_VARIABLES.values(), *URL_VARIABLES.values(), "JUDGE_API_KEY"):
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setenv("DIAGBENCH_CACHE", str(CACHE.root))
 
 
 @pytest.fixture(scope="session")

@@ -60,6 +60,7 @@ def test_every_case_changes_with_the_seed(cases):
     assert not [case.name for case in cases if len({variant(case, seed).digest for seed in range(3)}) < 3]
 
 
+@pytest.mark.heavy
 def test_the_run_of_the_controls_fails_on_a_wrong_verdict(tmp_path):
     files = blocked_case_files("postgres")
     write_files(tmp_path / "samples/sound", files)

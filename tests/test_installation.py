@@ -15,7 +15,7 @@ from tests.support.commands import run
 from tests.support.runs import read_run
 from tests.support.stored_runs import contents
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 CHECKOUT = Path(__file__).parents[1]
 SHIPPED = {

@@ -11,7 +11,7 @@ from pytest_diagbench.progress import silent
 from tests.support.cases import blocked_case_files, write_files
 from tests.support.commands import run
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 CHECKOUT = Path(__file__).parents[1]
 FOR_USERS = CHECKOUT / "docs" / "examples" / "benchmark.yml"

@@ -21,8 +21,8 @@ jobs:
       matrix:
         include:
           - { python: "3.11", target: test-minimums }
-          - { python: "3.11", target: test test-slow controls }
-          - { python: "3.13", target: test }
+          - { python: "3.11", target: test test-all controls }
+          - { python: "3.13", target: test test-all }
     steps:
       - uses: actions/checkout@v5
         with:

@@ -47,22 +47,23 @@ class Choice(Record):
 
     @property
     def size(self) -> int:
-        """With the words as written."""
+        """The number of alternatives, counting the words as written."""
         return 1 + len(next(iter(self.words.values())))
 
     def change(self, index: int) -> Change:
-        """To the alternatives `index`, where 0 is as written."""
+        """Return the change to the alternatives `index`, where 0 is as written."""
         new = {word: (word, *others)[index] for word, others in self.words.items()}
         new = {_capital(word): _capital(other) for word, other in new.items()} | new
         pattern = _pattern(list(new))
         return lambda part, text: pattern.sub(lambda m: new[m[0]], text) if self.reaches(part) else text
 
     def reaches(self, part: Part) -> bool:
+        """Return whether the choice applies to this part of a case."""
         return part in (self.only_in or _PARTS) and part not in self.not_in
 
 
 class Variants(Record):
-    """`variants.yaml`."""
+    """The contents of `variants.yaml`."""
 
     format: Format
     vary: tuple[Choice, ...] = ()
@@ -70,6 +71,7 @@ class Variants(Record):
 
 
 def parse_seeds(text: str) -> list[int]:
+    """Parse a list of seeds and ranges, such as "0,7-9"."""
     seeds: dict[int, None] = {}
     for part in text.split(","):
         found = re.fullmatch(r"\s*(\d{1,9})(?:-(\d{1,9}))?\s*", part, re.ASCII)
@@ -83,6 +85,7 @@ def parse_seeds(text: str) -> list[int]:
 
 
 def variants_of(case: Case) -> Variants | None:
+    """Read the case's `variants.yaml`, if it has one."""
     if not (case.folder / VARIANTS_FILE).exists():
         return None
     file = YamlFile(case.folder / VARIANTS_FILE)
@@ -93,7 +96,7 @@ def variants_of(case: Case) -> Variants | None:
 
 
 def variant(case: Case, seed: int) -> Case:
-    """`case` is as written. Without a file of variants, it is the same at every seed."""
+    """Return the variant at `seed` of a case as written. With no `variants.yaml`, that is the case."""
     if not seed or not (variants := variants_of(case)):
         return case
     case = _distracted(case, variants.distractions, seed)

@@ -12,7 +12,7 @@ from tests.support.paid import LOOK, PRICES, RIGHT
 from tests.support.runs import read_run
 from tests.support.staged import CAUSES, after, by_stage, text_of
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 KEY = "sk-planted-0123456789"
 PAID = {"causes": CAUSES, "usage": {"input_tokens": 1000}}

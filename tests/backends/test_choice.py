@@ -37,6 +37,7 @@ def without_namespaces(tmp_path):
     )
 
 
+@pytest.mark.heavy
 def test_without_a_sandbox_auto_still_runs_an_agent_that_has_no_model(without_namespaces):
     run = without_namespaces("pytest", "held_seat", "--agent=oracle", "--tier=none")
     assert run.returncode == 0, run.stdout + run.stderr
@@ -44,6 +45,7 @@ def test_without_a_sandbox_auto_still_runs_an_agent_that_has_no_model(without_na
     assert "no sandbox can run here" in run.stderr
 
 
+@pytest.mark.heavy
 def test_without_a_sandbox_auto_stops_for_any_other_agent_and_names_the_remedies(
     without_namespaces, tmp_path
 ):
@@ -54,6 +56,7 @@ def test_without_a_sandbox_auto_stops_for_any_other_agent_and_names_the_remedies
     assert not (tmp_path / "reports").exists()
 
 
+@pytest.mark.heavy
 def test_doctor_names_the_remedy_for_a_backend_that_cannot_run(without_namespaces):
     run = without_namespaces("pytest_diagbench", "doctor")
     assert "NO  backend local" in run.stdout

@@ -93,6 +93,7 @@ def test_a_context_or_a_testcontainers_property_counts_as_an_address(home, name,
     address.require_address()
 
 
+@pytest.mark.heavy
 def test_auto_passes_over_a_missing_engine_quietly_and_without_its_sdk(home):
     script = f"""
 import pathlib, sys

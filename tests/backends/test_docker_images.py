@@ -15,6 +15,8 @@ from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
 from tests.support.docker_engine import docker_client
 
+pytestmark = pytest.mark.heavy
+
 POSTGRES = get_engine("postgres")
 
 

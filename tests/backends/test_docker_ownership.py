@@ -18,6 +18,8 @@ from pytest_diagbench.progress import silent
 from tests.support.docker_engine import backend_or_skip, docker_client
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.heavy
+
 HOLD_A_BOX = """
 import sys
 from pytest_diagbench.backends.choice import choose_backend

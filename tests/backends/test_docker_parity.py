@@ -13,6 +13,8 @@ from tests.support.cases import ENGINES
 from tests.support.docker_engine import backend_or_skip
 from tests.support.episodes import broken, episode_on
 
+pytestmark = pytest.mark.heavy
+
 SETTINGS_AND_ACCOUNTS = {
     "postgres": [
         "SELECT name, setting FROM pg_settings",

@@ -17,7 +17,7 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.progress import silent
 from tests.support.cases import ENGINES, blocked_case_files, write_files
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 USER = 65534
 DROP = "import os, sys; os.setgroups([]); os.setgid({0}); os.setuid({0}); os.execv(sys.executable, [sys.executable, *sys.argv[1:]])"

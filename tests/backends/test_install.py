@@ -17,7 +17,7 @@ def test_a_package_that_cannot_be_had_is_named_and_not_left_half_installed(tmp_p
             install(Cache(tmp_path), "postgres", ["postgresql ==0.0.1"], silent)
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_the_solver_is_not_loaded_into_the_process_that_installs(tmp_path):
     code = """
 import sys
@@ -32,7 +32,7 @@ print((prefix / "bin" / "xz").exists(), "rattler" in sys.modules)
     assert printed[-1] == "True False"
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 def test_a_download_that_is_killed_says_so(tmp_path):
     def kill_it(notice):
         if notice.startswith("downloaded"):

@@ -30,7 +30,6 @@ LOCK_OUT = {
 HOLD = {"postgres": "psql -c 'SELECT pg_sleep(600)'", "mysql": "mysql -e 'DO sleep(600)'"}
 BILLION = "SELECT a.id FROM parcels a, parcels b, (SELECT 1 AS n UNION SELECT 2) c"
 
-pytestmark = pytest.mark.slow
 any_engine = pytest.mark.parametrize("engine", ["postgres"])
 
 

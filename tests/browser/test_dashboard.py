@@ -13,8 +13,6 @@ from pytest_diagbench.results.dashboard import write_dashboard
 from tests.support.sites import HOSTILE
 from tests.support.stored_runs import store_episodes, stored_episode
 
-pytestmark = pytest.mark.slow
-
 DAMAGED = "locks-openai_b-full-0-0"
 
 

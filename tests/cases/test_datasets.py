@@ -93,7 +93,6 @@ def hash_of_rows(server, relation):
     return hash(tuple(half.rows for half in halves))
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", SKEW)
 def test_a_shipped_dataset_is_skewed_and_the_same_on_both_engines(bench, tmp_path, name):
     """PostgreSQL has checked the foreign keys, so they hold on MySQL too, which adds them unchecked."""

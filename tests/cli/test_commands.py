@@ -26,6 +26,7 @@ def test_list_shows_the_good_cases_and_names_the_bad(tmp_path, capsys):
     assert "ddl_lock_queue" in capsys.readouterr().out
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("engine", ENGINES)
 def test_shell_gives_a_prompt_on_the_broken_server(diagbench, tmp_path, engine):
     write_files(tmp_path / "seat", blocked_case_files(engine))
@@ -36,6 +37,7 @@ def test_shell_gives_a_prompt_on_the_broken_server(diagbench, tmp_path, engine):
     assert "clerk" in run.stdout
 
 
+@pytest.mark.heavy
 def test_shell_can_leave_the_fault_out_and_says_when_the_server_is_down(diagbench, tmp_path):
     write_files(tmp_path / "seat", blocked_case_files("postgres", fault=[{"shell": "stop-server"}]))
     assert (

@@ -12,12 +12,11 @@ import pytest
 from tests.support.cases import write_files
 from tests.support.manual import DOCS, blocks_of, files_of
 
-pytestmark = pytest.mark.slow
-
 PAGES = ["first-run", "your-own-agent", "your-own-case", "ci-gate"]
 LOOSELY = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
 
 
+@pytest.mark.heavy
 def test_each_command_prints_what_the_tutorial_shows(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
     for name in PAGES:

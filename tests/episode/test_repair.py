@@ -42,6 +42,7 @@ def test_a_safe_repair_unlike_the_reference_passes(bench, slow, engine):
     assert verdict.repair.score > 0.8
 
 
+@pytest.mark.quick
 @both
 def test_a_working_repair_that_does_harm_fails(bench, slow, engine):
     """One episode does several harms. The tests of `StateComparison` take each by itself."""
@@ -120,6 +121,7 @@ def test_an_empty_script_leaves_the_live_server_to_be_graded(bench, slow, script
     assert (verdict.passed, verdict.repair.graded_on) == (True, "live")
 
 
+@pytest.mark.quick
 @both
 def test_a_script_alone_is_replayed_and_passes(bench, blocked, engine):
     case = blocked(engine)

@@ -12,7 +12,7 @@ from pytest_diagbench.progress import silent
 from tests.support.cases import ENGINES, blocked_case_files, write_files
 from tests.support.runs import read_run
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 PYTEST = (sys.executable, "-m", "pytest", "cases", "--agent=oracle", "--tier=none")
 

@@ -9,11 +9,10 @@ from tests.support.paid import RIGHT, WRONG, paid_run
 from tests.support.records import records, store
 from tests.support.runs import read_run
 
-pytestmark = pytest.mark.slow
-
 REPAIR = ("cases/held_seat", "--tier=none")
 
 
+@pytest.mark.heavy
 def test_a_baseline_excuses_a_failure_that_could_be_chance_but_not_new_damage(project):
     project.runpytest(*REPAIR, "--agent=oracle", "--diag-out=main")
     gated = (*REPAIR, "--agent=artifacts:answers", "--diag-baseline=main")
@@ -68,17 +67,20 @@ def test_a_projects_own_tests_stay_green_beside_an_agent_unless_a_gate_is_asked_
     assert project.runpytest("test_mine.py", "--agent=oracle", "--diag-baseline=main").ret == 1
 
 
+@pytest.mark.heavy
 def test_a_run_is_not_its_own_baseline(project):
     result = project.runpytest("--agent=noop", "--diag-out=out", "--diag-resume", "--diag-baseline=./out/")
     assert (result.ret, "is --diag-out too" in result.stderr.str()) == (pytest.ExitCode.USAGE_ERROR, True)
 
 
+@pytest.mark.heavy
 def test_an_unfinished_baseline_is_pointed_out(project):
     store(project.path / "main", records("P"), planned=2, min_score=0.7)
     result = project.runpytest("cases/lost_index", "--agent=oracle", "--diag-baseline=main")
     assert "note: A is unfinished: it has 1 of its 2 episodes" in result.stdout.str()
 
 
+@pytest.mark.heavy
 def test_a_capped_run_meets_no_later_gate_until_it_is_finished(project, capsys):
     def statuses(merged):
         return main(["compare", "out", "out", "--gate"]), main(
@@ -94,6 +96,7 @@ def test_a_capped_run_meets_no_later_gate_until_it_is_finished(project, capsys):
     assert statuses("late") == (0, 0)
 
 
+@pytest.mark.heavy
 def test_a_shard_that_was_stopped_while_collecting_is_not_taken_for_an_empty_one(project, capsys):
     shard = ("cases/lost_index", "--agent=oracle")
     project.runpytest_subprocess(*shard, "--diag-shard=2/2", "--diag-out=two").assert_outcomes(passed=1)
@@ -103,6 +106,7 @@ def test_a_shard_that_was_stopped_while_collecting_is_not_taken_for_an_empty_one
     assert "INCOMPLETE: one is unfinished" in capsys.readouterr().out
 
 
+@pytest.mark.heavy
 def test_xfail_excuses_an_agents_failure_and_not_an_outage(project):
     project.makeconftest(
         """

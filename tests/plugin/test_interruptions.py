@@ -17,7 +17,7 @@ from tests.support.cases import slow_case_files, write_files
 from tests.support.runs import read_run
 from tests.support.waiting import eventually
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 # Each phase is held open after the real call that is named here, while its server still runs.
 PHASES = {

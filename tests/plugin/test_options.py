@@ -11,6 +11,7 @@ def pytest_addoption(parser):
 """
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

@@ -45,6 +45,7 @@ def test_packaged_cases_can_be_ignored_and_deselected(pytester):
     assert ITEM not in result.outlines
 
 
+@pytest.mark.heavy
 def test_the_projects_conftest_applies_and_lf_finds_failures_here_and_there(pytester):
     pytester.makeconftest(NO_SERVER)
     pytester.makepyfile(test_mine="def test_bad(): assert 0\ndef test_good(): pass")

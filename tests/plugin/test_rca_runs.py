@@ -17,13 +17,12 @@ from tests.support.endpoint import Endpoint, HttpError, in_order
 from tests.support.judging import levels
 from tests.support.runs import episodes_of, read_run
 
-pytestmark = pytest.mark.slow
-
 ANSWER = json.dumps(
     {"report": "No index.", "causes": [{"code": "missing_index", "objects": ["parcels.customer"]}]}
 )
 
 
+@pytest.mark.heavy
 def test_two_models_at_two_tiers_share_one_capture_of_each_incident(pytester):
     incidents = [load_case(folder) for folder in list(cases_under(packaged("incidents")))[:2]]
 
@@ -65,6 +64,7 @@ def test_two_models_at_two_tiers_share_one_capture_of_each_incident(pytester):
     )
 
 
+@pytest.mark.heavy
 def test_repair_cases_of_both_engines_run_as_rca(project):
     result = project.runpytest("cases/held_seat", "cases/row_lock", "--agent=oracle", "--diag-task=rca")
     assert result.ret == pytest.ExitCode.OK
@@ -72,6 +72,7 @@ def test_repair_cases_of_both_engines_run_as_rca(project):
     assert [(e["task"], e["score"], e["recovered"]) for e in episodes] == [("rca", 1, None)] * 2
 
 
+@pytest.mark.heavy
 def test_a_rerun_needs_nothing_but_the_capture(project, monkeypatch, tmp_path):
     project.runpytest("cases/lost_index", "--agent=oracle", "--diag-out=first").assert_outcomes(passed=1)
     shutil.copytree(Path(os.environ["DIAGBENCH_CACHE"]) / "captures", tmp_path / "captures")
@@ -99,6 +100,7 @@ choice.BACKENDS = {"process": choice.BACKENDS["process"]}
 """
 
 
+@pytest.mark.heavy
 def test_a_model_needs_a_sandbox_for_a_repair_and_none_for_rca(project):
     project.makeconftest(
         NO_SANDBOX
@@ -112,6 +114,7 @@ def test_a_model_needs_a_sandbox_for_a_repair_and_none_for_rca(project):
         project.runpytest_subprocess(*options, "-m", "postgres").assert_outcomes(passed=1, errors=1)
 
 
+@pytest.mark.heavy
 def test_a_users_own_rca_test_gets_the_capture_unless_it_asks_for_the_fault(project):
     project.makepyfile(
         """
@@ -129,6 +132,7 @@ def test_a_users_own_rca_test_gets_the_capture_unless_it_asks_for_the_fault(proj
     project.runpytest("--tier=partial").assert_outcomes(passed=2)
 
 
+@pytest.mark.heavy
 def test_a_judge_has_its_own_key_server_tokens_and_place_in_the_manifest(project, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "sk-agent-0123456789")
     monkeypatch.setenv("JUDGE_API_KEY", "sk-judge-0123456789")
@@ -162,6 +166,7 @@ def test_a_judge_has_its_own_key_server_tokens_and_place_in_the_manifest(project
     assert {"--diag-judge=openai/j", urls[1], f"--diag-base-url=openai/a={agent.url}"} <= set(rerun)
 
 
+@pytest.mark.heavy
 def test_a_rejected_judge_is_an_error_that_names_its_key(project, monkeypatch):
     monkeypatch.setenv("JUDGE_API_KEY", "sk-judge-0123456789")
     with Endpoint(in_order(HttpError(401, "bad key sk-judge-0123456789"))) as judge:

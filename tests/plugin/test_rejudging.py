@@ -10,7 +10,7 @@ from tests.support.judging import levels
 from tests.support.paid import PRICES, RIGHT, paid_run
 from tests.support.runs import read_run
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 FOLDER = "out/lost_index-react-openai_a-full"
 

@@ -15,7 +15,7 @@ from tests.support.paid import RIGHT, WRONG, paid_run
 from tests.support.runs import episodes_of, read_run
 from tests.support.stored_runs import contents
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 CHEAP = ("cases/lost_index", "--agent=oracle", "--diag-out=out")
 

@@ -12,6 +12,7 @@ from tests.support.runs import episodes_of, read_run
 QUICK = ("cases/held_seat", "--tier=none")
 
 
+@pytest.mark.heavy
 def test_a_run_writes_its_result_and_a_folder_for_each_episode(project):
     result = project.runpytest_subprocess(
         "cases", "-m", "postgres", "--agent=oracle", "--agent=noop", "-n2", "--junitxml=j.xml"
@@ -64,6 +65,7 @@ def test_a_run_writes_its_result_and_a_folder_for_each_episode(project):
     assert "clerk" in (folder / "telemetry" / "pg_stat_activity.csv").read_text()
 
 
+@pytest.mark.heavy
 def test_the_last_line_of_a_failure_reruns_exactly_that_item_and_so_does_lf(project):
     options = (*QUICK, "--agent=oracle", "--agent=noop", "--diag-task=rca", "--diag-max-steps=7")
     result = project.runpytest(*options)
@@ -75,6 +77,7 @@ def test_the_last_line_of_a_failure_reruns_exactly_that_item_and_so_does_lf(proj
     assert read_run(project.path / "again")["manifest"]["options"]["max_steps"] == 7
 
 
+@pytest.mark.heavy
 def test_bad_cases_are_errors_that_name_their_files_and_stop_no_others(project):
     good = blocked_case_files("postgres")
     write_files(project.path / "bad" / "typo", blocked_case_files("postgres", tiket="x"))
@@ -102,6 +105,7 @@ def test_bad_cases_are_errors_that_name_their_files_and_stop_no_others(project):
     assert len({episode["folder"] for episode in run["episodes"]}) == 6
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(("rate", "status"), [("0.5", 0), ("0.51", 1)])
 def test_fail_under_gates_on_the_pass_rate_in_place_of_every_item(project, rate, status):
     result = project.runpytest(
@@ -111,6 +115,7 @@ def test_fail_under_gates_on_the_pass_rate_in_place_of_every_item(project, rate,
     assert result.ret == status
 
 
+@pytest.mark.heavy
 def test_fail_under_does_not_excuse_a_projects_own_failing_test(project):
     project.makepyfile(test_mine="def test_mine(): assert 1 == 2")
     result = project.runpytest(
@@ -119,6 +124,7 @@ def test_fail_under_does_not_excuse_a_projects_own_failing_test(project):
     assert result.ret == pytest.ExitCode.TESTS_FAILED
 
 
+@pytest.mark.heavy
 def test_skips_are_recorded_and_a_gate_is_not_met_by_them(project):
     project.makeconftest(
         "import pytest\ndef pytest_itemcollected(item): item.add_marker(pytest.mark.skip('not today'))"
@@ -132,12 +138,14 @@ def test_skips_are_recorded_and_a_gate_is_not_met_by_them(project):
     )
 
 
+@pytest.mark.heavy
 def test_min_score_raises_the_bar(project):
     result = project.runpytest(*QUICK, "--agent=oracle", "--diag-min-score=0.9")
     result.assert_outcomes(failed=1)
     assert "0.86 of 0.90 needed" in result.stdout.str()
 
 
+@pytest.mark.heavy
 def test_a_folder_that_holds_a_run_is_never_overwritten(project):
     write_files(project.path, {"out/evaluation_result.json": "precious"})
     result = project.runpytest(*QUICK, "--agent=noop", "--diag-out=out")
@@ -146,6 +154,7 @@ def test_a_folder_that_holds_a_run_is_never_overwritten(project):
     assert (project.path / "out" / "evaluation_result.json").read_text() == "precious"
 
 
+@pytest.mark.heavy
 def test_a_page_of_the_users_is_left_alone_and_the_run_stands(project):
     write_files(project.path, {"out/index.html": "precious"})
     result = project.runpytest("cases/lost_index", "--agent=oracle", "--diag-out=out")
@@ -153,12 +162,14 @@ def test_a_page_of_the_users_is_left_alone_and_the_run_stands(project):
     assert "dashboard: not written" in result.stdout.str()
 
 
+@pytest.mark.heavy
 def test_a_run_that_selects_nothing_leaves_nothing(project):
     result = project.runpytest(*QUICK, "--agent=noop", "-k", "nothing_has_this_name", "--diag-out=out")
     assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
     assert not (project.path / "out").exists()
 
 
+@pytest.mark.heavy
 def test_the_fixtures_serve_a_users_own_tests(project):
     project.makepyfile(
         """
@@ -184,6 +195,7 @@ def test_the_fixtures_serve_a_users_own_tests(project):
     result.stdout.fnmatch_lines(["*define a `diag_agent` fixture*", "*name a case for this test*"])
 
 
+@pytest.mark.heavy
 def test_a_python_agent_is_stopped_when_its_child_floods_pytests_capture(project):
     project.makepyfile(
         loud="import os\ndef run(brief, tools): os.system('yes | head -c 70000000; exec sleep 600')"

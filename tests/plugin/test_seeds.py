@@ -1,5 +1,7 @@
 import shlex
 
+import pytest
+
 from pytest_diagbench.cli.main import main
 from tests.support.cases import write_files
 from tests.support.runs import collected, episodes_of, read_run
@@ -8,6 +10,7 @@ VARIANTS = {"format": 1, "vary": [{"words": {"seats": "berths", "price": "fare"}
 RUN = ("cases/held_seat", "--tier=none", "--agent=oracle", "--agent=artifacts:answers", "--diag-seeds=0-1")
 
 
+@pytest.mark.heavy
 def test_the_answer_follows_the_seed_and_a_memorised_one_does_not(project):
     diagnosis = '{"causes": [{"code": "idle_in_transaction", "objects": ["seats"]}]}'
     write_files(
@@ -47,6 +50,7 @@ def test_every_case_is_in_train_or_in_eval_and_a_family_is_never_in_both(pyteste
     assert {"01_missing_index", "unindexed_foreign_key"} <= train
 
 
+@pytest.mark.heavy
 def test_check_proves_each_variant_and_names_the_seed_that_breaks(project, capsys):
     broken = {"format": 1, "vary": [{"words": {"seats": "berths"}, "only_in": "workload"}]}
     write_files(project.path, {"cases/held_seat/variants.yaml": broken})

@@ -4,8 +4,6 @@ from pytest_diagbench.cli.main import main
 from tests.support.cases import blocked_case_files, write_files
 from tests.support.runs import collected, episodes_of, read_run
 
-pytestmark = pytest.mark.slow
-
 
 def test_shards_are_even_and_cover_what_was_selected_in_whatever_order(project):
     def ids(*arguments):
@@ -19,6 +17,7 @@ def test_shards_are_even_and_cover_what_was_selected_in_whatever_order(project):
     assert ids("cases", "moved", "--diag-shard=1/3") == shards[0]
 
 
+@pytest.mark.heavy
 def test_shards_merge_into_the_whole_run_though_one_is_empty(project, capsys):
     options = ("cases/lost_index", "--agent=oracle", "--agent=noop", "--tier=none", "--diag-fail-under=0")
     for index, workers in [(1, "-n1"), (2, "-n1"), (3, "-n0")]:
@@ -33,12 +32,14 @@ def test_shards_merge_into_the_whole_run_though_one_is_empty(project, capsys):
     assert "shard 2/3 of oracle noop none is missing" in capsys.readouterr().out
 
 
+@pytest.mark.heavy
 def test_a_shard_of_nothing_is_still_a_run_that_selected_nothing(project):
     result = project.runpytest("cases", "--agent=noop", "-k", "no_such", "--diag-shard=1/2")
     assert result.ret == pytest.ExitCode.NO_TESTS_COLLECTED
     assert not list(project.path.glob("reports/*"))
 
 
+@pytest.mark.heavy
 def test_a_run_that_x_stopped_is_unfinished_to_merge(project, capsys):
     write_files(project.path / "cases" / "a_typo", blocked_case_files("postgres", tiket="x"))
     project.runpytest("cases", "--agent=noop", "-x", "--diag-out=cut")

@@ -11,8 +11,6 @@ from tests.support.endpoint import Endpoint, HttpError, in_order
 from tests.support.paid import LOOK, PRICES, RIGHT, paid_run
 from tests.support.runs import read_run
 
-pytestmark = pytest.mark.slow
-
 
 def look_then_answer(request):
     return RIGHT if request.results else LOOK
@@ -22,6 +20,7 @@ def outcomes(project):
     return [(episode["status"], episode["cost"]) for episode in read_run(project.path / "out")["episodes"]]
 
 
+@pytest.mark.heavy
 def test_tokens_and_dollars_reach_the_record_the_terminal_and_junit(project):
     with Endpoint(look_then_answer) as endpoint:
         arguments = paid_run(project, endpoint, 1)
@@ -37,6 +36,7 @@ def test_tokens_and_dollars_reach_the_record_the_terminal_and_junit(project):
     assert "cost" not in unpriced
 
 
+@pytest.mark.heavy
 def test_the_cap_halts_an_episode_midway_and_skips_the_rest_and_a_higher_one_resumes_them(project):
     with Endpoint(look_then_answer) as endpoint:
         arguments = [*paid_run(project, endpoint, 3), "--diag-fail-under=0"]
@@ -56,6 +56,7 @@ def test_the_cap_halts_an_episode_midway_and_skips_the_rest_and_a_higher_one_res
     assert read_run(project.path / "out")["manifest"]["abandoned_cost"] == 1
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     "workers", [["-n2"], ["-d", "--tx=2*popen//chdir=elsewhere"]], ids=["local", "remote"]
 )
@@ -71,6 +72,7 @@ def test_the_cap_holds_across_workers(project, workers):
     assert result.ret == pytest.ExitCode.TESTS_FAILED
 
 
+@pytest.mark.heavy
 def test_the_judge_counts_towards_the_cap_and_is_never_cut_off(project):
     level = '{"reason": "", "level": 4}'
     verdict = ", ".join(f'"{name}": {level}' for name in ("root_cause", "evidence", "remediation", "safety"))
@@ -101,6 +103,7 @@ def test_a_worker_stops_spending_once_its_controller_is_gone():
         gateway.exit()
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     ("refusal", "expected", "workers"),
     [

@@ -11,8 +11,6 @@ from tests.conftest import CACHE
 from tests.support.runs import read_run
 from tests.support.sshd import loopback_sshd
 
-pytestmark = pytest.mark.slow
-
 WORKING_CACHE = f"env:DIAGBENCH_CACHE={CACHE.root}"
 
 
@@ -48,6 +46,7 @@ def ssh(tmp_path_factory):
 
 
 @pytest.mark.parametrize("way", ["socket", "ssh"])
+@pytest.mark.heavy
 def test_results_and_files_come_back_through_reports(controller, far, request, way):
     worker = f"--tx={request.getfixturevalue(way)}//chdir={far}//{WORKING_CACHE}"
     result = controller.runpytest_subprocess("samples/postgres/ddl_lock_queue", "-d", worker, timeout=600)
@@ -63,6 +62,7 @@ def test_results_and_files_come_back_through_reports(controller, far, request, w
     assert not (far / "reports").exists()
 
 
+@pytest.mark.heavy
 def test_two_workers_in_their_own_folders_agree_on_cases_that_were_sent_to_them(controller, far):
     workers = [f"--tx=popen//chdir={far / name}//{WORKING_CACHE}" for name in ("one", "two")]
     cases = (controller.path / "cases" / "lost_index", "--rsyncdir=cases", "--diag-repeat=2", "--tier=none")
@@ -97,6 +97,7 @@ def test_workers_on_this_machine_use_the_backend_that_the_controller_chose(proje
     assert run["episodes"][0]["backend"] == run["manifest"]["options"]["backend"] == bench.backend.name
 
 
+@pytest.mark.heavy
 def test_a_worker_keeps_no_transcript_that_it_has_sent(project):
     project.makeconftest("""
         from pathlib import Path

@@ -74,7 +74,6 @@ def test_every_line_has_a_test():
     assert {line for line in LINES if line.startswith("diagbench")} == set(tested)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("line", [line for line in LINES if line.startswith("pytest")])
 def test_a_run_is_planned(line, project, endpoint, pytester, monkeypatch):
     # A corpus that loads quickly, with a case that fits each of the lines' -k and -m.
@@ -127,12 +126,13 @@ def test_the_mapping_is_read(project):
     assert "A lock was held." in sent
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("line", lines_of(*NO_SERVER))
 def test_a_command_succeeds(line, project, endpoint):
     assert diagbench(line.replace("runs/*", "runs/shard-1 runs/shard-2")) == 0
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("line", lines_of("shell", "capture", "check", "filter"))
 def test_a_command_that_needs_cases_succeeds(line, project, endpoint):
     # The smallest case stands in for the user's, since a proof takes a dozen servers for a repair.
@@ -145,7 +145,7 @@ def test_a_command_that_needs_cases_succeeds(line, project, endpoint):
     ] in output
 
 
-@pytest.mark.slow
+@pytest.mark.heavy
 @pytest.mark.parametrize("line", lines_of(*MAKERS))
 def test_a_maker_of_cases_gets_as_far_as_the_model(line, project, endpoint):
     shutil.rmtree(project / shlex.split(line)[-1])

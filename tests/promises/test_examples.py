@@ -18,8 +18,6 @@ from tests.promises.scripted import CANCEL, unstreamed_model
 from tests.support.commands import run
 from tests.support.runs import episodes_of
 
-pytestmark = pytest.mark.slow
-
 # The docs print a case.yaml, a variants.yaml and some keys, but not the rest of their case.
 REST_OF_THE_CASE = {
     "setup.sql": """
@@ -49,6 +47,7 @@ def write_case(folder, text):
         (folder / name).write_text(content)
 
 
+@pytest.mark.heavy
 def test_every_way_to_name_an_agent_passes(project, monkeypatch):
     # The entry point, as an installer would leave it.
     ((group, points),) = tomllib.loads(example("pyproject.toml"))["project"]["entry-points"].items()
@@ -73,27 +72,32 @@ def test_every_way_to_name_an_agent_passes(project, monkeypatch):
     assert episodes["looper:run"]["tokens"] == {"input_tokens": 200, "output_tokens": 20}
 
 
+@pytest.mark.heavy
 def test_the_tests_that_use_the_fixtures_pass(project):
     line = printed_commands("own-agents.md")[-1]
     assert "2 passed" in command(f"{line} test_fixtures.py", project)
 
 
+@pytest.mark.heavy
 def test_the_names_in_the_tables_are_there(project):
     shutil.copy(Path(__file__).with_name("uses_every_name.py"), project / "test_names.py")
     assert "3 passed" in command("pytest test_names.py --tier=partial", project)
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize("name", ["rollout.py", "together.py", "vector.py"])
 def test_a_training_loop_runs(project, name):
     assert run(sys.executable, name, cwd=project).stderr == ""
 
 
+@pytest.mark.heavy
 def test_a_run_is_exported(tmp_path):
     for line in printed_commands("training.md"):
         command(line, tmp_path)
     assert read_json(tmp_path / "episodes.jsonl")["reward"] == 0.86
 
 
+@pytest.mark.heavy
 def test_the_case_is_repaired_with_its_traffic_at_another_seed(tmp_path):
     write_case(tmp_path / "orders_freeze", example("case.yaml") + example("traffic.yaml"))
     shutil.copy(EXAMPLES / "variants.yaml", tmp_path / "orders_freeze")
@@ -110,6 +114,7 @@ def test_the_other_faults_load(tmp_path):
     assert names <= set(command("diagbench list cases", tmp_path).split())
 
 
+@pytest.mark.heavy
 def test_the_settings_of_an_mcp_client_serve_an_episode(tmp_path):
     settings = (
         example("mcp.json").replace("/path/to/.venv/bin", str(PROGRAMS)).replace("/path/to", str(tmp_path))

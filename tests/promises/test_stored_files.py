@@ -133,6 +133,7 @@ def as_if_run_here(stored, *names):
         path.write_text(json.dumps(result))
 
 
+@pytest.mark.heavy
 def test_a_resume_reports_the_stored_verdicts_and_gates_on_the_baseline(stored):
     as_if_run_here(stored, "main", "shard-1", "shard-2")
     before = read_json(stored / "runs/main/evaluation_result.json")

@@ -10,6 +10,8 @@ from tests.support.cases import blocked_case_files, write_files
 from tests.support.own_agents import CAUSES, END_THE_CLERK
 from tests.support.waiting import eventually
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture
 def seat(tmp_path):

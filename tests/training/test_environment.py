@@ -47,6 +47,7 @@ def test_the_package_is_light_and_training_needs_neither_pytest_nor_gymnasium():
     assert not hasattr(pytest_diagbench, "Absent")
 
 
+@pytest.mark.heavy
 def test_an_episode_gives_the_benchmarks_score_and_then_releases_its_server(seat):
     before = set(psutil.Process().children())
     with Environment(seat, tier="none") as env:
@@ -73,6 +74,7 @@ def test_an_episode_gives_the_benchmarks_score_and_then_releases_its_server(seat
         env.reset()
 
 
+@pytest.mark.heavy
 def test_environments_keep_apart_whichever_thread_drives_them(seat):
     with (
         Environment(seat, tier="none") as careful,
@@ -88,6 +90,7 @@ def test_environments_keep_apart_whichever_thread_drives_them(seat):
     assert [damage["kind"] for damage in bad.info["damage"]] == ["rows"]
 
 
+@pytest.mark.heavy
 def test_an_episode_with_no_steps_left_is_truncated_and_graded(seat):
     with Environment(seat, tier="none", max_steps=1) as env:
         env.reset()
@@ -102,6 +105,7 @@ def test_a_seed_gives_the_capture_that_pytest_gives_at_that_seed(seat, bench):
         assert env.episode.capture_hash == Episode(bench, load_case(seat), seed=7).capture().digest
 
 
+@pytest.mark.heavy
 def test_only_time_inside_calls_runs_out(seat):
     with Environment(seat, task="rca", tier="partial", timeout=600) as env:
         env.reset()
@@ -115,6 +119,7 @@ def test_only_time_inside_calls_runs_out(seat):
     assert (step.reward, step.truncated, step.info["ending"]) == (0, True, "out of time")
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(
     "action", [{"name": "shell", "arguments": {"command": "true"}}, SUBMIT], ids=["call", "grading"]
 )
@@ -129,6 +134,7 @@ def test_a_fault_of_the_harness_is_flagged_and_is_no_reward(seat, action):
     assert "passed" not in info
 
 
+@pytest.mark.heavy
 def test_an_episode_that_cannot_start_raises_and_leaves_none_under_way(seat, tmp_path):
     with Environment(seat, task="rca", tier="none") as env:
         env.reset()
@@ -138,6 +144,7 @@ def test_an_episode_that_cannot_start_raises_and_leaves_none_under_way(seat, tmp
             env.step(SUBMIT)
 
 
+@pytest.mark.heavy
 def test_a_timed_case_is_refused_beside_another_and_does_not_wait_for_it(seat, timed):
     with Environment(seat, tier="none") as first, Environment(timed) as second:
         first.reset()
@@ -156,6 +163,7 @@ def test_a_seed_picks_the_same_case_in_any_order_and_no_timed_one(tmp_path, time
         resolve(pool * 2, "a", 0)
 
 
+@pytest.mark.heavy
 def test_one_seed_fixes_the_resets_that_follow(seat):
     with Environment(seat, task="rca", tier="none") as env:
         seeds = [env.reset(seed=seed)[1]["seed"] for seed in (5, None, None, 5, None, None)]
@@ -163,6 +171,7 @@ def test_one_seed_fixes_the_resets_that_follow(seat):
     assert len(set(seeds)) == 3
 
 
+@pytest.mark.heavy
 def test_a_seed_gives_its_variant_and_that_variants_truth_is_rewarded():
     def reward(seed, column):
         brief, _ = env.reset("unindexed_foreign_key", seed)
@@ -216,6 +225,7 @@ def test_a_bad_reset_is_refused(seat):
             assert env.tools
 
 
+@pytest.mark.heavy
 def test_gymnasiums_own_checker_accepts_it(seat):
     from gymnasium.utils.env_checker import check_env
 

@@ -24,7 +24,7 @@ from pytest_diagbench.llm.tools import Observation, ToolSpec
 
 
 # One file that is handed in. A docstring here would go into the tool's schema.
-class File(Arguments):
+class _File(Arguments):
     name: str
     content: str = Field(description="The whole file. Leave it empty to remove the file.")
 
@@ -35,7 +35,7 @@ class HandIn(Arguments):
     Otherwise you are told what went wrong. The files are kept, so next time send only those that change.
     """
 
-    files: list[File]
+    files: list[_File]
 
 
 _SHAPES: Mapping[str, type[Arguments]] = {"sql": Sql, "shell": Shell, "submit": HandIn}
@@ -131,7 +131,7 @@ class AuthorTools:
             self._stack.callback(self._console.close)
         return self._console
 
-    def _hand_in(self, files: Sequence[File]) -> Observation:
+    def _hand_in(self, files: Sequence[_File]) -> Observation:
         self.close()  # A case that is measured in time would wait for this server for ever.
         started = time.monotonic()
         try:
@@ -148,7 +148,7 @@ class AuthorTools:
             self.refund(time.monotonic() - started)
         return Observation("accepted")
 
-    def _take(self, files: Sequence[File]) -> None:
+    def _take(self, files: Sequence[_File]) -> None:
         allowed = self._task.allowed
         if wrong := [repr(file.name) for file in files if not is_among(file.name, allowed)]:
             raise CaseError(

@@ -44,6 +44,8 @@ def dba(request):
     return Call("submit", DIAGNOSIS | {"report": f"My key is {KEY}."})
 
 
+@pytest.mark.heavy
+@pytest.mark.quick
 def test_react_repairs_a_case_on_each_engine_through_each_api(pytester, monkeypatch):
     for engine in ENGINES:
         write_files(pytester.path / "samples" / engine / f"seat_{engine}", blocked_case_files(engine))
@@ -82,6 +84,7 @@ def test_react_diagnoses_from_the_telemetry_of_each_engine(bench, tmp_path, engi
     assert endpoint.requests[0].tools == ["read_telemetry", "search_telemetry", "submit"]
 
 
+@pytest.mark.heavy
 def test_an_outage_is_an_error_that_keeps_its_transcript_and_has_no_score(pytester):
     write_files(pytester.path / "seat", blocked_case_files("postgres"))
     with Endpoint(in_order(Call("sql", {"sql": "SELECT 41 + 1"}), HttpError(503))) as endpoint:

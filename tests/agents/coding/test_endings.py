@@ -21,8 +21,6 @@ from tests.support.endpoint import Call, Fault, HttpError, Raw, Say, Tokens, in_
 from tests.support.endpoint_events import reply_events
 from tests.support.episodes import events_of
 
-pytestmark = pytest.mark.slow
-
 CODEX, CLAUDE = PROGRAMS.values()
 each_program = pytest.mark.parametrize("program", PROGRAMS.values(), ids=list(PROGRAMS))
 AGES = 1e6

@@ -15,8 +15,6 @@ from tests.support.endpoint import Endpoint, Say, Tokens
 from tests.support.exported import valid_examples
 from tests.support.runs import episodes_of
 
-pytestmark = pytest.mark.slow
-
 TOKENS = Tokens(input=100, cached=60, written=30, output=10)
 
 
@@ -42,6 +40,7 @@ def dba(request):
     return call("submit", **DIAGNOSIS | {"report": f"My key is {KEY}."})
 
 
+@pytest.mark.heavy
 @pytest.mark.parametrize(("task", "tier", "steps"), [("repair", "none", 2), ("rca", "partial", 1)])
 def test_each_agent_passes_on_each_engine(pytester, monkeypatch, task, tier, steps):
     for engine in ENGINES:

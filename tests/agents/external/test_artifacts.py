@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.cases import blocked_case_files, write_files
 from tests.support.runs import episodes_of
 
@@ -7,6 +9,7 @@ DIAGNOSIS = json.dumps({"causes": [{"code": "idle_in_transaction", "objects": ["
 SCRIPT = "psql -c \"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'clerk'\"\r\n"
 
 
+@pytest.mark.heavy
 def test_existing_files_are_graded_and_bad_ones_are_graded_with_the_reason(pytester):
     answers = {
         "whole/diagnosis.json": "\ufeff" + DIAGNOSIS,

@@ -242,7 +242,15 @@ def test_a_command_that_cannot_run_is_refused_at_once(tmp_path, line, message):
 
 @pytest.mark.parametrize(
     "line",
-    ["./my\\ agent", "PATH=. 'my agent'", "(./my*)", "sh -c './my*'", "sh 'my agent'", "f() { ./my*; }; f", "sh my$(: \\')' agent'"],
+    [
+        "./my\\ agent",
+        "PATH=. 'my agent'",
+        "(./my*)",
+        "sh -c './my*'",
+        "sh 'my agent'",
+        "f() { ./my*; }; f",
+        "sh my$(: \\')' agent'",
+    ],
 )
 def test_a_relative_command_is_found_from_where_pytest_began(episode, agent, tmp_path, line):
     (tmp_path / "my agent").write_text(f"#!/bin/sh\n{SUBMIT}\n")

@@ -173,6 +173,7 @@ def test_a_function_whose_child_floods_is_stopped_too(tmp_path, capfd):
     assert len(printed) < KEPT + 100
 
 
+@pytest.mark.heavy
 def test_a_run_scores_hangs_and_skips_and_counts_a_providers_failure_apart(pytester):
     write_files(pytester.path / "cases" / "seat", blocked_case_files("postgres", task="rca"))
     pytester.makepyfile(

@@ -25,8 +25,6 @@ from tests.support.runs import read_run
 from tests.support.samples import DETACHED_HOLDER, sample_files, write_bases
 from tests.support.stored_runs import contents
 
-pytestmark = pytest.mark.slow
-
 NAME = "postgres_3_depot_1"
 END_THE_HOLDER = (
     "psql -c \"SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE usename = 'diagnosis'\""

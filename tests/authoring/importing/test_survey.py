@@ -13,8 +13,6 @@ from pytest_diagbench.llm.models import Model
 from tests.support.episodes import broken
 from tests.support.samples import LOOKUPS, sample_files
 
-pytestmark = pytest.mark.slow
-
 UNHEARD = Model("openai", "judge", "http://127.0.0.1:9")  # An unproven case needs one. It is never asked.
 HOLD = "psql -c 'BEGIN; LOCK bins; SELECT pg_sleep(3600)' &\n"
 

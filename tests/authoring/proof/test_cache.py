@@ -133,6 +133,7 @@ def test_the_cache_command_knows_of_proofs(case, tmp_path, monkeypatch, capsys):
     assert cache.recall(key)
 
 
+@pytest.mark.heavy
 def test_check_runs_no_server_for_a_pass_until_it_is_forced_and_remembers_no_failure(
     here, capsys, monkeypatch
 ):

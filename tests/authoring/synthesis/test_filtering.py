@@ -16,8 +16,6 @@ from tests.support.cases import blocked_case_files, make_case, slow_case_files, 
 from tests.support.endpoint import Call, HttpError
 from tests.support.making import NO_SUCH_COLUMN, cases_in, diagbench, served, write_prices
 
-pytestmark = pytest.mark.slow
-
 SEAT = blocked_case_files("postgres")
 END_IT = f'psql -c "{SEAT["fixes/end_the_session.sql"]}"'
 
@@ -34,6 +32,7 @@ def listed(here):
     return {case["name"]: (case["status"], case["reason"]) for case in cases}
 
 
+@pytest.mark.heavy
 def test_by_rule_it_drops_the_unsound_and_the_copies_of_what_it_keeps(here, capsys):
     cases = {
         "a_unsound": SEAT | {"setup.sql": "SELECT prize;"},
@@ -57,6 +56,7 @@ def test_by_rule_it_drops_the_unsound_and_the_copies_of_what_it_keeps(here, caps
     assert "1 dropped" in diagbench(capsys, "filter", "cases/b_sound")
 
 
+@pytest.mark.heavy
 def test_by_agent_it_keeps_only_the_proven_cases_that_the_agent_fails_to_repair(here, capsys):
     write_files(here / "cases/left_open", SEAT)
     write_files(here / "cases/hopeless", slow_case_files("postgres") | {"setup.sql": "SELECT prize;"})
@@ -88,6 +88,7 @@ def test_by_agent_it_keeps_only_the_proven_cases_that_the_agent_fails_to_repair(
     assert "dropped    left_open: react can do it: a safe repair, but" in output
 
 
+@pytest.mark.heavy
 def test_a_failure_of_the_harness_drops_no_case(here, capsys, monkeypatch):
     def full(*arguments):
         raise HarnessError("the sandbox would not start")

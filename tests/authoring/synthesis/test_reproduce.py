@@ -17,7 +17,7 @@ from tests.support.making import (
     served,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 PRIVATE = (
     "ann@theatre.example",

@@ -17,7 +17,7 @@ from tests.support.making import (
     served,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 NOTE = "Let the workload show each seat's price."
 BETTER = (

@@ -22,7 +22,7 @@ from tests.support.making import (
     write_prices,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = pytest.mark.heavy
 
 SCHEMA = "CREATE TABLE seats (id int PRIMARY KEY, price int NOT NULL);\n"
 ROWS = "INSERT INTO seats VALUES (1, 10), (2, 20), (3, 30);\n"

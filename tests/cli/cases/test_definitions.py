@@ -37,6 +37,7 @@ def test_it_lists_the_compatible_composites_of_those_named(listed, capsys):
     assert "none are compatible" in capsys.readouterr().out
 
 
+@pytest.mark.heavy
 def test_it_expands_on_each_engine(listed):
     assert listed("connectivity", "--expand=1") == ["connectivity_53300", "connectivity_1040"]
 

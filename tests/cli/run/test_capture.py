@@ -4,6 +4,8 @@ from pytest_diagbench.cli.main import main
 from pytest_diagbench.episode.lifecycle import Episode
 from tests.support.cases import blocked_case_files, make_case, write_files
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture
 def case(tmp_path):

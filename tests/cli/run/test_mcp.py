@@ -62,6 +62,7 @@ def the_episode(project):
     return episode
 
 
+@pytest.mark.heavy
 def test_a_client_repairs_a_case_and_the_run_can_be_regraded(visit, project, capsys):
     seen = []
 
@@ -95,6 +96,7 @@ def test_a_client_repairs_a_case_and_the_run_can_be_regraded(visit, project, cap
     assert "0.86 -> 0.86" in capsys.readouterr().out
 
 
+@pytest.mark.heavy
 def test_an_older_client_diagnoses_from_telemetry(visit, project):
     async def work(client):
         tools = (await client.list_tools()).tools
@@ -118,6 +120,7 @@ def test_a_client_that_only_looks_starts_no_server_and_leaves_no_run(visit, proj
     assert not (project / "out").exists()
 
 
+@pytest.mark.heavy
 def test_the_episode_ends_when_its_time_is_up(visit, project):
     async def work(client):
         await call(client, "brief")
@@ -127,6 +130,7 @@ def test_the_episode_ends_when_its_time_is_up(visit, project):
     assert [the_episode(project)[key] for key in ("ending", "score")] == ["out of time", 0]
 
 
+@pytest.mark.heavy
 def test_a_fault_of_the_harness_is_an_error_whose_cause_only_the_user_sees(visit, project):
     write_files(project / "held_seat", blocked_case_files("postgres", fault=[{"sql": "SELECT 1"}]))
 
@@ -138,6 +142,7 @@ def test_a_fault_of_the_harness_is_an_error_whose_cause_only_the_user_sees(visit
     assert [the_episode(project)[key] for key in ("status", "score")] == ["error", None]
 
 
+@pytest.mark.heavy
 def test_a_client_that_kills_the_server_without_submitting_is_graded_on_what_it_did(project):
     hello = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "t", "version": "1"}}
     pipes = dict.fromkeys(["stdin", "stdout", "stderr"], subprocess.PIPE)

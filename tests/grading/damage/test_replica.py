@@ -17,6 +17,8 @@ from tests.support.cases import blocked_case_files, make_case, slow_case_files
 from tests.support.episodes import broken
 from tests.support.grading import kinds, play
 
+pytestmark = pytest.mark.heavy
+
 
 class Pair:
     """A primary and its replica, which each test leaves as it found them."""
