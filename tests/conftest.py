@@ -7,7 +7,15 @@ from pytest_diagbench.llm.models import KEY_VARIABLES, URL_VARIABLES
 from pytest_diagbench.progress import silent
 from pytest_diagbench.servers.templates import Templates
 from tests.support.docker_engine import backend_or_skip
-from tests.support.tiers import CACHE
+
+# Here and not as a plugin, whose hooks would reach the cases of a run in this checkout too.
+from tests.support.tiers import (  # noqa: F401
+    CACHE,
+    note_fixtures,
+    pytest_collection_modifyitems,
+    pytest_runtest_setup,
+    pytest_runtest_teardown,
+)
 
 # pytester forgets the modules that a test imports, and the drivers' compiled parts can't be loaded twice.
 for name in NAMES:

@@ -1,4 +1,4 @@
-"""A plugin that sorts the tests into those of `make test` and the rest, and keeps the first kind from servers.
+"""Hooks that sort the tests into those of `make test` and the rest, and keep the first kind from servers.
 
 A test is `heavy` if it is marked so, or asks for a fixture that gives servers. `make test` runs the others, and the
 few heavy ones that are marked `quick`.
@@ -20,13 +20,6 @@ SCRATCH = pytest.StashKey[tempfile.TemporaryDirectory]()
 USED = pytest.StashKey[list[str]]()
 
 
-def pytest_configure(config):
-    config.addinivalue_line(
-        "markers", "heavy: needs a server or another download, and is left to `make test-all`"
-    )
-    config.addinivalue_line("markers", "quick: a real episode that `make test` runs all the same")
-
-
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
@@ -46,7 +39,7 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture(autouse=True)
-def _note_fixtures(request):
+def note_fixtures(request):
     yield
     request.node.stash[USED] = request.fixturenames  # Those from `getfixturevalue` too.
 
