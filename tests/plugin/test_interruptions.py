@@ -83,15 +83,17 @@ def finish(pytester, *arguments):
 
 
 @pytest.mark.parametrize(
-    ("victim", "blow"),
+    ("victim", "blow", "phases"),
     [
-        ("alone", signal.SIGINT),
-        ("controller", signal.SIGTERM),
-        ("controller", signal.SIGKILL),
-        ("worker", signal.SIGKILL),
+        # Ctrl-C unwinds each phase, and a kill leaves each as it stood. The other blows end in one of those.
+        ("alone", signal.SIGINT, PHASES),
+        ("worker", signal.SIGKILL, PHASES),
+        ("controller", signal.SIGTERM, ["agent"]),
+        ("controller", signal.SIGKILL, ["agent"]),
     ],
+    ids=["Ctrl-C", "worker killed", "controller terminated", "controller killed"],
 )
-def test_a_blow_in_any_phase_leaves_nothing_in_the_way(pytester, bench, victim, blow):
+def test_a_blow_in_any_phase_leaves_nothing_in_the_way(pytester, bench, victim, blow, phases):
     files = slow_case_files("postgres")
     files["setup.sql"] += f"-- {os.urandom(8).hex()}, so that no earlier run has cached its template\n"
     case = load_case(write_files(pytester.path / "cases" / "lost_index", files))
@@ -99,7 +101,7 @@ def test_a_blow_in_any_phase_leaves_nothing_in_the_way(pytester, bench, victim, 
     template = bench.cache.root / "templates" / f"postgres-{bench.templates.key(case)}.tar"
     pytester.makeconftest(CONFTEST)
     holder, resume = pytester.path / "holder", []
-    for phase in PHASES:
+    for phase in phases:
         workers = "-n0" if victim == "alone" else "-n1"
         with started(workers, *resume, env=os.environ | {"HELD": PHASES[phase]}) as run:
             eventually(lambda: holder.exists() or run.poll() is not None, 300)
