@@ -47,10 +47,10 @@ def is_meaning_in_doubt(evidence: Evidence) -> bool:
     """Return whether a workload that runs again must also be compared with the original on other data."""
     if not (evidence.workload and evidence.is_repaired and evidence.state):
         return False
-    # With damaged rows the two servers could only differ, and the damage says it all.
-    if any(found.kind == "rows" for found in findings_of(evidence).damage):
+    if not (evidence.workload.choice.is_rewritten or code_changed(evidence.state, evidence.baseline)):
         return False
-    return evidence.workload.choice.is_rewritten or code_changed(evidence.state, evidence.baseline)
+    # With damaged rows the two servers could only differ, and the damage says it all.
+    return all(found.kind != "rows" for found in findings_of(evidence).damage)
 
 
 def score_repair(evidence: Evidence) -> Repair:

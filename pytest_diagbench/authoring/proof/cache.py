@@ -13,7 +13,7 @@ from pytest_diagbench.cases.case import Case, Fix
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.bench import Bench
 
-PROOF_PACKAGES = (*EPISODE_PACKAGES, "agents/builtin", "authoring/proof", "llm")
+PROOF_PACKAGES = (*EPISODE_PACKAGES, "agents/builtin", "authoring/proof")
 """All the code that a trial runs."""
 
 
