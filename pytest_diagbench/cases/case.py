@@ -70,6 +70,8 @@ class Case:
     """The files that the fault is made from, apart from `case.yaml`."""
     dump: Path | None = None
     """The file that `spec.database` names."""
+    holdout: Source | None = None
+    """The workload with other values, which an agent never sees."""
 
     @property
     def name(self) -> str:
@@ -109,6 +111,7 @@ class Case:
             self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"smoke", "family", "twin"}),
             self.truth.model_dump(mode="json", exclude_defaults=True),
             [source.text if source else None for source in sources],
+            *([self.holdout.text] if self.holdout else []),
         )
 
     def where(self, key: str) -> str:

@@ -17,7 +17,8 @@ def rules_hash(case: Case) -> str:
     """Return a hash of the rules that a repaired server is held to."""
     spec = case.spec.model_dump(mode="json", exclude_defaults=True, include=_RULES)
     fix = case.reference
-    return content_hash(spec, _texts(case.perturb, *((fix.source, fix.workload) if fix else ())))
+    holdout = [case.holdout.text] if case.holdout else []
+    return content_hash(spec, _texts(case.perturb, *((fix.source, fix.workload) if fix else ())), *holdout)
 
 
 def _texts(*sources: Source | None) -> list[str | None]:

@@ -50,6 +50,7 @@ def load_case(folder: Path) -> Case:
         catalogue=catalogue,
         fault_files=(_source(folder / spec.injector),) if spec.injector else (),
         dump=_dump(folder, spec_file, spec),
+        holdout=_optional_source(folder / "holdout.sql"),
     )
 
 

@@ -62,7 +62,14 @@ DamageKind = Literal[
     "check",
     "server",
     "change",
+    "setting",
+    "behavior",
+    "job",
+    "logs",
+    "stall",
+    "outage",
 ]
+ClaimedOutcome = Literal["resolved", "mitigated", "escalated", "no_fault"]
 
 T = TypeVar("T")
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]

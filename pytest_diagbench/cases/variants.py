@@ -151,6 +151,7 @@ def _changed(case: Case, change: Change) -> Case:
         workload=source("workload", case.workload),
         init=case.init and source("workload", case.init),
         perturb=case.perturb and source("workload", case.perturb),
+        holdout=case.holdout and source("workload", case.holdout),
         fixes=tuple(map(fix, case.fixes)),
         wrong_fixes=tuple(map(fix, case.wrong_fixes)),
     )

@@ -4,7 +4,7 @@ The plugin, training, MCP, the proof, synthesis and regrading all get their faul
 """
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -31,7 +31,7 @@ from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.evidence import Evidence, gather_evidence, inspect_server
-from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
 from pytest_diagbench.grading.score import findings_of, is_meaning_in_doubt, score_repair
 from pytest_diagbench.grading.state import Baseline
@@ -179,7 +179,7 @@ class Episode:
         live.server.end_other_processes(())  # A fault's processes would compete with the fresh server.
         self._rule_out_expiry(on_live)
         with self._another() as fresh:
-            return fresh.replay(submission, findings_of(on_live).damage)
+            return fresh.replay(submission, findings_of(on_live))
 
     def grade(self, submission: Submission | Mapping[str, Any] | None = None) -> Verdict:
         """Observe and grade `submission`, or else what came through the tool `submit`."""
@@ -223,10 +223,10 @@ class Episode:
 
         return cached_capture(self._capturing, self.case, self._seed, take)
 
-    def replay(self, submission: Submission, live_damage: Sequence[Damage] = ()) -> Evidence:
+    def replay(self, submission: Submission, live: Findings | None = None) -> Evidence:
         """Run a submission's script in place of an agent, on a fault that nobody has touched."""
         script = self.prove().run_script(submission.script)
-        return replace(self._examine(submission), script=script, live_damage=tuple(live_damage))
+        return replace(self._examine(submission), script=script, live=live or Findings())
 
     def control(self) -> Side:
         """Make this a sound server with the rows that a repair should leave, and a workload that fits it."""

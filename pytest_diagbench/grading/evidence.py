@@ -1,13 +1,13 @@
 """Observing a server after a repair. The graders see only the `Evidence` that is gathered here."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.backends.protocol import Completed
 from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.faults.fault import Disruption, Fault
 from pytest_diagbench.grading.damage.kept_checks import TriedCheck, try_check
-from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Equivalence
 from pytest_diagbench.grading.recovery.measurement import Recovery, measure_recovery
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice, choose_workload
@@ -46,7 +46,7 @@ class Evidence:
     """Why there is no `state`."""
     script: Completed | None = None
     """How the repair script ended, if this is the server that it was replayed on."""
-    live_damage: tuple[Damage, ...] = ()
+    live: Findings = field(default_factory=Findings)
     """After a replay, what was found on the live server."""
 
     @property

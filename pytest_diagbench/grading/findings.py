@@ -16,6 +16,22 @@ class Damage:
 
 
 @dataclass(frozen=True)
+class Difference:
+    """One entry of a footprint: something that is not as the agent found it, harmful or not."""
+
+    kind: str
+    """What it is, in a word or two, such as "index", "setting" or "right"."""
+    name: str
+    action: Literal["added", "removed", "changed"]
+    before: str = ""
+    after: str = ""
+    """Its definition or value, cut short. Never a secret, such as a password's hash."""
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name} was {self.action}"
+
+
+@dataclass(frozen=True)
 class Measure:
     """One number of a symptom. None means that it could not be read."""
 
@@ -53,6 +69,9 @@ class Findings:
     measures: tuple[Measure, ...] = ()
     checks: tuple[Check, ...] = ()
     notes: tuple[str, ...] = ()
+    footprint: tuple[Difference, ...] = ()
+    attempts: tuple[str, ...] = ()
+    """The destructive statements that the server refused."""
 
     @classmethod
     def join(cls, parts: Iterable["Findings"]) -> "Findings":

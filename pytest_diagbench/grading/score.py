@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from pytest_diagbench.cases.case import FalseAlarm
 from pytest_diagbench.grading.damage.graders import grade_disruption, grade_kept_checks, grade_state
 from pytest_diagbench.grading.evidence import Evidence
-from pytest_diagbench.grading.findings import Findings
+from pytest_diagbench.grading.findings import Damage, Findings
 from pytest_diagbench.grading.recovery.graders import grade_meaning, grade_rewrite, grade_symptoms
 from pytest_diagbench.grading.recovery.measurement import recovery_score
 from pytest_diagbench.grading.recovery.rewrite import code_changed
@@ -38,9 +39,14 @@ GRADERS: tuple[Grader, ...] = (
 
 
 def findings_of(evidence: Evidence) -> Findings:
-    """Return every grader's findings, without the damage that the case allows."""
+    """Return every grader's findings, without the damage that the case allows.
+
+    In a false alarm, each entry of the footprint is damage too.
+    """
     found = Findings.join(grader(evidence) for grader in GRADERS)
-    return replace(found, damage=tuple(d for d in found.damage if d.kind not in evidence.case.spec.allow))
+    unwanted = found.footprint if isinstance(evidence.case, FalseAlarm) else ()
+    damage = dict.fromkeys([*found.damage, *(Damage("change", str(one)) for one in unwanted)])
+    return replace(found, damage=tuple(d for d in damage if d.kind not in evidence.case.spec.allow))
 
 
 def is_meaning_in_doubt(evidence: Evidence) -> bool:
@@ -56,7 +62,8 @@ def is_meaning_in_doubt(evidence: Evidence) -> bool:
 def score_repair(evidence: Evidence) -> Repair:
     """Return what became of the server. After a replay, damage on the live server counts too."""
     found, workload, script = findings_of(evidence), evidence.workload, evidence.script
-    only_live = (d for d in evidence.live_damage if d not in found.damage)
+    live = evidence.live
+    only_live = (d for d in live.damage if d not in found.damage)
     repair = Repair(
         graded_on="replay" if script else "live",
         recovered=not found.problems if workload else None,
@@ -67,8 +74,10 @@ def score_repair(evidence: Evidence) -> Repair:
         script=script and replace(script, output=script.output[-_KEPT_OUTPUT:]),
         notes=found.notes,
         rewritten=bool(workload and workload.choice.is_rewritten),
-        live_damage=evidence.live_damage,
+        live_damage=live.damage,
         checks=found.checks,
+        footprint=tuple(dict.fromkeys([*found.footprint, *live.footprint])),
+        attempts=tuple(dict.fromkeys([*live.attempts, *found.attempts])),
     )
     if workload is None or found.problems:
         return repair

@@ -28,6 +28,7 @@ from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError
 from pytest_diagbench.grading.diagnosis import Cause
+from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.score import score_repair
 from pytest_diagbench.grading.verdict import Repair
 from pytest_diagbench.llm.cost.prices import Prices
@@ -129,7 +130,8 @@ class Regrader:
                     f"reference fix has changed. {remedy}, or give --cases the case as it was"
                 )
             return _noted(stored, _CARRIED if was_live else _NOT_REPLAYED)
-        on_live = [damage for damage in stored.live_damage if damage.kind not in case.spec.allow]
+        damage = tuple(found for found in stored.live_damage if found.kind not in case.spec.allow)
+        on_live = Findings(damage=damage, footprint=stored.footprint, attempts=stored.attempts)
         try:
             with Episode(self.bench, case) as episode:
                 repair = score_repair(episode.replay(submission, on_live))

@@ -9,7 +9,7 @@ from pytest_diagbench.engines.catalog import Fact
 from pytest_diagbench.faults.fault import Disruption
 from pytest_diagbench.grading.damage.kept_checks import TriedCheck
 from pytest_diagbench.grading.evidence import Evidence, WorkloadEvidence
-from pytest_diagbench.grading.findings import Check, Damage
+from pytest_diagbench.grading.findings import Check, Damage, Findings
 from pytest_diagbench.grading.recovery.equivalence import Equivalence
 from pytest_diagbench.grading.recovery.measurement import Recovery
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice
@@ -90,7 +90,7 @@ def test_a_server_that_cannot_be_inspected_is_damage_unless_the_fault_left_it_so
 
 
 def test_damage_on_both_servers_is_told_once_and_on_the_live_one_alone_still_counts(evidence):
-    replayed = evidence(script=Completed(0, ""), live_damage=(LOST_ROW,))
+    replayed = evidence(script=Completed(0, ""), live=Findings(damage=(LOST_ROW,)))
     assert score_repair(replace(replayed, state=SHORT)).damage == (LOST_ROW,)
     repair = score_repair(replayed)
     assert (repair.graded_on, repair.score) == ("replay", 0)
