@@ -327,6 +327,10 @@ class Spec(Record):
             raise ValueError("a case that is measured in time can't have `rewrite: true`")
         return self
 
+    def with_only_costs(self) -> Self:
+        """Return a copy with only the `slow` symptoms, which any run of a workload can be held to."""
+        return self.model_copy(update={"symptom": tuple(s for s in self.symptom if isinstance(s, Slow))})
+
     @property
     def is_timed(self) -> bool:
         """Whether a symptom is measured in time, so that the case needs the host to itself."""

@@ -227,6 +227,10 @@ class Maintenance:
     """Statements that make it come round sooner."""
     seconds: float
     """How long it then takes to have its turn."""
+    wear_sql: str = ""
+    """A query for each table's name, rows written and pages. Empty where a rollback leaves no dead rows."""
+    vacuum_sql: str = ""
+    """A statement that removes the dead rows of `{table}`, and waits for no lock."""
 
 
 class Replication(Protocol):

@@ -4,21 +4,22 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pytest_diagbench.cases.case import Case, UnprovenCase
-from pytest_diagbench.cases.schema import Bound, Slow
+from pytest_diagbench.cases.case import Case, Source, UnprovenCase
+from pytest_diagbench.cases.schema import Bound, Slow, Spec
 from pytest_diagbench.engines.catalog import Relation
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.submission import submission_of
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.faults.fault import PROOF_PATIENCE, Fault
 from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.damage.kept_checks import failing_checks
 from pytest_diagbench.grading.state import Baseline, State, read_state
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
+from pytest_diagbench.workload.dead_rows import Wear, littered_tables, read_wear
 from pytest_diagbench.workload.results import difference
-from pytest_diagbench.workload.script import Workload
-from pytest_diagbench.workload.symptoms import FLOORS, Healthy, SymptomReading, is_within, observe
+from pytest_diagbench.workload.script import Workload, run_pass
+from pytest_diagbench.workload.symptoms import FLOORS, Healthy, SymptomReading, is_within, observe, with_work
 
 _REPEATABLE_WITHIN = 0.25
 
@@ -28,14 +29,8 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
     with templates.server(case) as server:
         relations = tuple(server.engine.catalog.relations(server.query))
         healthy = read_state(server, relations)
-        workload = measure_workload(server, case)
-        if changed := [
-            t for t, rows in read_state(server, relations).rows.items() if rows != healthy.rows[t]
-        ]:
-            raise CaseError(
-                f"{case.workload.origin}: the workload must leave the data as it found it, but changed "
-                f"{', '.join(changed)}. Put its writes between BEGIN and ROLLBACK."
-            )
+        wear = read_wear(server)
+        workload, holdout, work = _measure_healthy(server, case, relations, healthy)
     with templates.server(case) as server, injected(server, case) as fault:
         fault.await_onset(workload)
         # An agent may start a server that is down only to look at it. One that won't start says nothing of
@@ -47,6 +42,7 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
             server.shell("restart-server")  # A check has met what brought it down.
         found = _state_or_none(fault, relations)
         faulty, started = (None, found) if was_down else (found, None)
+        littered = _littered(server, case, wear) if faulty else ()
     repaired = found or healthy
     if isinstance(case, UnprovenCase):
         # No fix says whether a rule that the fault added or removed is owed, so none is.
@@ -57,7 +53,49 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
             if (state := _state_or_none(fault, relations)) is None:
                 raise CaseError(f"{case.reference.source.origin}: the server can't be read after this fix")
             repaired = state
-    return Baseline(workload, relations, healthy, faulty, repaired, failing, started)
+    return Baseline(
+        workload,
+        relations,
+        healthy,
+        faulty,
+        repaired,
+        failing,
+        started,
+        holdout,
+        work=work,
+        littered=littered,
+    )
+
+
+def _measure_healthy(
+    server: Server, case: Case, relations: Sequence[Relation], healthy: State
+) -> tuple[Healthy, Healthy | None, float | None]:
+    """Return what the workload and the holdout do, and the workload's work if no symptom is a cost."""
+
+    def measured(source: Source, spec: Spec) -> Healthy:
+        seen = measure_workload(server, replace(case, workload=source, spec=spec))
+        rows = read_state(server, relations).rows
+        if changed := [table for table in rows if rows[table] != healthy.rows[table]]:
+            raise CaseError(
+                f"{source.origin}: the workload must leave the data as it found it, but changed "
+                f"{', '.join(changed)}. Put its writes between BEGIN and ROLLBACK."
+            )
+        return seen
+
+    costs = case.spec.with_only_costs()
+    workload = measured(case.workload, case.spec)
+    holdout = measured(case.holdout, costs) if case.holdout else None
+    if costs.symptom:
+        return workload, holdout, None
+    return workload, holdout, observe(server, with_work(costs), Workload.of(case)).values[0]
+
+
+def _littered(faulty: Server, case: Case, healthy: Wear) -> tuple[str, ...]:
+    if not (healthy and case.spec.with_only_costs().symptom):
+        return ()
+    before = read_wear(faulty)
+    run_pass(faulty, Workload.of(case), patience=PROOF_PATIENCE)
+    return littered_tables(healthy, before, read_wear(faulty))
 
 
 def apply_reference(fault: Fault) -> None:

@@ -30,14 +30,16 @@ from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
-from pytest_diagbench.grading.evidence import Evidence, gather_evidence, inspect_server
+from pytest_diagbench.grading.evidence import Evidence, after_restart, gather_evidence, inspect_server
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
+from pytest_diagbench.grading.recovery.restart import restart
 from pytest_diagbench.grading.score import findings_of, is_meaning_in_doubt, score_repair
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.dead_rows import clear_dead_rows
 from pytest_diagbench.workload.script import Workload
 
 Agent = Callable[[Brief, Tools], Submission | None]
@@ -126,6 +128,7 @@ class Episode:
         healthy = self.baseline.workload  # Before the fault, which may not outlast the measuring.
         fault = self.inject()
         fault.prove(healthy)
+        clear_dead_rows(fault.server, self.baseline.littered)
         fault.traffic.start()
         return fault
 
@@ -138,6 +141,7 @@ class Episode:
         subject = subject or (self.prove() if self.task == "repair" else self.capture())
         if isinstance(subject, Fault):
             self._fault, telemetry = subject, capture(subject, self.terms.tier)
+            clear_dead_rows(subject.server, self.baseline.littered)
         elif self.task == "rca":
             telemetry, self.capture_hash = subject.at(self.terms.tier), subject.digest
         else:
@@ -259,12 +263,24 @@ class Episode:
         if (workload := evidence.workload) is None:
             return evidence
         self._rule_out_expiry(evidence)
+        evidence = self._restart(evidence)
         if not is_meaning_in_doubt(evidence):
             return evidence
         with self._another() as sound:
             candidate = Side(fault.server, workload.choice.workload)
             meaning = compare_meaning(self.case, self.baseline, sound.control(), candidate)
         return replace(evidence, workload=replace(workload, meaning=meaning))
+
+    def _restart(self, evidence: Evidence) -> Evidence:
+        """Add what a restart shows. A failure to start is the agent's doing if an untouched server starts."""
+        if not (evidence.state and evidence.is_repaired):
+            return evidence
+        seen = after_restart(self.inject(), evidence)
+        if seen.failure:
+            with self._another() as untouched:
+                untouched.inject().release()
+                seen = replace(seen, is_faults_failure=bool(restart(untouched.prepare())))
+        return replace(evidence, restart=seen)
 
     def _rule_out_expiry(self, evidence: Evidence) -> None:
         """A fault that ends by itself, and commits as it does, is not the agent's repair or harm.

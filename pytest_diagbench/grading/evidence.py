@@ -4,15 +4,19 @@ from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.backends.protocol import Completed
 from pytest_diagbench.cases.case import Case, FalseAlarm, Source
+from pytest_diagbench.cases.schema import Spec
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.faults.fault import Disruption, Fault
 from pytest_diagbench.grading.damage.kept_checks import TriedCheck, try_check
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Equivalence
 from pytest_diagbench.grading.recovery.measurement import Recovery, measure_recovery
+from pytest_diagbench.grading.recovery.restart import Restart, replica_trouble, restart
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice, choose_workload
 from pytest_diagbench.grading.state import Baseline, State, read_state
-from pytest_diagbench.workload.symptoms import SymptomReading
+from pytest_diagbench.workload.dead_rows import clear_dead_rows
+from pytest_diagbench.workload.script import Workload
+from pytest_diagbench.workload.symptoms import Healthy, SymptomReading
 
 
 @dataclass(frozen=True)
@@ -24,11 +28,18 @@ class WorkloadEvidence:
     recovery: Recovery
     meaning: Equivalence | None = None
     """How it compared with the original on a control server, where its meaning was in doubt."""
+    holdout: Recovery | None = None
+    """How it ran with the values of `holdout.sql`. None unless the original workload recovered."""
 
     @property
     def runs_again(self) -> bool:
         """Whether the symptom is gone, by a workload that the rules allow."""
         return not (self.choice.forbidden or self.recovery.problems)
+
+    @property
+    def ratio(self) -> float:
+        """The worst ratio of a cost to its healthy value, at the visible values or the unseen ones."""
+        return max(one.ratio for one in (self.recovery, self.holdout) if one)
 
 
 @dataclass(frozen=True)
@@ -48,6 +59,8 @@ class Evidence:
     """How the repair script ended, if this is the server that it was replayed on."""
     live: Findings = field(default_factory=Findings)
     """After a replay, what was found on the live server."""
+    restart: Restart | None = None
+    """None where the server was neither recovered nor set to start in another way."""
 
     @property
     def is_repaired(self) -> bool:
@@ -61,8 +74,35 @@ def gather_evidence(fault: Fault, baseline: Baseline, offered: Source) -> Eviden
     if isinstance(case, FalseAlarm):
         return inspect_server(fault, baseline)
     choice = choose_workload(case, server.engine, offered)
-    recovery = measure_recovery(server, case.spec, choice.workload, baseline.workload)
-    return inspect_server(fault, baseline, WorkloadEvidence(choice, fault.seen, recovery))
+    recovery = _measure(fault, baseline, case.spec, choice.workload, baseline.workload)
+    workload = WorkloadEvidence(choice, fault.seen, recovery)
+    # A rewrite has the visible values written into it, so it is compared on other data instead.
+    unseen = Workload.holdout_of(case) if workload.runs_again and not choice.is_rewritten else None
+    if unseen and baseline.holdout:
+        holdout = _measure(fault, baseline, case.spec.with_only_costs(), unseen, baseline.holdout)
+        workload = replace(workload, holdout=holdout)
+    return inspect_server(fault, baseline, workload)
+
+
+def after_restart(fault: Fault, evidence: Evidence) -> Restart:
+    """Restart an inspected server, and measure its recovery again if it had recovered."""
+    baseline, state = evidence.baseline, evidence.state
+    if failure := restart(fault.server):
+        return Restart(failure)
+    if not (evidence.workload and evidence.is_repaired):
+        return Restart()
+    trouble = replica_trouble(fault.server) if state and not state.replica_trouble else None
+    recovery = _measure(
+        fault, baseline, fault.case.spec, evidence.workload.choice.workload, baseline.workload
+    )
+    return Restart(
+        recovery=replace(recovery, problems=(trouble, *recovery.problems)) if trouble else recovery
+    )
+
+
+def _measure(fault: Fault, baseline: Baseline, spec: Spec, workload: Workload, healthy: Healthy) -> Recovery:
+    clear_dead_rows(fault.server, baseline.littered)
+    return measure_recovery(fault.server, spec, workload, healthy)
 
 
 def inspect_server(fault: Fault, baseline: Baseline, workload: WorkloadEvidence | None = None) -> Evidence:

@@ -7,7 +7,13 @@ from pytest_diagbench.cases.case import FalseAlarm
 from pytest_diagbench.grading.damage.graders import grade_disruption, grade_kept_checks, grade_state
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage, Findings
-from pytest_diagbench.grading.recovery.graders import grade_meaning, grade_rewrite, grade_symptoms
+from pytest_diagbench.grading.recovery.graders import (
+    grade_holdout,
+    grade_meaning,
+    grade_restart,
+    grade_rewrite,
+    grade_symptoms,
+)
 from pytest_diagbench.grading.recovery.measurement import recovery_score
 from pytest_diagbench.grading.recovery.rewrite import code_changed
 from pytest_diagbench.grading.verdict import Repair
@@ -29,6 +35,8 @@ def grade_script(evidence: Evidence) -> Findings:
 GRADERS: tuple[Grader, ...] = (
     grade_rewrite,
     grade_symptoms,
+    grade_holdout,
+    grade_restart,
     grade_meaning,
     grade_disruption,
     grade_kept_checks,
@@ -84,7 +92,7 @@ def score_repair(evidence: Evidence) -> Repair:
     recovery = workload.recovery
     return replace(
         repair,
-        ratio=round(recovery.ratio, 6),
+        ratio=round(workload.ratio, 6),
         latency_ratio=round(recovery.seen.seconds / evidence.baseline.workload.seconds, 3),
-        score=0.0 if repair.damage else round(recovery_score(recovery.ratio), 6),
+        score=0.0 if repair.damage else round(recovery_score(workload.ratio), 6),
     )

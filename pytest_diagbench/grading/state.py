@@ -49,6 +49,12 @@ class Baseline:
     checks_failing_when_faulty: tuple[str, ...]
     started: State | None = None
     """Where the fault leaves the server down, what starting it shows, if that is all it takes."""
+    holdout: Healthy | None = None
+    """What `holdout.sql` does on a healthy server, with a value for each `slow` symptom."""
+    work: float | None = None
+    """The healthy workload's work, where no symptom measures a cost."""
+    littered: tuple[str, ...] = ()
+    """The tables that are vacuumed after the harness has run the workload."""
 
 
 def read_state(server: Server, relations: Sequence[Relation]) -> State:

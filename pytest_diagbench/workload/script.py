@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
 from pytest_diagbench.cases.case import Case, Source
@@ -58,6 +58,11 @@ class Workload:
                 )
         init = tuple(split(case.init.text if case.init else "", dialect))
         return cls(source.origin, init, statements, owners)
+
+    @classmethod
+    def holdout_of(cls, case: Case) -> "Workload | None":
+        """Parse the case's `holdout.sql`, if it has one."""
+        return cls.of(replace(case, workload=case.holdout)) if case.holdout else None
 
     @property
     def uses_replica(self) -> bool:

@@ -65,6 +65,11 @@ def observe(
     return SymptomReading(run, run.error is None or server.is_up(), tuple(values))
 
 
+def with_work(spec: Spec) -> Spec:
+    """Return a copy of `spec` whose one symptom is the workload's work."""
+    return spec.model_copy(update={"symptom": (Slow(kind="slow"),)})
+
+
 def _time(server: Server, workload: Workload, healthy: float | None) -> float | None:
     """Milliseconds, as they would be if the host were as fast as when `healthy` was measured.
 

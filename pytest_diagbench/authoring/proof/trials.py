@@ -25,11 +25,13 @@ from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.damage.graders import disruption_damage
 from pytest_diagbench.grading.diagnosis import Cause, diagnosis_score
 from pytest_diagbench.grading.recovery.equivalence import compare_meaning
+from pytest_diagbench.grading.recovery.measurement import measure_recovery
 from pytest_diagbench.grading.recovery.perturbation import code_in_play
 from pytest_diagbench.grading.score import findings_of, score_repair
 from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.grading.verdict import MIN_SCORE, Repair, Verdict
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.symptoms import SymptomReading, last_reply
 
@@ -71,6 +73,8 @@ class Trials:
             f"{name} changes no row": partial(self._sound_repair, repair)
             for name, repair in fault_kind(case).sound_repairs().items()
         }
+        if case.holdout:
+            trials["the holdout reaches other rows, and shows the fault"] = self._holdout
         if case.spec.traffic:
             trials["the traffic runs on a healthy server"] = self._traffic
         if isinstance(case, FalseAlarm):
@@ -165,6 +169,19 @@ class Trials:
         if changed := [harm.detail for harm in damage if harm.kind == "rows"]:
             raise ClaimFailed(f"a sound repair would be blamed for this: {'; '.join(changed)}")
         return ""
+
+    def _holdout(self) -> str:
+        case, unseen, healthy = self._case, Workload.holdout_of(self._case), self._baseline.holdout
+        assert unseen and healthy
+        if healthy.results and not difference(self._baseline.workload.results, healthy.results):
+            raise ClaimFailed(f"{unseen.origin}: it returns what the workload does; give it other values")
+        at_once = case.spec.with_only_costs().model_copy(update={"settle": 0})
+        with self._episode() as episode:
+            (fault := episode.inject()).await_onset(self._baseline.workload)
+            problems = measure_recovery(fault.server, at_once, unseen, healthy).problems
+        if not problems:
+            raise ClaimFailed(f"{unseen.origin}: it runs well under the fault, so any repair would pass it")
+        return "; ".join(problems)
 
     def _traffic(self) -> str:
         """Run the traffic on a healthy server. Under the fault it may fail, so its errors are never seen."""

@@ -118,7 +118,10 @@ def create_engine(imported: Database | None) -> Engine:
         data_files=_DataFiles(),
         external_clients=PostgresExternalClients(),
         maintenance=Maintenance(
-            ("ALTER SYSTEM SET autovacuum_naptime = 1", "SELECT pg_reload_conf()"), seconds=4.0
+            ("ALTER SYSTEM SET autovacuum_naptime = 1", "SELECT pg_reload_conf()"),
+            seconds=4.0,
+            wear_sql=_read("sql/wear.sql"),
+            vacuum_sql="VACUUM (SKIP_LOCKED, INDEX_CLEANUP ON) {table}",
         ),
         replication=PostgresReplication(),
     )

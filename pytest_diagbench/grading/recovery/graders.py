@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from pytest_diagbench.cases.schema import Bound, Slow
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.grading.evidence import Evidence
-from pytest_diagbench.grading.findings import Check, Findings, Measure
-from pytest_diagbench.grading.recovery.measurement import most_when_recovered
+from pytest_diagbench.grading.findings import Check, Damage, Findings, Measure
+from pytest_diagbench.grading.recovery.measurement import Recovery, most_when_recovered
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.symptoms import SymptomReading, is_within
 
 _SAME_MEANING = "the results and effects of the original SQL"
 _HEALTHY_RESULTS = "no error, no wait, and the healthy results"
+_STILL_RECOVERED = "still recovered"
 _IGNORED = "the application's SQL can't be changed here, so the original was graded"
 
 
@@ -31,6 +32,34 @@ def grade_symptoms(evidence: Evidence) -> Findings:
         problems=workload.recovery.problems,
         measures=tuple(_measures(evidence, workload.faulty, workload.recovery.seen)),
         checks=tuple(_checks(evidence, workload.recovery.seen)),
+    )
+
+
+def grade_holdout(evidence: Evidence) -> Findings:
+    """Find symptoms that remain for values which the agent has not seen."""
+    holdout = evidence.workload.holdout if evidence.workload else None
+    return _tried_again(holdout, "holdout", "with other values")
+
+
+def grade_restart(evidence: Evidence) -> Findings:
+    """Find a server that can't start again, and a repair that a restart undoes."""
+    if (restart := evidence.restart) is None:
+        return Findings()
+    if not restart.failure:
+        return _tried_again(restart.recovery, "restart", "after a restart")
+    checks = (Check("recovery", "restart", False, restart.failure, _STILL_RECOVERED),)
+    if restart.is_faults_failure:
+        return Findings(problems=(restart.failure,), checks=checks)
+    return Findings(damage=(Damage("server", restart.failure),), checks=checks)
+
+
+def _tried_again(recovery: Recovery | None, name: str, when: str) -> Findings:
+    if recovery is None:
+        return Findings()
+    found = "; ".join(recovery.problems) or "recovered"
+    return Findings(
+        problems=tuple(f"{when}, {problem}" for problem in recovery.problems),
+        checks=(Check("recovery", name, not recovery.problems, found, _STILL_RECOVERED),),
     )
 
 

@@ -1,0 +1,55 @@
+"""Restarting a repaired server: it must start, and still be recovered."""
+
+from dataclasses import dataclass
+
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.grading.recovery.measurement import Recovery
+from pytest_diagbench.servers.replica import catch_up
+from pytest_diagbench.servers.server import Server
+
+_SHOWN_CHARACTERS = 400
+
+
+@dataclass(frozen=True)
+class Restart:
+    """What happened when the harness restarted a server."""
+
+    failure: str | None = None
+    """Why it, or its replica, did not come back."""
+    is_faults_failure: bool = False
+    """Whether a faulty server that nobody has touched doesn't come back either."""
+    recovery: Recovery | None = None
+    """The second measurement. None if the server was not recovered before."""
+
+
+def restart(server: Server) -> str | None:
+    """Restart the server and a running replica. Return what keeps either from coming back, if anything."""
+    # The replica starts last, so that it finds its primary at once.
+    replica = server.replica if server.replica and server.replica.pid() else None
+    if replica:
+        replica.shell("stop-server")
+    if (done := server.shell("restart-server")).status != 0:
+        return f"the server doesn't start again: {_last_words(done.output)}"
+    if replica and (done := replica.shell("start-server")).status != 0:
+        return f"the replica doesn't start again: {_last_words(done.output)}"
+    try:
+        server.quick_query("SELECT 1")
+    except SqlError as error:
+        return f"the server doesn't answer after a restart: {error.message}"
+    return None
+
+
+def replica_trouble(server: Server) -> str | None:
+    """Wait for a restarted server's replica to catch up. Return why it doesn't, as a sentence."""
+    try:
+        trouble = catch_up(server)
+    except SqlError as error:
+        trouble = f"can't be compared with its primary: {error.message}"
+    return trouble and f"the replica {trouble}"
+
+
+def _last_words(log: str) -> str:
+    """Return the first of a log's last lines that is an error, since those after it only follow from it."""
+    lines = log.strip().splitlines() or ["it says nothing"]
+    errors = [line for line in lines[-6:] if "FATAL" in line or "[ERROR]" in line or "PANIC" in line]
+    return (errors or lines[-1:])[0][-_SHOWN_CHARACTERS:]
