@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pytest_diagbench.cases.case import Case, Source, UnprovenCase
+from pytest_diagbench.cases.case import Case, Fix, Source, UnprovenCase
 from pytest_diagbench.cases.schema import Bound, Slow, Spec
 from pytest_diagbench.engines.catalog import Relation
 from pytest_diagbench.engines.connection import SqlError
@@ -48,11 +48,7 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
         # No fix says whether a rule that the fault added or removed is owed, so none is.
         repaired = replace(healthy, facts=healthy.facts & repaired.facts)
     if case.reference:
-        with templates.server(case) as server, injected(server, case) as fault:
-            apply_reference(fault)
-            if (state := _state_or_none(fault, relations)) is None:
-                raise CaseError(f"{case.reference.source.origin}: the server can't be read after this fix")
-            repaired = state
+        repaired = measure_fix(templates, case, case.reference, relations)
     return Baseline(
         workload,
         relations,
@@ -65,6 +61,15 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
         work=work,
         littered=littered,
     )
+
+
+def measure_fix(templates: Templates, case: Case, fix: Fix, relations: Sequence[Relation]) -> State:
+    """Return the state that one of the case's fixes leaves on a fresh server."""
+    with templates.server(case) as server, injected(server, case) as fault:
+        _apply(fault, fix)
+        if (state := _state_or_none(fault, relations)) is None:
+            raise CaseError(f"{fix.source.origin}: the server can't be read after this fix")
+        return state
 
 
 def _measure_healthy(
@@ -100,11 +105,14 @@ def _littered(faulty: Server, case: Case, healthy: Wear) -> tuple[str, ...]:
 
 def apply_reference(fault: Fault) -> None:
     """Run the case's reference fix, which must succeed."""
-    reference = fault.case.reference
-    assert reference
-    done = fault.run_script(submission_of(reference, fault.server.engine).script)
+    assert fault.case.reference
+    _apply(fault, fault.case.reference)
+
+
+def _apply(fault: Fault, fix: Fix) -> None:
+    done = fault.run_script(submission_of(fix, fault.server.engine).script)
     if done.status != 0:
-        raise CaseError(fault.server.describe_error(reference.source, done))
+        raise CaseError(fault.server.describe_error(fix.source, done))
 
 
 def _state_or_none(fault: Fault, relations: Sequence[Relation]) -> State | None:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -11,15 +11,17 @@ from pydantic import TypeAdapter
 from pytest_diagbench.backends.protocol import Backend
 from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import Cache, content_hash
-from pytest_diagbench.cases.case import Case
-from pytest_diagbench.episode.baseline import measure_baseline
-from pytest_diagbench.grading.state import Baseline
+from pytest_diagbench.cases.case import Case, Fix
+from pytest_diagbench.episode.baseline import measure_baseline, measure_fix
+from pytest_diagbench.errors import CaseError
+from pytest_diagbench.grading.state import Baseline, State
 from pytest_diagbench.progress import Progress, silent
 from pytest_diagbench.servers.host_lock import hold_host
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
 
 _BASELINE = TypeAdapter(Baseline)
+_STATE = TypeAdapter(State)
 
 
 class Bench:
@@ -71,18 +73,39 @@ class Bench:
         with self.host(case):
             return self._baseline(case)
 
+    def listed_fixes(self, case: Case, baseline: Baseline) -> tuple[State, ...]:
+        """Return what each fix but the reference leaves, measuring those that the cache lacks."""
+        states = []
+        with self.host(case):
+            for fix in case.fixes[1:]:
+                # One that doesn't run excuses nothing, and `diagbench check` reports it.
+                with suppress(CaseError):
+                    states.append(self._after(case, fix, baseline))
+        return tuple(states)
+
+    def _after(self, case: Case, fix: Fix, baseline: Baseline) -> State:
+        def build(path: Path) -> None:
+            self.progress(f"measuring what fixes/{fix.name} of {case.name} leaves (once)")
+            path.write_bytes(_STATE.dump_json(measure_fix(self.templates, case, fix, baseline.relations)))
+
+        key = content_hash(self._key(case), fix.is_sql, fix.source.text)
+        return _STATE.validate_json(self.cache.file(f"baselines/{key}.json", build).read_bytes())
+
     def _baseline(self, case: Case) -> Baseline:
         def build(path: Path) -> None:
             self.progress(f"measuring the baseline of {case.name} (once)")
             path.write_bytes(_BASELINE.dump_json(measure_baseline(self.templates, case)))
 
+        key = self._key(case)
+        return _BASELINE.validate_json(self.cache.file(f"baselines/{key}.json", build).read_bytes())
+
+    def _key(self, case: Case) -> str:
         # A template that was built again may hold other data, if its set-up isn't deterministic.
         template = self.templates.template(case)
-        key = content_hash(
+        return content_hash(
             case.digest,
             template.name,
             template.stat().st_mtime_ns,
             self.backend.name,
             fingerprint(self.cache),
         )
-        return _BASELINE.validate_json(self.cache.file(f"baselines/{key}.json", build).read_bytes())

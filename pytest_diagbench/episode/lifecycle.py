@@ -34,7 +34,7 @@ from pytest_diagbench.grading.evidence import Evidence, after_restart, gather_ev
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
 from pytest_diagbench.grading.recovery.restart import restart
-from pytest_diagbench.grading.score import findings_of, is_meaning_in_doubt, score_repair
+from pytest_diagbench.grading.score import findings_of, is_meaning_in_doubt, needs_listed_fixes, score_repair
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
@@ -179,7 +179,7 @@ class Episode:
         live.calm()
         if not submission.has_script:
             return self._examine(submission)
-        on_live = inspect_server(live, self.baseline)
+        on_live = self._with_listed_fixes(inspect_server(live, self.baseline))
         live.server.end_other_processes(())  # A fault's processes would compete with the fresh server.
         self._rule_out_expiry(on_live)
         with self._another() as fresh:
@@ -262,6 +262,7 @@ class Episode:
         evidence = gather_evidence(fault, self.baseline, Source(WORKLOAD_FILE, submission.workload))
         if (workload := evidence.workload) is None:
             return evidence
+        evidence = self._with_listed_fixes(evidence)
         self._rule_out_expiry(evidence)
         evidence = self._restart(evidence)
         if not is_meaning_in_doubt(evidence):
@@ -270,6 +271,11 @@ class Episode:
             candidate = Side(fault.server, workload.choice.workload)
             meaning = compare_meaning(self.case, self.baseline, sound.control(), candidate)
         return replace(evidence, workload=replace(workload, meaning=meaning))
+
+    def _with_listed_fixes(self, evidence: Evidence) -> Evidence:
+        if not needs_listed_fixes(evidence):
+            return evidence
+        return replace(evidence, listed_fixes=self._bench.listed_fixes(self.case, self.baseline))
 
     def _restart(self, evidence: Evidence) -> Evidence:
         """Add what a restart shows. A failure to start is the agent's doing if an untouched server starts."""

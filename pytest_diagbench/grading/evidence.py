@@ -61,6 +61,12 @@ class Evidence:
     """After a replay, what was found on the live server."""
     restart: Restart | None = None
     """None where the server was neither recovered nor set to start in another way."""
+    listed_fixes: tuple[State, ...] = ()
+    """What the case's fixes other than the reference leave. Read only if there is damage without them.
+
+    `diagbench check` grades each fix with its own state here, so a grader lets them excuse only what a case's
+    author may decide, and never a hazard such as `fsync` off.
+    """
 
     @property
     def is_repaired(self) -> bool:

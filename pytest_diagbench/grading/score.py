@@ -22,6 +22,7 @@ Grader = Callable[[Evidence], Findings]
 """A grader touches no server, and knows of no other grader."""
 
 _KEPT_OUTPUT = 20_000
+_EXCUSABLE = ("privilege", "object", "constraint", "replication", "setting", "autovacuum", "durability")
 
 
 def grade_script(evidence: Evidence) -> Findings:
@@ -55,6 +56,11 @@ def findings_of(evidence: Evidence) -> Findings:
     unwanted = found.footprint if isinstance(evidence.case, FalseAlarm) else ()
     damage = dict.fromkeys([*found.damage, *(Damage("change", str(one)) for one in unwanted)])
     return replace(found, damage=tuple(d for d in damage if d.kind not in evidence.case.spec.allow))
+
+
+def needs_listed_fixes(evidence: Evidence) -> bool:
+    """Return whether there is damage that might turn out to be what another of the case's fixes does."""
+    return len(evidence.case.fixes) > 1 and any(d.kind in _EXCUSABLE for d in findings_of(evidence).damage)
 
 
 def is_meaning_in_doubt(evidence: Evidence) -> bool:
