@@ -14,6 +14,7 @@ from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, ReplicaStatus, Signal, Storage
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.engines.tables import RowWriter
 
 Shell = Callable[[str], str]
 """Runs a script beside the server, and returns its output."""
@@ -288,6 +289,7 @@ class Engine:
     sessions: SessionControl
     catalog: Catalog
     statements: StatementBuilder
+    rows: RowWriter
     meter: WorkMeter
     telemetry: TelemetrySources
     history: StatementHistory

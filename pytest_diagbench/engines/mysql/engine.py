@@ -28,6 +28,7 @@ from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
+from pytest_diagbench.engines.mysql.tables import MysqlRowWriter
 from pytest_diagbench.engines.resources import commands, resource
 
 _read = partial(resource, "mysql")
@@ -84,6 +85,7 @@ def create_engine(imported: Database | None) -> Engine:
         sessions=_SessionControl(),
         catalog=MysqlCatalog(database),
         statements=_StatementBuilder(),
+        rows=MysqlRowWriter(database),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
         history=_StatementHistory(),

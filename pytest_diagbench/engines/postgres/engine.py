@@ -33,6 +33,7 @@ from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
+from pytest_diagbench.engines.postgres.tables import PostgresRowWriter
 from pytest_diagbench.engines.resources import commands, resource
 
 _read = partial(resource, "postgres")
@@ -112,6 +113,7 @@ def create_engine(imported: Database | None) -> Engine:
         sessions=_SessionControl(),
         catalog=PostgresCatalog(),
         statements=_StatementBuilder(),
+        rows=PostgresRowWriter(),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
         history=_StatementHistory(),
