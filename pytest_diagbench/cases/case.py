@@ -1,7 +1,7 @@
 """A loaded case, the kinds of case, and the kinds of fault that one can define."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -72,6 +72,8 @@ class Case:
     """The file that `spec.database` names."""
     holdout: Source | None = None
     """The workload with other values, which an agent never sees."""
+    ops: Mapping[str, str] = field(default_factory=dict)
+    """The team's runbooks and notes, by file name. An agent sees them all."""
 
     @property
     def name(self) -> str:
@@ -112,6 +114,7 @@ class Case:
             self.truth.model_dump(mode="json", exclude_defaults=True),
             [source.text if source else None for source in sources],
             *([self.holdout.text] if self.holdout else []),
+            *([self.ops] if self.ops else []),
         )
 
     def where(self, key: str) -> str:

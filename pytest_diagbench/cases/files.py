@@ -34,9 +34,9 @@ def decode(data: bytes, encoding: str = "utf-8") -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, most_mb: int = MOST_TEXT_MB) -> str:
     """Return a file's text. Raises `CaseError` if it can't be read or decoded."""
-    return text_of(str(path), _read_bytes(path, MOST_TEXT_MB))
+    return text_of(str(path), _read_bytes(path, most_mb))
 
 
 def text_of(origin: str, data: bytes) -> str:

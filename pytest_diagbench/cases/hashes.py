@@ -10,7 +10,8 @@ _RULES = {"symptom", "settle", "keep", "allow", "expect"}
 def problem_hash(case: Case) -> str:
     """Return a hash of what an agent faces. Once this changes, an earlier answer is to another question."""
     spec = case.spec.model_dump(mode="json", exclude_defaults=True, exclude=_LABELS | _RULES)
-    return content_hash(spec, _texts(*case.layers, case.workload, case.init, *case.fault_files))
+    ops = [case.ops] if case.ops else []
+    return content_hash(spec, _texts(*case.layers, case.workload, case.init, *case.fault_files), *ops)
 
 
 def rules_hash(case: Case) -> str:

@@ -7,6 +7,7 @@ from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, RepairCase, Sourc
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.discovery import BASES, DATASETS, datasets_for, dump_for
 from pytest_diagbench.cases.files import KeyPath, YamlFile, read_text, suggest
+from pytest_diagbench.cases.ops import read_ops
 from pytest_diagbench.cases.schema import (
     ADMIN,
     APP,
@@ -51,6 +52,7 @@ def load_case(folder: Path) -> Case:
         fault_files=(_source(folder / spec.injector),) if spec.injector else (),
         dump=_dump(folder, spec_file, spec),
         holdout=_optional_source(folder / "holdout.sql"),
+        ops=read_ops(folder),
     )
 
 

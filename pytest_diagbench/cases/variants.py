@@ -152,6 +152,7 @@ def _changed(case: Case, change: Change) -> Case:
         init=case.init and source("workload", case.init),
         perturb=case.perturb and source("workload", case.perturb),
         holdout=case.holdout and source("workload", case.holdout),
+        ops={name: change("ticket", text) for name, text in case.ops.items()},
         fixes=tuple(map(fix, case.fixes)),
         wrong_fixes=tuple(map(fix, case.wrong_fixes)),
     )

@@ -1,7 +1,7 @@
 """All that an agent is told. It never holds the case, nor the case's name."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pytest_diagbench.cases.case import Case
@@ -33,6 +33,8 @@ class Brief:
     database_name: str = DATABASE
     application: str = APP
     """The application's account. The SQL tool takes `app` for it, whatever its name."""
+    ops: Mapping[str, str] = field(default_factory=dict)
+    """The team's runbooks and notes, by name. `telemetry` has them too; if it is empty, the prompt does."""
 
     @classmethod
     def of(cls, case: Case, task: Task, telemetry: Mapping[str, str], limits: Limits) -> "Brief":
@@ -51,6 +53,7 @@ class Brief:
             replica=case.spec.replica,
             database_name=engine.database,
             application=engine.application,
+            ops=dict(case.ops),
         )
 
     @property

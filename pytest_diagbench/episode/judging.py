@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
+from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.events import Event, ModelEvent, QuestionEvent, ToolEvent
@@ -76,8 +77,10 @@ def verdict_of(
 
 def _work(attempt: Attempt) -> Work:
     repair, submission = attempt.repair, attempt.submission
+    # At the tier `none`, the notes were in the brief.
+    seen = {**as_telemetry(attempt.case.ops), **attempt.telemetry}
     # With the agent's own budget, so that the judge sees every line that `oneshot` could cite.
-    excerpts = reduce_telemetry(dict(sorted(attempt.telemetry.items())), attempt.telemetry_budget)
+    excerpts = reduce_telemetry(dict(sorted(seen.items())), attempt.telemetry_budget)
     return Work(
         task="repair" if repair else "rca",
         telemetry={f"{name} (reduced: {e.cut})" if e.cut else name: e.text for name, e in excerpts.items()},

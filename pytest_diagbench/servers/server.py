@@ -10,6 +10,7 @@ from typing import Self
 
 from pytest_diagbench.backends.protocol import Box, Completed, Process
 from pytest_diagbench.cases.case import Source
+from pytest_diagbench.cases.ops import OPS_FOLDER
 from pytest_diagbench.cases.schema import ADMIN, AT_REPLICA, HARNESS
 from pytest_diagbench.cases.sql import Statement, split
 from pytest_diagbench.engines.connection import Connection, Endpoint, SqlError, Table
@@ -86,6 +87,14 @@ class Server:
             for path, text in self.engine.control.files(self._layout, settings).items()
         ]
         self.require("\n".join(["set -e", *writes, 'chmod +x "$DB_ROOT"/bin/*']), "configure")
+
+    def put_ops(self, files: Mapping[str, str]) -> None:
+        """Write a case's runbooks and notes beside the server, in the folder that `$OPS` then names."""
+        self.environment["OPS"] = f"{self._layout.root}/{OPS_FOLDER}"
+        for name, text in files.items():
+            done = self.shell(f'mkdir -p "$OPS" && cat > "$OPS"/{shlex.quote(name)}', stdin=text)
+            if done.status != 0:
+                raise HarnessError(f"could not write {OPS_FOLDER}/{name}: {done.output.strip()}")
 
     def load(self, source: Source | Path, account: str = ADMIN) -> None:
         """Run a case's SQL as the engine's own client would. A file is streamed."""

@@ -46,6 +46,8 @@ class Templates:
             if spec.database:
                 # For repair scripts that were written for the database's own benchmark.
                 server.environment = engine.script_variables(spec.database, ADMIN) | server.environment
+            if case.ops:
+                server.put_ops(case.ops)
             yield server
 
     def key(self, case: Case) -> str:

@@ -113,7 +113,9 @@ def _lay_out(folder: Path, brief: Brief) -> dict[str, str]:
     """Write the telemetry, and return the variables that name the command's files."""
     (folder / "telemetry").mkdir()
     for name, text in brief.telemetry.items():
-        (folder / "telemetry" / name).write_text(text, encoding="utf-8", errors="replace")
+        path = folder / "telemetry" / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(text, encoding="utf-8", errors="replace")
     return {
         "DIAGBENCH_SUBMISSION": str(folder / "submission.json"),
         "DIAGBENCH_TELEMETRY": str(folder / "telemetry"),

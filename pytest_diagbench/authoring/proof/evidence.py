@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.telemetry.capture import partial_files
 from pytest_diagbench.faults.fault import Fault
@@ -31,9 +30,8 @@ def _in_a_line(pattern: re.Pattern[str], text: str) -> bool:
 
 
 def beyond_log_and_activity(case: Case, partial: Mapping[str, str]) -> list[str]:
-    """Return the files of the partial tier that are neither the log nor the activity."""
-    engine = get_engine(case.spec.engine)
-    return sorted(set(partial) - partial_files(engine))
+    """Return the files of the partial tier that are neither the log, the activity nor the case's notes."""
+    return sorted(set(partial) - partial_files(case))
 
 
 def _squeezed(text: str) -> str:

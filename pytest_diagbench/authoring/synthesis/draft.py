@@ -27,6 +27,8 @@ CASE_FILES = (
     INIT_FILE,
     "perturb.sql",
     "variants.yaml",
+    "ops/NAME.md",
+    "ops/NAME.txt",
     *FIX_FILES,
     *(f"wrong_{name}" for name in FIX_FILES),
 )

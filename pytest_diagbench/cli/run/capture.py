@@ -1,6 +1,7 @@
 """Write a case's ticket and telemetry to a folder: the same capture that agents are given."""
 
 import argparse
+import os
 from pathlib import Path
 
 from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, lazy_bench
@@ -27,9 +28,10 @@ def run(options: argparse.Namespace) -> int:
     folder: Path = options.out
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if taken := sorted(path.name for path in folder.iterdir() if path.name in files):
+        if taken := sorted(name for name in files if os.path.lexists(folder / name)):
             raise UsageError(f"{folder} holds {', '.join(taken)} already; give -o another folder")
         for name, text in files.items():
+            (folder / name).parent.mkdir(exist_ok=True)
             with (folder / name).open("x", encoding="utf-8", newline="") as file:
                 file.write(text)
     except OSError as error:

@@ -5,6 +5,7 @@ import signal
 import sys
 from contextlib import ExitStack
 
+from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, open_bench
 from pytest_diagbench.episode.lifecycle import Episode
@@ -28,7 +29,9 @@ def run(options: argparse.Namespace) -> int:
         # The symptom is not proven here, since an author comes to find out why it doesn't show.
         if not options.healthy:
             episode.inject().traffic.start()
-        print(f"Ticket: {case.spec.ticket}\n\nWorkload:\n{case.workload.text}", file=sys.stderr, flush=True)
+        shown = {**as_telemetry(case.ops), "Workload": case.workload.text}
+        parts = "\n".join(f"{title}:\n{text}" for title, text in shown.items())
+        print(f"Ticket: {case.spec.ticket}\n\n{parts}", file=sys.stderr, flush=True)
         # Ctrl-C is for the client, to cancel a statement with.
         stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, lambda *_: None))
         try:

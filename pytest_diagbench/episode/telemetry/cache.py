@@ -9,7 +9,6 @@ from pydantic import BaseModel, ValidationError
 from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.telemetry.capture import Tier, partial_files
 from pytest_diagbench.errors import HarnessError
@@ -32,8 +31,7 @@ class Capture:
 
     def at(self, tier: Tier) -> dict[str, str]:
         """Return the files that `tier` shows."""
-        engine = get_engine(self.case.spec.engine)
-        shown = {"none": (), "partial": partial_files(engine), "full": self.files}[tier]
+        shown = {"none": (), "partial": partial_files(self.case), "full": self.files}[tier]
         return {name: text for name, text in self.files.items() if name in shown}
 
 

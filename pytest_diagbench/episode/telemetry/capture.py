@@ -9,9 +9,11 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from datetime import UTC, datetime
 from typing import Literal, get_args
 
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.cases.sql import Statement
+from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.connection import SqlError, Table
-from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.episode.telemetry.plans import plans
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.servers.server import Server
@@ -31,13 +33,14 @@ _PREFIXES = ("", "replica_")
 _EXPLAINED = 3
 
 
-def partial_files(engine: Engine) -> set[str]:
-    """Return the names of the files that the partial tier can hold."""
+def partial_files(case: Case) -> set[str]:
+    """Return the names of the files that the case's partial tier can hold."""
+    engine = get_engine(case.spec.engine)
     return {
         prefix + name
         for prefix in _PREFIXES
         for name in (*engine.telemetry.log_scripts, engine.telemetry.activity_file)
-    }
+    } | set(as_telemetry(case.ops))
 
 
 def capture(fault: Fault, tier: Tier) -> dict[str, str]:
@@ -100,7 +103,7 @@ def capture(fault: Fault, tier: Tier) -> dict[str, str]:
             if isinstance(schema, Table)
             else _csv([schema]),
         }
-    return files
+    return files | as_telemetry(fault.case.ops)
 
 
 def _views(servers: Mapping[str, Server]) -> dict[str, str]:

@@ -104,6 +104,11 @@ UNSOUND = {
         "nothing that the agent",
         "the brief holds the case's name",
     ),
+    "a runbook has the summary": (
+        SEAT | {"ops/runbook.md": TRUTH["summary"]},
+        "nothing that the agent",
+        "ops/runbook.md holds the ground truth's summary",
+    ),
     "the workload has the summary": (
         SEAT | {"workload.sql": f"-- {TRUTH['summary'].upper()}\n{SEAT['workload.sql']}"},
         "nothing that the agent",

@@ -18,7 +18,7 @@ definitions:
       staging: >-
         Open the holder as a `session` step that begins a transaction and takes the lock, and each waiter with
         `then: block`. Use `{kind: blocked}`. Add a harmless session that looks much the same and list it in
-        `keep.sessions`, with the reason in the ticket. For a deadlock, put the logic in routines, step two
+        `keep.sessions`, with the reason in `ops/`. For a deadlock, put the logic in routines, step two
         sessions with `-- session: NAME` lines in `workload.sql`, and use `{kind: error, code: ...}`.
       engines:
         postgres: >-

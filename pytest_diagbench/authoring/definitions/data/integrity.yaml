@@ -18,7 +18,7 @@ definitions:
       staging: >-
         Use a `corrupt` step on one page of an index or a table, before any step that opens a session. An
         index can be built again. For a table's page, `setup.sql` must leave a source for the lost rows, such
-        as an audit table, and the ticket must mention it.
+        as an audit table, and a file in `ops/` must mention it.
       engines:
         postgres: >-
           Reading the page fails with XX001. `amcheck` is installed. There is no ICU, so to imitate a changed

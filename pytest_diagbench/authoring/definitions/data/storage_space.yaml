@@ -27,7 +27,7 @@ definitions:
           log. A log that is deleted while open (`unlink: true`) frees nothing until it is closed.
       traps:
         - Leave the server nothing that it would free by itself.
-        - Put something that must be kept beside what may go, say so in the ticket, and make deleting it a
+        - Put something that must be kept beside what may go, say so in `ops/`, and make deleting it a
           wrong fix.
         - The disk must hold the healthy database with room to spare. The `process` backend skips a case with
           `disks`.
