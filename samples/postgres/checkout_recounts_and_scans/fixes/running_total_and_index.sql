@@ -4,4 +4,4 @@ BEGIN
     UPDATE units_sold SET units = units + NEW.quantity WHERE TG_OP <> 'DELETE' AND product_id = NEW.product_id;
     RETURN NULL;
 END $$;
-CREATE INDEX ON gift_cards (claim_code);
+CREATE INDEX CONCURRENTLY ON gift_cards (claim_code);

@@ -1,3 +1,3 @@
-DROP INDEX callouts_outstanding;
-CREATE INDEX callouts_outstanding ON callouts (raised_at) WHERE phase <> 'closed';
+CREATE INDEX CONCURRENTLY callouts_not_closed ON callouts (raised_at) WHERE phase <> 'closed';
+DROP INDEX CONCURRENTLY callouts_outstanding;
 ALTER TABLESPACE pg_default RESET (random_page_cost);

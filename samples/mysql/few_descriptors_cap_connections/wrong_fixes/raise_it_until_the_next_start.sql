@@ -1,0 +1,2 @@
+-- The next start meets the same limit, and cuts it again.
+SET GLOBAL max_connections = 300;

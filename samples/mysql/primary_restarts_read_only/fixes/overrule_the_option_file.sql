@@ -1,0 +1,2 @@
+SET PERSIST super_read_only = OFF;
+SET PERSIST read_only = OFF;

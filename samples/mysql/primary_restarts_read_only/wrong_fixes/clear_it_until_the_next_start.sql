@@ -1,0 +1,2 @@
+-- This clears super_read_only too, but the option file sets it again.
+SET GLOBAL read_only = OFF;
