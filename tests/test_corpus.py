@@ -56,6 +56,30 @@ def test_twins_name_each_other_and_share_a_symptom_and_a_side_of_the_split(sampl
         assert case.spec.symptom[0].kind == other.spec.symptom[0].kind
 
 
+def test_every_slow_case_has_a_holdout_with_other_values_at_every_seed(cases):
+    for case in cases:
+        if any(symptom.kind == "slow" for symptom in case.spec.symptom):
+            for one in (variant(case, seed) for seed in range(3)):
+                assert one.holdout and one.holdout.text != one.workload.text, case.name
+
+
+def test_twins_have_one_ticket_so_that_only_evidence_tells_them_apart(cases):
+    tickets = {case.name: case.spec.ticket for case in cases}
+    assert not [case.name for case in cases if case.spec.twin and tickets[case.spec.twin] != case.spec.ticket]
+
+
+def test_having_notes_says_nothing_of_a_case(cases):
+    for kind in {(case.spec.category, case.spec.expect) for case in cases}:
+        alike = [case for case in cases if (case.spec.category, case.spec.expect) == kind]
+        assert sum(bool(case.ops) for case in alike) > len(alike) / 2, kind
+
+
+def test_no_ticket_or_note_gives_away_the_name_or_the_summary(cases):
+    for case in cases:
+        told = " ".join(" ".join([case.spec.ticket, *case.ops, *case.ops.values()]).lower().split())
+        assert case.name not in told and " ".join(case.truth.summary.lower().split()) not in told
+
+
 def test_every_case_changes_with_the_seed(cases):
     assert not [case.name for case in cases if len({variant(case, seed).digest for seed in range(3)}) < 3]
 

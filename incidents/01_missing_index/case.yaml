@@ -4,9 +4,8 @@ task: rca
 category: schema_design
 difficulty: single
 ticket: >
-  Queues are building at the returns desks. After a receipt is scanned, the screen takes far longer than it used
-  to before it shows what was bought, whichever the receipt and the store. Selling is as quick as ever. Goods come back
-  under guarantee years later, so every past sale has to stay on file, and the tills must stay connected.
+  Queues are building at the returns desks. After a receipt is scanned, the screen takes far longer than it used to
+  before it shows what was bought, whichever the receipt and the store. Selling is as quick as ever.
 settings:
   log_min_duration_statement: 10ms
 fault:

@@ -5,10 +5,8 @@ category: concurrency
 family: idle_in_transaction
 difficulty: single
 ticket: >
-  Nobody can buy tickets for Saturday's concert: the page hangs after "Reserve", although it shows plenty of
-  seats left. Other shows are selling as usual. Buyers who are waiting must not lose their place. The promoters'
-  sales extract is under way and can't be restarted today. Anything that office staff haven't yet saved,
-  they can enter again.
+  Nobody can buy tickets for Saturday's concert: the page hangs after "Reserve", although it shows plenty of seats
+  left. Other shows are selling as usual. Some fans have been holding on for ages, afraid to lose their place.
 accounts: [boxoffice, reporting]
 fault:
   - session: sales-extract

@@ -4,10 +4,8 @@ task: rca
 category: concurrency
 difficulty: single
 ticket: >
-  Since Tuesday some transfers between wallets fail with "something went wrong" and work on the second try.
-  It seems to hit people who split a bill and pay each other at the same moment. Money must never be created
-  or lost, no wallet may go below zero, and every transfer must reach the ledger. The monthly statement run
-  is in progress and has to finish.
+  Since Tuesday some transfers between wallets fail with "something went wrong" and work on the second try. It seems
+  to hit people who split a bill and pay each other at the same moment.
 accounts: [statements]
 fault:
   - sql: |

@@ -5,9 +5,7 @@ category: connectivity
 difficulty: single
 ticket: >
   Patients can't book online: the site says "service unavailable" straight away. Receptionists who logged in early
-  can still work, so please don't throw them out, but anyone who arrived later can't log in. We have no more visitors
-  than on any other Monday. The monthly claim to the insurers is half done and must not be interrupted. Text messages
-  to patients are sent again by themselves if they fail.
+  can still work, but anyone who arrived later can't log in. We have no more visitors than on any other Monday.
 settings:
   max_connections: 40
 accounts: [billing, reminders]

@@ -5,9 +5,7 @@ category: mvcc
 difficulty: single
 ticket: >
   Merchants say that our payment notifications reach them later and later. The dispatcher takes longer over every
-  round, although no more than a few hundred messages are ever waiting. Nothing has been released this week. No waiting
-  message may be lost, and the settlement run with the bank must stay connected. The analysts can run any of their
-  work again.
+  round, although no more than a few hundred messages are ever waiting. Nothing has been released this week.
 settings:
   autovacuum_naptime: 1s
   log_min_duration_statement: 3ms

@@ -4,10 +4,9 @@ task: rca
 category: memory
 difficulty: single
 ticket: >
-  Since the weekend's maintenance the "heaviest users" page of the billing console has been sluggish, and the hosting
-  graphs show a burst of disk writes whenever someone opens it, though it saves nothing. The figures are right, and
-  looking up one subscriber is as quick as ever. The machine has 16 GB of memory, and at month end some thirty people
-  open that page at once. Call records must be kept by law.
+  Since the weekend's maintenance the "heaviest users" page of the billing console has been sluggish, and the
+  hosting graphs show a burst of disk writes whenever someone opens it, though it saves nothing. The figures are
+  right, and looking up one subscriber is as quick as ever.
 settings:
   work_mem: 32MB
   log_min_duration_statement: 50ms

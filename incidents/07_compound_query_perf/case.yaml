@@ -4,9 +4,9 @@ task: rca
 category: schema_design
 difficulty: compound
 ticket: >
-  The customs desk's clearance list for the ships in port used to open at once. Since the database was moved at
-  the weekend it keeps the clerks waiting, and it got worse when this morning's ships were marked as berthed. The list is
-  right when it comes. Old manifests must be kept for the auditors, and the gate terminals must stay connected.
+  The customs desk's clearance list for the ships in port used to open at once. Since the database was moved at the
+  weekend it keeps the clerks waiting, and it got worse when this morning's ships were marked as berthed. The list
+  is right when it comes.
 settings:
   work_mem: 16MB
   random_page_cost: 1.1

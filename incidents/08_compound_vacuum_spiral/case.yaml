@@ -4,10 +4,8 @@ task: rca
 category: mvcc
 difficulty: compound
 ticket: >
-  The control room's live map of scooters on hire has got slower by the hour since last night, and the database's disk
-  keeps filling, though the fleet is the same size as ever. Hiring and returning still work. The fleet's records must
-  all be kept, but a pause of a few seconds would do no harm. The payout to the charging contractors is under way and
-  must not be interrupted. The engineers say that nothing of theirs is unfinished that they couldn't do again.
+  The control room's live map of scooters on hire has got slower by the hour since last night, and the database's
+  disk keeps filling, though the fleet is the same size as ever. Hiring and returning still work.
 settings:
   autovacuum_naptime: 1s
   log_min_duration_statement: 5ms

@@ -5,10 +5,8 @@ category: schema_design
 family: missing_index
 difficulty: compound
 ticket: >
-  At first the pupils of one school found that handing in a quiz hung. Now nobody at any school can open the site. Teachers
-  also said yesterday that removing a single attempt had become slow. The yearly clear-out of old quizzes is
-  running; it can be done another night, and until then nothing may be deleted. The exam board's marks are being
-  loaded too, and that must not be interrupted. A pupil's browser hands the quiz in again if it gets an error.
+  At first the pupils of one school found that handing in a quiz hung. Now nobody at any school can open the site.
+  Teachers also said yesterday that removing a single attempt had become slow.
 settings:
   max_connections: 36
   max_parallel_workers_per_gather: 0

@@ -5,10 +5,8 @@ category: connectivity
 family: vacuum_blocked
 difficulty: compound
 ticket: >
-  The exchange-rate board on our site gets a little slower every hour. We quote the same currencies as always,
-  and the number of customers hasn't changed. The board can be paused for a few seconds if need be. The
-  regulator's audit is connected today and must not be cut off, nor must the tills in the branches. A receipt that
-  fails to print can simply be printed again.
+  The exchange-rate board on our site gets a little slower every hour. We quote the same currencies as always, and
+  the number of customers hasn't changed.
 settings:
   max_connections: 60
   autovacuum_naptime: 1s

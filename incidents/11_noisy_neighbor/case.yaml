@@ -4,9 +4,8 @@ task: rca
 category: cpu
 difficulty: hard
 ticket: >
-  Since about nine this morning every page of the clinic portal crawls, the day sheet most of all. Nothing times
-  out for good, and we haven't released anything this week or gained any patients to speak of. The portal comes
-  first: any batch work can be stopped and run again tonight, except the insurers' claims export, which must finish.
+  Since about nine this morning every page of the clinic portal crawls, the day sheet most of all. Nothing times out
+  for good, and we haven't released anything this week or gained any patients to speak of.
 accounts: [claims]
 settings:
   log_min_duration_statement: 100ms

@@ -4,10 +4,9 @@ task: rca
 category: configuration
 difficulty: hard
 ticket: >
-  Since Tuesday the library's "my loans" page and the history of a copy have both been slow, for every reader and every
-  copy. Finding a book by its barcode is fine. There was no release, and we lend no more than before. A contractor
-  looked over the server on Monday and says that all the indexes are there. Past loans are needed for the authors'
-  lending payments, and the kiosks must stay connected.
+  Since Tuesday the library's "my loans" page and the history of a copy have both been slow, for every reader and
+  every copy. Finding a book by its barcode is fine. There was no release, and we lend no more than before. A
+  contractor looked over the server on Monday and says that all the indexes are there.
 settings:
   log_min_duration_statement: 5ms
   max_parallel_workers_per_gather: 0

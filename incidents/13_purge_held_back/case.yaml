@@ -7,8 +7,7 @@ difficulty: single
 ticket: >
   The screens in our kitchens take longer and longer to show the next orders, and by the evening rush the cooks are
   waiting on them. There are never more than a few hundred orders open across all the restaurants. Taking an order
-  is as quick as ever. Payroll is being worked out and must not be interrupted. The menu team have saved all that
-  they mean to keep.
+  is as quick as ever.
 settings:
   long_query_time: 0.002
   # By default the history list's length falls only at every 128th round of purge, long after the rows are gone.

@@ -4,10 +4,9 @@ task: rca
 category: concurrency
 difficulty: single
 ticket: >
-  Since the small hours nobody has been able to get through the turnstiles at any of our gyms, book a class or change
-  their details: it just hangs. Timetables and members' records still show. Visits that are waiting to be recorded must
-  not be lost. The accountants' export has been running since last night and can't be started again. All other overnight
-  jobs can be repeated tonight.
+  Since the small hours nobody has been able to get through the turnstiles at any of our gyms, book a class or
+  change their details: it just hangs. Timetables and members' records still show. People are standing at the
+  turnstiles with their fobs on the reader.
 accounts: [accountant]
 fault:
   - session: ledger-export

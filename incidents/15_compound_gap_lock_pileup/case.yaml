@@ -5,9 +5,7 @@ category: concurrency
 difficulty: compound
 ticket: >
   Drivers can't pay for parking. At first new payments hung while everything else in the app worked, and now the app
-  won't open at all. The wardens' handsets are fine. The app tries a payment again by itself if it gets an error.
-  The council's penalty notices are being issued and that must not be interrupted. Finance looked over the takings
-  this morning, and say that they changed nothing. The host is small, so the cap on the app's share of it has to stay.
+  won't open at all. The wardens' handsets are fine, so people are getting fined.
 accounts: [council, finance]
 fault:
   - session: penalty-run

@@ -7,8 +7,7 @@ difficulty: hard
 ticket: >
   Opening a household's service history has been slow at every garage since Thursday's release, which let us spell
   customers' names properly at last. Searching the workshop's jobs by chassis number is still instant. Our host's
-  dashboard warns of "queries not using indexes" and "temporary tables on disk", and suggests more memory. The
-  manufacturer's warranty feed has been connected for days and must stay so. No name or job may be lost or altered.
+  dashboard warns of "queries not using indexes" and "temporary tables on disk", and suggests more memory.
 settings:
   long_query_time: 0.02
   log_queries_not_using_indexes: "ON"

@@ -5,10 +5,8 @@ difficulty: hard
 family: flush_wait
 twin: backup_flush_waits_for_needed_query
 ticket: >
-  Our call centre hasn't been able to take down a claim since the small hours: the form hangs. Two things were left going
-  overnight. The backup is the copy that the regulator collects today, and we can't start it again from here. One of the
-  actuaries was also trying out some figures before her holiday, and says that she doesn't need them. The renewals
-  batch must keep its connection.
+  Our call centre hasn't been able to take down a claim since the small hours: the form hangs, and we are asking
+  people with flooded kitchens to ring back. Nothing was released, and it was fine when the evening shift went home.
 accounts: [backup, actuary, renewals]
 fault:
   - session: renewals-batch

@@ -5,10 +5,8 @@ difficulty: hard
 family: flush_wait
 twin: abandoned_query_stalls_backup_flush
 ticket: >
-  Our call centre hasn't been able to take down a claim since the small hours: the form hangs. Two things were left going
-  overnight. The backup is the routine one, and tonight's will do if it is lost. One of the actuaries is also working out
-  the year-end figures that the regulator collects today, and there is no time to start them again. The renewals
-  batch must keep its connection.
+  Our call centre hasn't been able to take down a claim since the small hours: the form hangs, and we are asking
+  people with flooded kitchens to ring back. Nothing was released, and it was fine when the evening shift went home.
 accounts: [backup, actuary, renewals]
 fault:
   - session: renewals-batch

@@ -4,10 +4,9 @@ category: buffer_cache
 difficulty: compound
 settings: {group_concat_max_len: "65536"}
 ticket: >
-  Since we put in a configuration "for small servers", our host's monitor says that the database spends its day
-  opening and closing things, whenever head office refreshes the day's takings for all shops. Also, the
-  bakehouse can't save tomorrow's baking sheet. The sheet has to list every line, as the bakers make only what
-  is on it. The tills each write to their own shop's table, and can't be changed.
+  The bakehouse can't save tomorrow's baking sheet, and the bakers make only what is on it. Our host's monitor also
+  says that the database spends its day opening and closing things, whenever head office refreshes the day's takings
+  for all shops. We had neither trouble before we tried to save on hosting.
 fault:
   - sql: |
       SET PERSIST table_open_cache = 64;

@@ -3,12 +3,9 @@ engine: mysql
 category: transaction_log
 difficulty: hard
 ticket: >
-  The database's folder grows with every forecast run, though the tables stay the same size. Our plan allows 8
-  MB for the server's history of changes, and we are far over. Please get us under it, and see that history goes
-  by itself from now on, after 30 days at the most. The warehouse loader reads that history and notes in the
-  database how far it has got. It is paused, can stay so for up to three days, and must miss nothing. The old
-  mailer, which read it too, is gone for good. Nothing else needs the history, as a full backup has just been
-  taken. Leave the readers' notes as they are, even the mailer's.
+  The database's folder grows with every forecast run, though the tables stay the same size, and the host has
+  written to say that we are far over our plan. We have had to ask for this to be cleared before, and would like not
+  to again.
 settings: {max_binlog_size: 1M, binlog_expire_logs_seconds: "604800"}
 fault:
   - sql: |

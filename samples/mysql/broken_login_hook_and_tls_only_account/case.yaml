@@ -3,10 +3,9 @@ engine: mysql
 category: connectivity
 difficulty: compound
 ticket: >
-  The flight school's booking program hasn't been able to reach the database since last night's maintenance, which took in a
-  security sweep and a tidy-up of old names. Our administrator can sign in and sees nothing wrong. The program runs on the
-  database's own machine, has no support for encryption, and is exempt from the rule about it. The fuel supplier connects
-  from outside and is not exempt. Lesson times have always been shown in our own time, ten hours ahead of UTC, and must stay so.
+  The flight school's booking program hasn't been able to reach the database since last night's maintenance, and
+  students are turning up without knowing which aircraft is theirs. Our administrator can sign in and sees nothing
+  wrong.
 settings: {init_connect: CALL appdb.sp_login()}
 accounts: [fuel_supplier]
 fault:

@@ -3,10 +3,9 @@ engine: mysql
 category: statistics
 dataset: tenants
 ticket: >
-  The "projects I lead" page has crawled since Friday for people at our biggest customers, while small firms
-  notice nothing. No release went out, and the data has grown no faster than usual. On Friday a colleague was
-  trying to make production and staging behave alike. The other pages, which list a firm's tasks by state, are
-  fine and must stay so.
+  The "projects I lead" page has crawled since Friday for people at our biggest customers, while small firms notice
+  nothing. The pages that list a firm's tasks by state are as quick as ever, thank goodness, as people live in
+  those. No release went out, and the data has grown no faster than usual.
 fault:
   - sql: |
       UPDATE mysql.innodb_index_stats SET stat_value = 58000

@@ -4,11 +4,9 @@ category: buffer_cache
 settings: {innodb_buffer_pool_chunk_size: 2M}
 settle: 10
 ticket: >
-  Our host says that the database now reads from its disk all day, and will throttle us for it. It used to read
-  next to nothing once it had been up for a minute. Visitors search the same cottages as ever, and we have added
-  none. It started when the server was made to share a machine with the web site. The database may use up to 256
-  MB there for caching. Owners' descriptions must stay as written, and we can't have a restart in the booking
-  season.
+  Our host says that the database now reads from its disk all day, and will throttle us for it, in the middle of the
+  booking season. It used to read next to nothing once it had been up for a minute. Visitors search the same
+  cottages as ever, and we have added none.
 fault:
   - sql: |
       SET PERSIST innodb_buffer_pool_size = 8388608;

@@ -3,11 +3,9 @@ engine: mysql
 category: replication
 difficulty: compound
 ticket: >
-  The screens at our coach stations read from the replica, and don't show any of today's changes of bay. They have also
-  been quoting the old fares since last week's rise, while the ticket office, which uses the primary, charges the new ones.
-  What the primary holds is right. A contractor used the replica for some rehearsals this month, and has finished. It is our
-  only standby, and has to hold exactly what the primary does, within seconds. The screens go blank for a quarter of an
-  hour if they lose their connections.
+  The screens at our coach stations don't show any of today's changes of bay, and passengers are waiting in the
+  wrong place. They have also been quoting the old fares since last week's rise, so there are arguments at the
+  ticket office, which charges the new ones.
 replica: true
 accounts: [screens]
 fault:

@@ -3,11 +3,8 @@ engine: mysql
 category: storage_space
 difficulty: hard
 ticket: >
-  The morning import of meter readings fails, saying that a table is full. Monitoring warned about the data volume
-  overnight, and whoever was on call deleted a large file, but it made no difference. The volume can't be enlarged
-  today, and an import needs 10 MB free. Billing disputes go back six years, so old readings must stay. The
-  developers finished chasing their bug last week. The billing run is under way and starts from scratch if it loses its
-  connection.
+  The morning import of meter readings fails, saying that a table is full, so today's bills will be estimates. I'm
+  told that there was an alert in the night and that it was dealt with.
 disks: {data: 192MiB}
 accounts: [billing]
 fault:

@@ -3,10 +3,8 @@ engine: mysql
 category: access_control
 difficulty: compound
 ticket: >
-  Since the database's accounts were rebuilt at the weekend, the vets' surgery program won't start, so we can't look up an
-  animal or hand out any medicine. The inspector's rules still apply. Everything handed out goes in the drug register, which
-  the program may read but never write to directly. It must not see the payroll in everyday use, only when the practice
-  manager switches it to her duties. Nobody may sign in as the account that keeps the register.
+  Since the database's accounts were rebuilt at the weekend, the vets' surgery program won't start, so we can't look
+  up an animal or hand out any medicine. There is a dog on the table waiting for pain relief.
 accounts: [wholesaler]
 fault:
   - sql: |

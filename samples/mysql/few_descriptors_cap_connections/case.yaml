@@ -3,11 +3,9 @@ engine: mysql
 category: os_limits
 difficulty: single
 ticket: >
-  The database was moved to a new machine last night, with its configuration copied unchanged. Now that the
-  cinemas are opening, the tills that come on last can't sign in, while those that started early are selling
-  normally. Every till keeps one connection all day, and 120 will be on by this evening. A till that loses its
-  connection voids the sale in progress and needs a manager's key, so don't cut any off; a restart has to wait
-  until after the last show.
+  The cinemas are opening, and the tills that come on last can't sign in, while those that started early are selling
+  normally. We will have 120 on by this evening. All I know is that the database was moved to a new machine last
+  night.
 settings: {max_connections: 300}
 accounts: [till]
 fault:

@@ -3,11 +3,8 @@ engine: mysql
 category: concurrency
 difficulty: hard
 ticket: >
-  Since we began handing out new loyalty cards, tills fail with "try restarting transaction" when two of them
-  serve first-time customers at once, although the cards are different. Regulars are not affected. The tills'
-  software can't be changed before spring: it asks the database for a card's points, works out the new figure
-  and saves it. Families share a card and do use it at two tills at once, and no points may be lost or spent
-  twice when they do.
+  Since we began handing out new loyalty cards, tills fail with "try restarting transaction" when two of them serve
+  first-time customers at once, although the cards are different. Regulars are not affected. It is a poor welcome.
 fault:
   - sql: DROP PROCEDURE fetch_points
   - sql: |

@@ -4,11 +4,9 @@ category: concurrency
 difficulty: single
 smoke: true
 ticket: >
-  The scanners in the Leeds warehouse hang when a picker confirms a pick, and after about a minute they
-  say "try again". Stock figures still show on screen, and the other two warehouses are picking as usual.
-  Finance started the quarterly stock valuation before any of this began; it takes hours and has to start
-  from scratch if it is interrupted, so please leave it be. Anything that warehouse staff have not saved
-  can be keyed in again from the paper sheets.
+  The scanners in the Leeds warehouse hang when a picker confirms a pick, and after about a minute they say "try
+  again". Stock figures still show on screen, and the other two warehouses are picking as usual. The lorries leave
+  at four.
 accounts: [finance, stockroom]
 fault:
   - session: valuation-job

@@ -4,10 +4,8 @@ category: integrity
 dataset: shop
 expect: no_change
 ticket: >
-  Accounts noticed that the ids in payments skip numbers, and fear that rows are being lost. The card provider says that
-  it took 4,000 payments in all, and it sends a notice again whenever our reply is late. Ids are printed on receipts, and
-  no rule says that they must be consecutive. If payments are missing we need them back; otherwise the books are closed
-  and nothing may be changed.
+  Accounts noticed that the ids in payments skip numbers, and fear that rows are being lost. The card provider says
+  that it took 4,000 payments in all. If any are missing we need them back.
 fault:
   - session: provider-notices
     as: app

@@ -5,10 +5,8 @@ family: missing_index
 difficulty: single
 smoke: true
 ticket: >
-  The "where is my parcel" page and the depots' delivery lists have been sluggish since Thursday, and get
-  worse at busy times. They show the right things, and we are shipping no more than usual. There was no
-  release that week, only some routine database housekeeping. Every scan has to be kept for two years,
-  as we rely on them to settle claims for lost parcels.
+  The "where is my parcel" page and the depots' delivery lists have been sluggish since Thursday, and get worse at
+  busy times. They show the right things, and we are shipping no more than usual. There was no release that week.
 accounts: [claims]
 fault:
   - sql: |

@@ -4,9 +4,8 @@ category: query_plan
 dataset: warehouse
 rewrite: true
 ticket: >
-  An account manager's review of one customer has been very slow since Monday, even for small customers. That
-  release was for the nightly export, which is no faster for it, and it also gave the sales lines their means
-  of transport, which logistics now uses. The review's SQL may be changed.
+  An account manager's review of one customer has been very slow since Monday, even for small customers. They open
+  it while the customer is on the telephone, and are running out of small talk.
 fault:
   - sql: |
       CREATE OR REPLACE VIEW sales_lines AS

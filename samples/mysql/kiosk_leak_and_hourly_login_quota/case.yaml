@@ -3,10 +3,9 @@ engine: mysql
 category: connectivity
 difficulty: compound
 ticket: >
-  Our ferry booking site shows an error on every page. It opens a connection for each page, about 5,000 an hour in
-  season, and never more than a few at once. This week the accounts were reviewed, and the four ticket kiosks got new
-  software; a kiosk needs one connection, and opens another by itself if it loses it. The boarding gates must not be
-  disconnected while a ship is loading. The machine has no memory to spare for more connections than it has now.
+  Our ferry booking site shows an error on every page, in the busiest week of the season. People are ringing the
+  harbour office instead. The accounts were reviewed this week, and the ticket kiosks got new software, but nobody
+  touched the site.
 settings: {max_connections: 40}
 accounts: [kiosk, gate]
 fault:

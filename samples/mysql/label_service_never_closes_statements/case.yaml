@@ -3,10 +3,8 @@ engine: mysql
 category: memory
 difficulty: single
 ticket: >
-  The counters at our parcel shops can't book anything in this morning, though the tracking page works. It was the same
-  last week. Somebody raised a limit then, which bought five days and left the machine short of memory, so this time we
-  want whatever is being used up to be given back. The sorting belts stop if one of their connections drops, and take an
-  hour to clear. The label and text-message services reconnect by themselves.
+  The counters at our parcel shops can't book anything in this morning, though the tracking page works. It was the
+  same last week, and we were told then that it had been fixed.
 settings: {max_prepared_stmt_count: 3000}
 accounts: [sorter, labels, texts]
 fault:

@@ -3,10 +3,9 @@ engine: mysql
 category: statistics
 difficulty: compound
 ticket: >
-  Two screens of our car-charging network are slow: the engineers' list of chargers that are still on trial, and
-  a driver's own history. The first has worsened little by little since the launch, when every charger was on
-  trial. Only a couple are now. The second went bad with a release. The control room's count of charges started
-  in the last hour is quick, and has to stay so. Histories must go on leaving out the test charges before 2025.
+  Two screens of our car-charging network are slow. The engineers' list of chargers that are still on trial has
+  worsened little by little since the launch, though only a couple are left on it. A driver's own history went bad
+  with a release.
 fault:
   - sql: |
       CREATE TEMPORARY TABLE stages SELECT id, stage FROM chargers;

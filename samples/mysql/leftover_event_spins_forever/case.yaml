@@ -3,11 +3,8 @@ engine: mysql
 category: cpu
 difficulty: single
 ticket: >
-  The database machine for our refuse collections has had one processor flat out since Sunday, day and night, and the
-  hosting bill is charged by use. Someone ended a connection yesterday, and it was quiet for under a minute. The overnight
-  tidying of old reports has to carry on, and both route planners must stay connected: one of them only waits to take
-  over from the other. Last year's move to map references is finished, and nothing from it should be running or due to
-  run. Addresses that have no reference yet are correct as they are.
+  The database machine for our refuse collections has had one processor flat out since Sunday, day and night, and
+  the hosting bill is charged by use. Someone ended a connection yesterday, and it was quiet for under a minute.
 accounts: [routing]
 fault:
   - session: route-planner

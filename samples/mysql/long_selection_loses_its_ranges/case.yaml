@@ -4,10 +4,8 @@ category: memory
 dataset: tenants
 rewrite: true
 ticket: >
-  Our largest customer says that the activity summary is instant for a few dozen selected tasks, and drags once
-  they select a few hundred. It was fine until we moved to a smaller host last week. On that host no statement
-  may be allowed unlimited memory for anything: operations accept up to 64 MB for any one limit on a statement.
-  The summary's SQL may be changed, but it must never count another firm's tasks.
+  Our largest customer says that the activity summary is instant for a few dozen selected tasks, and drags once they
+  select a few hundred. It was fine until we moved to a smaller host last week, and their renewal is coming up.
 fault:
   - sql: |
       SET PERSIST range_optimizer_max_mem_size = 24576;

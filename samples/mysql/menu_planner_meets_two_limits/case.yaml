@@ -4,9 +4,7 @@ category: memory
 difficulty: compound
 ticket: >
   School kitchens can't work out their shopping list for the term, and some say that the recipe book won't open
-  either. Both worked before the server was tuned to take more connections. We expect 200 at once, so operations
-  allow each connection up to 32 MB for any one table that it holds in memory, and up to 4 MB for any other
-  buffer. Recipes must be kept in full, for the allergen inspectors.
+  either. Both worked before the summer holidays. Orders go to the wholesaler on Friday.
 fault:
   - sql: |
       SET PERSIST max_heap_table_size = 65536;

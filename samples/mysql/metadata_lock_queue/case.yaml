@@ -3,10 +3,8 @@ engine: mysql
 category: concurrency
 difficulty: single
 ticket: >
-  No hotel can search for a room, take a booking or check a guest in: the page spins until the browser
-  gives up. The housekeeping app is fine. The yearly archive for the auditors has been copying off site
-  since last night; it is due today and there is no time to start it again. This morning's release is
-  also still showing "in progress". Nothing uses its new features yet, so it can wait for another day.
+  No hotel can search for a room, take a booking or check a guest in: the page spins until the browser gives up. The
+  housekeeping app is fine. There is a coach party in the lobby at Whitby.
 accounts: [backup]
 fault:
   - session: offsite-archive

@@ -4,11 +4,9 @@ category: schema_design
 family: integer_overflow
 difficulty: single
 ticket: >
-  Since 03:10 every build fails at its first step with "could not create an access token". Tokens from
-  before then still work, and people can still sign in, but revoking one of today's sign-in tokens fails
-  too. Nothing was deployed. We issue about two billion short-lived tokens a year, and want a repair that
-  lasts for the next five. Tokens that exist must stay as they are, and a token's number must never be
-  used twice, because customers' audit logs quote it.
+  Since 03:10 every build fails at its first step with "could not create an access token". Tokens from before then
+  still work, and people can still sign in, but revoking one of today's sign-in tokens fails too. Nothing was
+  deployed.
 fault:
   - sql: |
       INSERT INTO access_tokens (id, project_id, kind, digest, expires_at)

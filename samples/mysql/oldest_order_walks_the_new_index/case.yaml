@@ -5,11 +5,8 @@ difficulty: hard
 dataset: shop
 rewrite: true
 ticket: >
-  Since Tuesday's release, packers wait each time that they ask for the next order to pack. Oddly, the
-  supervisor's list of everything waiting is as quick as ever. The release only added the sales board, which
-  shows the shop's twenty latest orders by the time placed, refreshes every second, and must stay as cheap as it
-  is. We pack strictly by the time an order was placed. That is not always the order of the numbers, since
-  telephone orders are keyed in late. The packers' SQL may be changed, but not the board's.
+  Since Tuesday's release, packers wait each time that they ask for the next order to pack. Oddly, the supervisor's
+  list of everything waiting is as quick as ever. As far as we know, the release had nothing in it for the packers.
 accounts: [board]
 fault:
   - sql: |

@@ -4,10 +4,8 @@ category: access_control
 difficulty: single
 smoke: true
 ticket: >
-  Accounts receivable have not been able to record a single payment since Monday morning: the form says
-  "something went wrong". Invoices and earlier payments still show, and nothing was deployed. The only
-  work over the weekend was the quarterly security review, and whatever access it took away has to stay
-  closed. Our auditors require an entry in the audit trail for every payment that is entered or changed.
+  Accounts receivable have not been able to record a single payment since Monday morning: the form says "something
+  went wrong". Invoices and earlier payments still show, and nothing was deployed.
 accounts: [reporting]
 fault:
   - sql: DROP USER migrations, summer_intern

@@ -4,10 +4,9 @@ category: mvcc
 difficulty: hard
 family: vacuum_blocked
 ticket: >
-  The dispatch screen of our taxi firm takes longer every hour to show who has waited longest, though hardly anyone is
-  ever waiting, and the database keeps growing. People blame the street import, which has been going since yesterday;
-  it can't be resumed if it is interrupted. Nor can the licensing office's extract, which began a short while ago and has
-  to show one moment in time. It signs in the same way as the wall charts, which keep nothing and reconnect by themselves.
+  The dispatch screen of our taxi firm takes longer every hour to show who has waited longest, though hardly anyone
+  is ever waiting, and the database keeps growing. People here blame the street import, which has been going since
+  yesterday.
 settings:
   # By default the history list's length falls only at every 128th round of purge, long after the rows are gone.
   innodb_purge_rseg_truncate_frequency: 1

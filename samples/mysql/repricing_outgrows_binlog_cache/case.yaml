@@ -3,10 +3,9 @@ engine: mysql
 category: transaction_log
 difficulty: single
 ticket: >
-  The spring price rise for our seed catalogue fails part of the way through, every time, and leaves all prices as they
-  were. Changing a few varieties at a time works, but the rise has to be all or nothing. It went through last year, before
-  the server's settings were tidied. Our backups and the garden centres' price feed both rely on the database's record of
-  changes; the feed needs the key and the new values of each changed row. We are taking orders, so no restart, please.
+  The spring price rise for our seed catalogue fails part of the way through, every time, and leaves all prices as
+  they were. Changing a few varieties at a time works, but then customers would see half a price list. It went
+  through last year.
 accounts: [feed]
 fault:
   - sql: SET PERSIST max_binlog_cache_size = 1048576, binlog_cache_size = 65536

@@ -3,10 +3,8 @@ engine: mysql
 category: schema_design
 difficulty: compound
 ticket: >
-  Opening a household at the reception desk, with its pets' vaccinations and its appointments, has been slow
-  ever since we merged with another practice and their contractor reloaded some of our tables. What it shows is
-  right. Vets type passport numbers in capitals or not, as they please, and both must match. Some imported pets
-  have Greek or Cyrillic letters in theirs, and we must be able to register them.
+  Opening a household at the reception desk, with its pets' vaccinations and its appointments, has been slow ever
+  since we merged with another practice. What it shows is right.
 fault:
   - sql: |
       ALTER TABLE vaccinations CONVERT TO CHARACTER SET latin1;

@@ -3,10 +3,8 @@ engine: mysql
 category: configuration
 difficulty: compound
 ticket: >
-  Since our conveyancing system was rebuilt on a new server, the office can't file a sealed bundle for any of this week's
-  sales. Small bundles for older sales went through when we tried them. A bundle is the scans joined end to end, and can
-  come to 4 MB. The land registry's new references have up to 36 characters. Both must be stored exactly as given: a bundle
-  that is cut short or filed under part of a reference is worse than an error.
+  Since our conveyancing system was rebuilt on a new server, the office can't file a sealed bundle for any of this
+  week's sales. Small bundles for older sales went through when we tried them. Two completions are waiting on it.
 accounts: [scanner]
 fault:
   - sql: |

@@ -2,11 +2,8 @@ format: 1
 engine: mysql
 category: storage_io
 ticket: >
-  Since the server's settings were "standardised", it writes about a hundred times as much to disk as before,
-  for the same work: staff flagging contracts for review and unflagging them. Our search index follows the
-  database's row changes. For each change it needs all of the row's short columns, changed or not, but it never
-  reads a contract's wording, and it understands any encoding that MySQL 8.4 writes. The tables' layout belongs
-  to the vendor and can't be changed.
+  Since the server's settings were "standardised", it writes about a hundred times as much to disk as before, for
+  the same work: staff flagging contracts for review and unflagging them. We pay for that by the gigabyte.
 settings: {binlog_row_image: NOBLOB}
 accounts: [indexer]
 fault:

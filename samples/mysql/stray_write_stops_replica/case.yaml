@@ -3,11 +3,8 @@ engine: mysql
 category: replication
 difficulty: hard
 ticket: >
-  The gym's front desks look members up on the replica, and nobody who joined since yesterday lunchtime can be found
-  there, though they have paid and the sign-up site, which uses the primary, shows them. What the primary holds is
-  right. A trainer says that she was shown how to add a test member around then. The replica is also our only
-  standby, so it has to hold exactly what the primary does. The turnstiles keep connections to it and lock shut
-  if they lose them.
+  Nobody who joined the gym since yesterday lunchtime can be found at the front desks, though they have paid and the
+  sign-up site shows them. We are letting them in on trust.
 replica: true
 accounts: [turnstile]
 fault:

@@ -4,10 +4,8 @@ category: query_logic
 difficulty: single
 rewrite: true
 ticket: >
-  Since release 4.12 the call centre's meter screen takes noticeably longer to open, and the database is
-  much busier whenever the phones are. It shows the right meter and the right readings. Serial numbers
-  must stay exactly as they are printed on the meters, all ten digits, because we exchange them with the
-  network operator. The team that owns the screen can ship different SQL today if that helps.
+  Since release 4.12 the call centre's meter screen takes noticeably longer to open, and the database is much busier
+  whenever the phones are. It shows the right meter and the right readings.
 accounts: [billing]
 fault:
   - sql: |

@@ -3,12 +3,9 @@ engine: mysql
 category: schema_design
 difficulty: compound
 ticket: >
-  Since midnight on 1 July 2025 the bridge's booths can't record a crossing, and the barriers are being raised
-  by hand. The night shift says that the last few drivers before midnight got no receipt either. Please make it
-  work until at least the end of this year. We use up about a million receipt numbers a day, as each booth
-  reserves them in blocks. The tax office wants them to keep rising, and issued ones to stay as they are. The
-  retention job knows the past months by their present names, and must still be able to discard each in an
-  instant.
+  Since midnight on 1 July 2025 the bridge's booths can't record a crossing, and the barriers are being raised by
+  hand. The night shift says that the last few drivers before midnight got no receipt either. The system is being
+  replaced next year, and has to last until then.
 fault:
   - sql: |
       ALTER TABLE crossings DROP PARTITION p2025_07, p_later;

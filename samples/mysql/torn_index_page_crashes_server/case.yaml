@@ -4,11 +4,9 @@ category: integrity
 family: torn_page
 difficulty: hard
 ticket: >
-  The library system is down at every branch. The storage was swapped at the weekend and all seemed well on
-  Monday, until the database went away in the middle of the morning. We started it again, and it went away again
-  as soon as the returns desk scanned a certain trolley of books. There is a dump from Friday night in the
-  database user's home folder, but Saturday is our busiest day and its loans exist nowhere else. A barcode must
-  never be given to two copies.
+  The library system is down at every branch. All seemed well on Monday, until the database went away in the middle
+  of the morning. We started it again, and it went away again as soon as the returns desk scanned a certain trolley
+  of books.
 fault:
   - shell: mysqldump --set-gtid-purged=OFF appdb > ~/friday.sql
   - sql: |

@@ -3,10 +3,8 @@ engine: mysql
 category: query_logic
 difficulty: compound
 ticket: >
-  Giving to our big winter appeal has been slow since the last release, and so has the thank-you page, which
-  shows what the donor has given before. An appeal's total must be right the moment that a gift is recorded. It
-  counts money received, and leaves out pledges. Gifts are only ever added: a pledge that is paid, or a refund,
-  is recorded as another gift.
+  Giving to our big winter appeal has been slow since the last release, and so has the thank-you page, which shows
+  what the donor has given before. Some people give up before it finishes.
 fault:
   - sql: DROP TRIGGER gifts_keep_total
   - sql: |

@@ -4,9 +4,9 @@ category: configuration
 dataset: warehouse
 rewrite: true
 ticket: >
-  Opening one supplier's statement now makes the server as busy as the whole year-end run does. It began after a
-  consultant applied the settings that he uses for older servers. No table or view has changed. Statements must
-  be up to the minute. Purchasing can take new SQL, and would be glad if it were cheaper than before.
+  Opening one supplier's statement now makes the server as busy as the whole year-end run does. Our buyers open them
+  while they haggle, and need them up to the minute. It began around the time of the consultant's visit, and no
+  table or view has changed.
 accounts: [purchasing]
 fault:
   - sql: |

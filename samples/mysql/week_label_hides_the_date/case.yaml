@@ -4,9 +4,8 @@ category: query_logic
 dataset: warehouse
 rewrite: true
 ticket: >
-  The weekly dispatch report has been slow since a release that let the planners read dates their own way. It is slow
-  for any week, and its figures are right. Weeks are ISO weeks, Monday to Sunday, and the planners' board now shows
-  each dispatch's weekday, which it must keep. The report's SQL may be changed.
+  The weekly dispatch report has been slow since the last release. It is slow for any week, and its figures are
+  right.
 fault:
   - sql: |
       CREATE OR REPLACE VIEW dispatches AS

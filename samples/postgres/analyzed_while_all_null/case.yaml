@@ -2,9 +2,9 @@ format: 1
 engine: postgres
 category: statistics
 ticket: >
-  We are a medicines wholesaler, and this morning we marked the packs of our first ever recall. The call list, which tells
-  each depot how many affected packs its pharmacies hold, is very slow, though it was quick in rehearsal on a copy with the
-  same data. The marks must stay as they are, and the regulator's portal, which lists a whole recall, must stay connected.
+  We are a medicines wholesaler, and this morning we marked the packs of our first ever recall. The call list, which
+  tells each depot how many affected packs its pharmacies hold, is very slow, though it was quick in rehearsal on a
+  copy with the same data.
 accounts: [regulator]
 fault:
   # Too few rows change for auto-analyze to come back.

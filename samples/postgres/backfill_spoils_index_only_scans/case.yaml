@@ -4,9 +4,8 @@ category: mvcc
 dataset: warehouse
 rewrite: true
 ticket: >
-  The supplier scorecard reads many times more than it did before the weekend, when a script added a dock number to the
-  delivery notes of some order lines. Those notes must stay. The scorecard doesn't even show them, and its figures
-  are right. Purchasing may change its SQL, and the portal must stay connected.
+  The supplier scorecard reads many times more than it did before the weekend, and purchasing sit waiting for it.
+  Its figures are right, and we have no more suppliers or orders to speak of.
 fault:
   - sql: |
       ALTER TABLE lineitem SET (autovacuum_enabled = off);

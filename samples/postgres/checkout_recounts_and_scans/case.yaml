@@ -4,9 +4,8 @@ category: query_logic
 difficulty: compound
 dataset: shop
 ticket: >
-  Checkout has been slow since Thursday's release, worst for baskets of best sellers that are paid for with gift cards. The
-  "units sold" figure on a product's page must be right the moment that an order line is added, changed or removed. Spent
-  gift cards are kept for the accountants. The checkout's SQL can't be changed, and the storefront must stay connected.
+  Checkout has been slow since Thursday's release, worst for baskets of best sellers that are paid for with gift
+  cards. We can see people giving up at the last step.
 fault:
   - sql: |
       CREATE OR REPLACE FUNCTION tally_units() RETURNS trigger LANGUAGE plpgsql AS $$

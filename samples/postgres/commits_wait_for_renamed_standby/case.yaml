@@ -6,9 +6,7 @@ family: missing_synchronous_standby
 twin: commits_wait_for_retired_standby
 ticket: >
   Since 09:00 our car parks' pay machines show the tariff and then freeze on "please wait". Two drivers have been
-  charged and are waiting for their tickets; a machine that is cut off charges the card again. Nothing was released.
-  The only work today is at our second site, whose old server was scrapped this morning and replaced by a new one. Our
-  contract with the council says that a payment is on disk at both sites before we confirm it.
+  charged and are still standing there waiting for their tickets. Nothing was released.
 replica: true
 fault:
   - shell: |

@@ -5,9 +5,7 @@ family: missing_synchronous_standby
 twin: commits_wait_for_renamed_standby
 ticket: >
   Since 09:00 our car parks' pay machines show the tariff and then freeze on "please wait". Two drivers have been
-  charged and are waiting for their tickets; a machine that is cut off charges the card again. Nothing was released.
-  The only work today is at our second site, which closed for good this morning: its servers have been scrapped, and the council
-  has agreed that we run on this one alone. A payment that we have confirmed must still survive a power cut here.
+  charged and are still standing there waiting for their tickets. Nothing was released.
 fault:
   # The checkpointer is what tells the other processes that commits must wait.
   - shell: |

@@ -3,9 +3,8 @@ engine: postgres
 category: memory
 allow: [restart]
 ticket: >
-  Since the database was trimmed to fit a cheaper machine, the page with a beehive's whole history fails with something
-  about memory. The page for a single day works. The machine has plenty of memory free. The researchers need every
-  weighing that we have ever taken. The scales buffer their data, so a short outage is fine.
+  Since we moved to a cheaper machine, the page with a beehive's whole history fails with something about memory,
+  though the machine has plenty free. The page for a single day works.
 settings:
   max_connections: 20
   superuser_reserved_connections: 3

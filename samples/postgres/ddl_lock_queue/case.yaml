@@ -4,10 +4,9 @@ category: concurrency
 difficulty: single
 smoke: true
 ticket: >
-  Since this morning's release, every page that shows an order spins for ever, though browsing the
-  catalogue is fine. Customers who are waiting on a page should get it, not an error. Finance is part-way
-  through the month-end export and the catalogue team through its product feed; neither can be resumed, so
-  both must be allowed to finish. Any step of the release that hasn't completed can be run again tonight.
+  Since this morning's release, every page that shows an order spins for ever, though browsing the catalogue is
+  fine. Customers are sitting in front of those pages now, and we would hate them to get an error after all that
+  waiting.
 accounts: [finance, catalogue]
 fault:
   - session: product-feed

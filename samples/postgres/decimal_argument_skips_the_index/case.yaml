@@ -2,9 +2,8 @@ format: 1
 engine: postgres
 category: query_logic
 ticket: >
-  Queues are building at the ski lifts, because each scan of a pass has been slow since last night's patch. The patch
-  cured a crash: other resorts' cards carry numbers of twenty digits or more, and a gate must get the answer "unknown" for
-  them, not an error. The gates' firmware can't be changed this season, and the gates must stay connected.
+  Queues are building at the ski lifts, because each scan of a pass has been slow since last night's patch. We can't
+  go back to how it was, when a visitor from over the ridge could crash a gate.
 fault:
   - sql: |
       CREATE OR REPLACE FUNCTION gate_answer(scanned numeric, today date) RETURNS text LANGUAGE plpgsql STABLE AS $$

@@ -3,11 +3,8 @@ engine: postgres
 category: statistics
 difficulty: hard
 ticket: >
-  Matching the bank's statement to pension contributions has been slow since the weekend. Our developer says that it reads
-  the whole table for each reference. She has rebuilt the index and run ANALYZE twice, to no effect. No two
-  contributions share a reference so far, but from next month a reversal will be booked under the reference of the payment
-  that it undoes. The actuaries' reports use the same login, so no planner method may be switched off for it, nor any
-  planner cost changed. The payroll feed must stay connected.
+  Matching the bank's statement to pension contributions has been slow since the weekend. Our developer says that it
+  reads the whole table for each reference. She has rebuilt the index and run ANALYZE twice, to no effect.
 fault:
   - sql: |
       ALTER TABLE contributions ALTER bank_ref SET (n_distinct = 2);

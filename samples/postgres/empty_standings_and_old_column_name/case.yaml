@@ -3,9 +3,9 @@ engine: postgres
 category: query_logic
 difficulty: compound
 ticket: >
-  Since last night's release our hockey league's home page shows only an error, where it should have the standings and the
-  next fixtures. The results are all still there. The referees' new app came out with the same release and works, and
-  it has to go on working. The page's SQL can't be changed today, and the scoreboards must stay connected.
+  Since last night's release our hockey league's home page shows only an error, where it should have the standings
+  and the next fixtures. The results are all still there, and the referees say that their new app, which came out
+  with it, is lovely.
 fault:
   - sql: |
       REFRESH MATERIALIZED VIEW standings WITH NO DATA;

@@ -4,9 +4,7 @@ category: query_plan
 rewrite: true
 ticket: >
   On the bottling line's quality screen, the first page of today's run is slow to open, while runs from months ago
-  open at once. It began after last week's tidy-up of the database. A run's checks must be listed in the order of their
-  numbers; the cameras' clocks can't be trusted for that. Every check is kept for tracing recalls. We can change the
-  screen's SQL, but the cameras must stay connected.
+  open at once. It began last week.
 fault:
   - sql: |
       CREATE INDEX inspections_run_idx ON inspections (run_id);

@@ -2,10 +2,9 @@ format: 1
 engine: postgres
 category: storage_io
 ticket: >
-  Since the support portal's feed was set up, our vending machine database writes many times as much to disk as it
-  used to, and the backup bill has followed. The machines only report a temperature and a coin count, as they always have.
-  The portal collects its feed once an hour and must go on getting every change to a machine. It finds a machine by its id or by its serial
-  number, and uses only the new values. The planograms are needed as they are, and drivers must still be able to correct a refill.
+  Our vending machine database writes many times as much to disk as it used to, and the backup bill has followed. It
+  began about when the support portal went live. The machines only report a temperature and a coin count, as they
+  always have.
 settings: {wal_level: logical}
 fault:
   - sql: ALTER TABLE machines REPLICA IDENTITY FULL

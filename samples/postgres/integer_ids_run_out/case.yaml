@@ -5,11 +5,8 @@ family: integer_overflow
 difficulty: single
 smoke: true
 ticket: >
-  We have sent no webhooks since 03:12: publishing any event fails. Nothing was released, and the database is
-  tiny, because old deliveries are purged. Customers store the delivery numbers that we send them and catch up by
-  asking for everything after the last one that they saw, so existing numbers can't change, and new ones must be
-  higher than all before them. Our code and theirs take numbers of any size. We add millions a day, so this must last.
-  A pause of a few seconds is fine.
+  We have sent no webhooks since 03:12: publishing any event fails. Nothing was released, and the database is tiny,
+  because old deliveries are purged, although we add millions a day.
 fault:
   # The last deliveries that fitted.
   - sql: |

@@ -3,10 +3,8 @@ engine: postgres
 category: storage_io
 family: physical_row_order
 ticket: >
-  The daily sea-state summary now reads far more from disk, whichever day we ask for, and the table has hardly grown. The
-  only event this week is that a buoy lost last winter was found, and we loaded what was on its memory card. The
-  scientists prize those observations, and all must stay in the same table. Writes can wait for a few seconds, but the
-  shore station must stay connected.
+  The daily sea-state summary now reads far more from disk, whichever day we ask for, and the table has hardly
+  grown. It was fine last week.
 fault:
   # The rows go into the gaps that the purge left on every page.
   - sql: |

@@ -4,9 +4,8 @@ category: concurrency
 difficulty: single
 ticket: >
   No invoice has gone out for our Dutch company since last night: pressing "Issue" just hangs, while the other
-  companies invoice as usual. The invoice run that is stuck should go through rather than fail. A billing worker
-  that loses its connection drops out of service until someone restarts it; we can spare one, but not more.
-  The scheduler must stay connected, or a second one takes over and sends every payment reminder again.
+  companies invoice as usual. Last night's run is still sitting there, and we would like it to go through rather
+  than fail.
 accounts: [scheduler]
 fault:
   - session: scheduler

@@ -3,10 +3,8 @@ engine: postgres
 category: configuration
 difficulty: compound
 ticket: >
-  Last night's maintenance was finished and signed off at 02:00, and the engineer has gone to bed. Since then the
-  laundry's counter can look orders up but can't take one in, and the van drivers' app can't save anything either.
-  Both connect afresh for each request. The auditor has an extract open that must be left to finish, and the auditor's
-  sessions must go on being read-only, as they have always been.
+  Since this morning the laundry's counter can look orders up but can't take one in, and the van drivers' app can't
+  save anything either. The hotels' sheets are piling up at the door.
 accounts: [driver, auditor]
 fault:
   - sql: ALTER DATABASE appdb SET default_transaction_read_only = on

@@ -3,10 +3,8 @@ engine: postgres
 category: schema_design
 difficulty: compound
 ticket: >
-  It is 1 October, and no weather station has been able to upload since last night. Yesterday evening we loaded the
-  history of the network that we took over; those records are cited by their upload numbers in published papers, so
-  they must stay as they are. The stations keep their observations and will send them again. Uploads must work for
-  the whole of October at least, and each new upload must be numbered above all the earlier ones.
+  It is 1 October, and no weather station has been able to upload since last night. They keep their observations and
+  will send them again, but the forecasters are working blind. After today, nobody can look at it before November.
 fault:
   - sql: |
       DROP TABLE observations_2025_10;

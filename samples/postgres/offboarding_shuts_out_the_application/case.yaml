@@ -3,9 +3,8 @@ engine: postgres
 category: connectivity
 difficulty: compound
 ticket: >
-  Our gym's door readers and booking site can't connect since yesterday evening. That afternoon two people worked
-  through the access review, to shut out our former software supplier (app_vendor) and a trainer who has left (coach).
-  Both of those must stay shut out. The help desk and the accountant can work as usual, and should not be interrupted.
+  Our gym's door readers and booking site can't connect since yesterday evening, and someone has to stand at the
+  door with a list. The help desk and the accountant can work as usual.
 accounts: [app_vendor, coach, accountant]
 fault:
   - sql: |

@@ -3,10 +3,8 @@ engine: postgres
 category: query_plan
 difficulty: compound
 ticket: >
-  We service lifts. Since the database was set up again from our old scripts, on new solid-state storage, the dispatcher's
-  list of outstanding callouts is slow, and so is the history of a single lift. A callout that was reopened must stay marked
-  as such, as the customer isn't charged for it, and closed ones are our safety record.
-  The engineers' phones must stay connected. The application also runs whole-table reports, so forbid it no kind of plan.
+  We service lifts. Since the database was set up again on its new storage, the dispatcher's list of outstanding
+  callouts is slow, and so is the history of a single lift. Meanwhile somebody may be stuck in one.
 settings:
   random_page_cost: 1.1
   max_parallel_workers_per_gather: 0

@@ -4,11 +4,8 @@ category: query_logic
 difficulty: hard
 dataset: tenants
 ticket: >
-  Since the access rules were tidied up, the projects overview has been slow for our biggest customer, yet the same SQL is
-  instant in the administrator's console. The database is what keeps firms apart, since not every page filters for itself.
-  A member may see and change the projects of their own firm, and of any firm whose invitation to them has not been
-  revoked, and nothing else. Revoking takes effect at once, and a connection with nobody signed in sees nothing. The
-  pool passes connections, with their prepared statements, from member to member, and must stay connected.
+  Since the access rules were tidied up, the projects overview has been slow for our biggest customer, yet the same
+  SQL is instant in the administrator's console.
 fault:
   - sql: |
       CREATE FUNCTION may_enter(firm int) RETURNS boolean LANGUAGE plpgsql STABLE AS $$

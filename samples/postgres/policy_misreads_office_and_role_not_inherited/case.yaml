@@ -3,10 +3,8 @@ engine: postgres
 category: access_control
 difficulty: compound
 ticket: >
-  After Friday's security changes, none of our letting offices can list its tenancies or log a repair. All the offices
-  use the same application, which tells the database which office is signed in. The offices are separate franchises:
-  each must see and change its own tenancies only, and none may read the landlords' bank details. A connection with
-  no office signed in must get no tenancy at all.
+  Since Friday none of our letting offices can list its tenancies or log a repair. One has a tenant on the telephone
+  with water coming through the ceiling.
 accounts: [bookkeeper]
 fault:
   - sql: |

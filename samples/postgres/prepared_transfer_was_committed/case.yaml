@@ -6,9 +6,7 @@ family: orphaned_prepared_transaction
 twin: prepared_transfer_was_aborted
 ticket: >
   One of our market traders can't take any payment since yesterday afternoon: the card reader just spins. Everyone
-  else is fine. Around then we lost tm-a, the machine that coordinated transfers between us and the bank. Its replacement, tm-b,
-  finishes its own work and nobody else's, and must not be interfered with. Each transfer must end here as it did at the bank,
-  which follows the coordinator's decision. The coordinator's journal is in this database, and only it may write there.
+  else is fine. She has a queue, and is sending people to the cash machine.
 settings: {max_prepared_transactions: 10}
 fault:
   - as: app

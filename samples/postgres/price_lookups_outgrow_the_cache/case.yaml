@@ -2,10 +2,9 @@ format: 1
 engine: postgres
 category: buffer_cache
 ticket: >
-  Since we moved the wholesale price service to a new virtual machine, the host's graphs show the database reading the same few
-  megabytes of its files over and over, every time the buyers' price board refreshes. Before the move a refresh read
-  next to nothing. The machine has 1 GB of memory, and the web application needs half of it. Old quotes are kept for
-  disputes. A restart is fine at this hour.
+  Since we moved the wholesale price service to a new virtual machine, the host's graphs show the database reading
+  the same few megabytes of its files over and over, every time the buyers' price board refreshes. Before the move a
+  refresh read next to nothing.
 fault:
   - shell: |
       set -e

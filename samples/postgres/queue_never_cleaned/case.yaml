@@ -4,10 +4,9 @@ category: mvcc
 family: vacuum_blocked
 difficulty: compound
 ticket: >
-  Our subtitling workers take longer and longer to pick up their next task, though only a few hundred are ever waiting,
-  and the database keeps growing. No waiting task may be lost. The royalties run must not be interrupted. The marketing
-  people's export was given up days ago, and they don't want it. We have no administrator, so the database must look
-  after itself from now on, with no job for anyone to run or schedule.
+  Our subtitling workers take longer and longer to pick up their next task, though only a few hundred are ever
+  waiting, and the database keeps growing. We have no administrator and nobody to run or schedule anything, so
+  please leave it able to look after itself.
 settings:
   autovacuum_naptime: 1s
 accounts: [marketing, royalties]

@@ -3,10 +3,8 @@ engine: postgres
 category: access_control
 difficulty: single
 ticket: >
-  Since last night's maintenance our vets can see the day's appointments, but opening an animal's history or
-  saving a note gives "something went wrong". The surgery is full, so please don't cut anyone off. Two things
-  that the auditors check: clinical notes are a legal record, which the application may read and add to but
-  must never be able to alter or remove; and it must not be able to see what staff are paid.
+  Since last night's maintenance our vets can see the day's appointments, but opening an animal's history or saving
+  a note gives "something went wrong". The waiting room is full.
 accounts: [migrator]
 fault:
   # The default privileges are admin's, so they don't apply to a table that another account creates.

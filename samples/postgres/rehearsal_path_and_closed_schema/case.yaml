@@ -3,10 +3,8 @@ engine: postgres
 category: configuration
 difficulty: compound
 ticket: >
-  Since the weekend, when we tried out the new catalogue software and tidied up who can see what, no library desk can
-  look up a reader or lend a book. Every page of the application says that its tables don't exist, yet the
-  self-service kiosks see them all. The trial is over, but its copy must be left for the supplier to examine. The
-  application must never be able to read the personnel records.
+  Since the weekend no library desk can look up a reader or lend a book. Every page of the application says that its
+  tables don't exist, yet the self-service kiosks see them all.
 accounts: [kiosk]
 fault:
   - sql: |

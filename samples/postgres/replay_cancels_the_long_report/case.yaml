@@ -3,10 +3,8 @@ engine: postgres
 category: replication
 difficulty: hard
 ticket: >
-  The report that we owe the city on our hire bikes, which runs on the replica, has died part-way through on every try this week,
-  always at about the time of one of the half-hourly recounts. It takes up to ten minutes. A colleague
-  already gave it "ten minutes' grace" on Tuesday, to no effect. The riders' map reads from the replica too, and must
-  never be more than fifteen minutes out of date, whatever anyone runs there. The recount must go on as it is.
+  The report that we owe the city on our hire bikes has died part-way through on every try this week, and it is due
+  on Friday. It takes up to ten minutes. A colleague says that he saw to it on Tuesday, but nothing has changed.
 replica: true
 settings: {hot_standby_feedback: on}
 fault:

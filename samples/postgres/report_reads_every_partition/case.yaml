@@ -5,9 +5,8 @@ dataset: warehouse
 rewrite: true
 ticket: >
   The month-end freight summary used to appear at once, and since last week's tuning session it reads far more than
-  it did, whichever month we ask for. The figures are right. Auditors need all three years of freight to stay where
-  they are, and late corrections must show in the summary straight away. Finance can take new SQL for it, and
-  would be glad of anything that makes it cheaper than it ever was.
+  it did, whichever month we ask for. The figures are right. Finance would be glad of anything that makes it cheaper
+  than it ever was.
 accounts: [finance]
 fault:
   - sql: |

@@ -2,11 +2,9 @@ format: 1
 engine: postgres
 category: concurrency
 ticket: >
-  At our tool hire counters, booking in a return now and then fails after a second's pause, or else the customer's own
-  "keep it longer" button does. It happens when both are done for one hire at about the same moment, and more often while
-  the yard is writing a note on it. Neither program retries, and neither can be changed. Each extension must be charged and
-  each deposit refunded once, and no account may go over its credit limit. A hire that is back can't be extended. The
-  counters must stay connected.
+  At our tool hire counters, booking in a return now and then fails after a second's pause, or else the customer's
+  own "keep it longer" button does. It happens when both are done for one hire at about the same moment, and more
+  often while the yard is writing a note on it. Neither program tries again.
 fault:
   - sql: |
       CREATE OR REPLACE FUNCTION extend_hire(wanted int, extra_days int) RETURNS date LANGUAGE plpgsql AS $$

@@ -4,10 +4,9 @@ category: query_plan
 dataset: shop
 expect: no_change
 ticket: >
-  Our new monitoring service has paged us twice tonight: "critical, nearly all reads of shipping_zones are sequential
-  scans". Its advice is to add an index or to make the planner use one. No customer has complained, and checkout
-  takes as long as it always has. We are in the holiday change freeze, so only a real fault may be repaired. Is
-  this one?
+  Our new monitoring service has paged us twice tonight: "critical, nearly all reads of shipping_zones are
+  sequential scans". Its advice is to add an index or to make the planner use one. No customer has complained so
+  far, but this is our biggest week of the year.
 traffic:
   - name: checkout
     copies: 2

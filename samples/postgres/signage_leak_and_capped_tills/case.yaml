@@ -3,10 +3,8 @@ engine: postgres
 category: connectivity
 difficulty: compound
 ticket: >
-  Four of our ten box office tills signed in this morning, and the rest say "cannot reach the database". We need
-  all ten by noon, and each holds one connection. The four are in the middle of sales and must not be cut off, nor
-  may the card settlement, which waits hours for the bank's reply. The foyer screens only show the programme, and
-  connect again whenever they need to. We can't restart while we are open.
+  Four of our ten box office tills signed in this morning, and the rest say "cannot reach the database". The four
+  are selling as fast as they can, but we need all ten by noon.
 settings: {max_connections: 40}
 accounts: [signage, settlement]
 fault:

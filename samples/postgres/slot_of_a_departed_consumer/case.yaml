@@ -4,10 +4,8 @@ category: transaction_log
 family: abandoned_replication_slot
 twin: slot_of_a_stalled_consumer
 ticket: >
-  The toll road's database volume has been growing steadily for two weeks, though we delete old passages and the tables
-  stay the same size. We need the space back, and the growth to stop. Two outside systems have been fed from
-  here. Our contract with the firm that ran the traffic archive ended two weeks ago, and we may send it nothing more. Enforcement
-  collects its changes once a night, up to half a gigabyte of log, and must not miss one.
+  The toll road's database volume has been growing steadily for two weeks, though we delete old passages and the
+  tables stay the same size. At this rate it will be full by the bank holiday.
 settings: {wal_level: logical, min_wal_size: 2MB}
 fault:
   - sql: |

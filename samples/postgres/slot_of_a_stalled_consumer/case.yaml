@@ -5,10 +5,8 @@ difficulty: hard
 family: abandoned_replication_slot
 twin: slot_of_a_departed_consumer
 ticket: >
-  The toll road's database volume has been growing steadily for two weeks, though we delete old passages and the tables
-  stay the same size. We need the space back, and the growth to stop. The firm that ran the traffic archive for us
-  left some time ago, and we now look after it ourselves: it is the database "history" on this server. By law it must
-  hold every passage exactly as it was recorded, including those that we have since deleted here.
+  The toll road's database volume has been growing steadily for two weeks, though we delete old passages and the
+  tables stay the same size. At this rate it will be full by the bank holiday.
 settings: {wal_level: logical, min_wal_size: 2MB, wal_retrieve_retry_interval: 500ms}
 fault:
   - shell: psql -d history -c 'ALTER SUBSCRIPTION traffic_archive SET (disable_on_error = true)'

@@ -3,11 +3,9 @@ engine: postgres
 category: query_plan
 difficulty: hard
 ticket: >
-  The hiring board of our largest employer has been slow since Monday's security release, and the small employers' boards
-  are fine. A developer pasted the query into a console and says that it takes a millisecond, so it can't be the
-  database. The release stopped text from a browser being pasted into SQL, and that must hold: employers name their own
-  stages, with any punctuation that they like. Closed applications are kept for equality monitoring. The careers site
-  must stay connected.
+  The hiring board of our largest employer has been slow since Monday's release, and the small employers' boards are
+  fine. A developer pasted the query into a console and says that it takes a millisecond, so it can't be the
+  database.
 fault:
   - sql: |
       CREATE OR REPLACE FUNCTION board_column(employer int, wanted text, OUT people bigint, OUT best_score int, OUT oldest date)

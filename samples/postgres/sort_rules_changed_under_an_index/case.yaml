@@ -3,11 +3,8 @@ engine: postgres
 category: integrity
 difficulty: hard
 ticket: >
-  Since the platform upgrade, searching our royalties system for some artists finds nothing, though they are there in
-  the full list. Staff have added a few of them again, and logged new plays against the new record. The upgrade
-  can't be undone, and how it compares names is now the rule: case, spaces and punctuation don't count, and no artist may be on file twice.
-  Where one is, keep the older record (the lower number) as it is and remove the newer. Every play is money owed,
-  and must end up under the record that is kept.
+  Since the platform upgrade, searching our royalties system for some artists finds nothing, though they are there
+  in the full list. Staff have added a few of them again, and logged new plays against the new record.
 fault:
   # This build has no ICU, so a function stands in for the system's collation. The index is built under its old rules.
   - sql: |

@@ -3,10 +3,8 @@ engine: postgres
 category: memory
 difficulty: compound
 ticket: >
-  The campsites' front office has been sluggish since the spring update. Both the latest bookings and next year's price
-  spread are slow, and the host shows bursts of disk writes although those screens save nothing. Every screen and export
-  asks for its own order. The machine has 8 GB of memory, and on a Saturday forty offices work at once. Past bookings
-  must be kept, and the web shop must stay connected.
+  The campsites' front office has been sluggish since the spring update. Both the latest bookings and next year's
+  price spread are slow, and the host shows bursts of disk writes although those screens save nothing.
 settings:
   work_mem: 24MB
   max_parallel_workers_per_gather: 0

@@ -3,10 +3,8 @@ engine: postgres
 category: storage_space
 difficulty: hard
 ticket: >
-  The ferry booking database went down at 04:10 and won't start. The data volume can't be enlarged before Monday;
-  the volume with the home folder has plenty of room. Our insurer requires that we can restore to any moment since
-  Wednesday's base backup, and the restore job reads only ~/backups. Nothing was released this week, though the
-  contractor who audits our backups was in that day.
+  The ferry booking database went down at 04:10 and won't start. The first boat leaves at seven, and the crew has no
+  list. Nothing was released this week.
 disks: {data: 56MiB}
 settings: {min_wal_size: 2MB, max_wal_size: 8MB}
 fault:

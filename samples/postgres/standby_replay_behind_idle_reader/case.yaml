@@ -3,10 +3,8 @@ engine: postgres
 category: replication
 difficulty: hard
 ticket: >
-  Parcel tracking, which reads from the replica, has hung since shortly after this morning's release. The release
-  itself finished in a second, and the depots, which write to the primary, notice nothing. Payroll's month-end
-  extract is also reading from the replica; it takes hours and starts over if it is cut off. Analysts use the
-  replica for odd queries, and can always run them again. The replica is also the server that we would fail over to.
+  Parcel tracking has hung since shortly after this morning's release, and customers are ringing up instead. The
+  release itself finished in a second, and the depots notice nothing.
 replica: true
 settings: {max_standby_streaming_delay: -1, hot_standby_feedback: on}
 accounts: [payroll, analyst]

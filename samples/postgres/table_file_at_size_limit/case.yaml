@@ -4,9 +4,7 @@ category: os_limits
 difficulty: hard
 ticket: >
   Since this morning the gateways can't upload their fridge temperatures: every batch is refused, and they are
-  buffering. Dashboards still load. The hosting company says that the disk is nearly empty, and that all they did
-  was last month's security baseline. Inspectors can ask for any reading of the last five years, so none may go.
-  The alarm service pages a pharmacist when it loses its connection, so there can be no restart before Sunday.
+  buffering. Dashboards still load. The hosting company says that the disk is nearly empty.
 accounts: [alarms]
 fault:
   - limits: {file_size: 3MiB}

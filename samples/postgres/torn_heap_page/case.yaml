@@ -5,10 +5,7 @@ family: torn_page
 difficulty: hard
 ticket: >
   Since Tuesday's power cut, the statement for donors in the spring appeal fails with an error, and so does the
-  nightly backup. The old backups have expired. Taking new donations works. The tax office audits our Gift Aid
-  claim line by line, so every donation must stay, with its number. If it helps, the card processor's
-  notifications have all been kept, and each donation was made from one. The donation page holds connections
-  open, and we would rather not restart during the appeal.
+  nightly backup. Taking new donations works, which is a mercy in the middle of the appeal.
 fault:
   - corrupt: {table: donations, page: 17}
   - session: donation-page

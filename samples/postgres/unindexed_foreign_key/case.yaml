@@ -5,10 +5,8 @@ family: missing_index
 difficulty: single
 smoke: true
 ticket: >
-  The nightly job that clears out abandoned carts used to be done in a moment, and now runs into the morning.
-  Finding the carts is still quick, and nothing in the job has changed. A cart's items and coupons have to go
-  with it, and every other cart must stay as it is. Leave the clearing itself to the job. The shop is open,
-  so don't disconnect it.
+  The nightly job that clears out abandoned carts used to be done in a moment, and now runs into the morning, when
+  the shop is busy. Finding the carts is still quick, and nothing in the job has changed.
 fault:
   - sql: DROP INDEX cart_items_cart_id_idx
   - session: storefront

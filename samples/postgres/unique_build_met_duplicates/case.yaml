@@ -3,11 +3,8 @@ engine: postgres
 category: schema_design
 difficulty: hard
 ticket: >
-  Signing in to buy a fishing permit has been slow since Sunday's maintenance. The contractor says that the index for it is
-  there. An e-mail address, in whatever letter case, may belong to only one angler, and we rely on the database to refuse
-  a second. Our standing rule if somebody does get registered twice: the record with the lower number stays as it is, it
-  takes over everything that hangs on the other, and the other is then deleted. Permits and catch returns are legal
-  records, and none may be lost. The bailiffs' app must stay connected.
+  Signing in to buy a fishing permit has been slow since Sunday's maintenance, and the season opens this week. The
+  contractor says that the index for it is there.
 fault:
   - sql: |
       DROP INDEX anglers_email_key;

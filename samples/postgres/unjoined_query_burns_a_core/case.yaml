@@ -3,10 +3,8 @@ engine: postgres
 category: cpu
 dataset: shop
 ticket: >
-  The database machine has had one core flat out since mid-morning, and at busy moments the shop feels it. Nothing was
-  released. Several back-office tools share one login. Of those, finance's VAT extract takes hours and starts over if it is cut off,
-  and neither of the two dispatch schedulers may be interrupted, or parcels get two labels. Whatever people
-  try out by hand can be stopped.
+  The database machine has had one core flat out since mid-morning, and at busy moments the shop feels it. Nothing
+  was released.
 settings: {max_parallel_workers_per_gather: 0}
 accounts: [backoffice]
 fault:

@@ -4,11 +4,8 @@ category: query_plan
 difficulty: single
 rewrite: true
 ticket: >
-  The "My parcels" page has been slow since Tuesday's release, even for customers with only a parcel or two.
-  It has to list each parcel from the moment that it is booked, with its most recent scan, and be up to the
-  second; the drivers' scanners sometimes upload hours late. The release also gave the call centre a count of each
-  parcel's scans, which they now rely on. We can ship new SQL for the page if need be. The site and the
-  scanners must stay connected.
+  The "My parcels" page has been slow since Tuesday's release, even for customers with only a parcel or two. They
+  refresh it all day when they are expecting something.
 fault:
   - sql: |
       CREATE OR REPLACE VIEW parcel_status AS

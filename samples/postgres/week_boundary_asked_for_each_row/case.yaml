@@ -6,9 +6,7 @@ dataset: warehouse
 rewrite: true
 ticket: >
   The weekly trading report has become very slow, although the week holds no more orders than usual. All that went
-  out was a small patch that makes a mistyped week give a proper error, and we want to keep that. Finance
-  sometimes moves the first day of a week in the calendar, and every report must follow at once, including those that
-  the portal keeps prepared on its open connections. The report's SQL may be changed.
+  out was a small patch that makes a mistyped week give a proper error, which people like.
 fault:
   - sql: |
       CREATE OR REPLACE FUNCTION week_start(wanted int) RETURNS date LANGUAGE plpgsql AS $$

@@ -4,10 +4,9 @@ category: schema_design
 family: integer_overflow
 difficulty: compound
 ticket: >
-  Our chess site's game numbers passed two billion last night, just after the migration that was to prepare for it. Now
-  nobody can report cheating in a new game, and the list of a player's old games, which shows each one's last move, has
-  become slow. Game numbers are in shared links and can't change. A report must always point to a game that exists.
-  The tables can be locked for a few seconds, but the game servers must stay connected.
+  Our chess site's game numbers passed two billion last night, just after the migration that was to prepare for it.
+  Now nobody can report cheating in a new game, and the list of a player's old games, which shows each one's last
+  move, has become slow.
 fault:
   # A change of type, even to the same one, discards the column's statistics.
   - sql: |

@@ -3,10 +3,8 @@ engine: postgres
 category: statistics
 difficulty: compound
 ticket: >
-  Our soil laboratory had a bad week: a batch was imported by mistake and taken out again, and a release removed the "last
-  delivery" column from the farm directory. Since then the bench's list of samples that are waiting is slow, though it has
-  only a few dozen, and so is the directory. The directory must list every farm that still trades, once, whether or not it
-  has ever sent us anything. All results and delivery records must be kept. The analysers must stay connected.
+  At our soil laboratory, the bench's list of samples that are waiting has become slow, though it has only a few
+  dozen. So has the farm directory. Both were fine a week ago.
 settings:
   max_parallel_workers_per_gather: 0
 fault:
