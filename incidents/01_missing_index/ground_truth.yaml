@@ -3,6 +3,6 @@ summary: >
 causes:
   - code: missing_index
     objects: [sale_lines.receipt_no]
-    related: [sale_lines_receipt_no_idx]
+    any_of: [sale_lines_receipt_no_idx]
     clues:
       - {file: explain.txt, pattern: 'Seq Scan on sale_lines .*\n.*Filter: \(receipt_no = \d+\)\n.*Rows Removed by Filter: \d{6}'}

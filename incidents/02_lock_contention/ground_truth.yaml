@@ -5,7 +5,8 @@ causes:
   - code: lock_contention
     also: [idle_in_transaction, long_running_transaction]
     objects: [seat_pools]
-    related: [seat_pools_pkey, office-console, boxoffice, web-checkout]
+    any_of: [office-console]
+    related: [seat_pools_pkey, boxoffice, web-checkout]
     clues:
       - {file: pg_stat_activity.csv, pattern: 'office-console,client backend,idle in transaction,'}
       - {file: pg_locks.csv, pattern: '(?s)web-checkout,transactionid,,(\d+),,ShareLock,False.*office-console,transactionid,,\1,,ExclusiveLock,True'}

@@ -4,7 +4,8 @@ summary: >
 causes:
   - code: deadlock
     objects: [wallets]
-    related: [withdraw_for_transfer, deposit_for_transfer, payments-1, payments-2, app]
+    any_of: [withdraw_for_transfer, deposit_for_transfer]
+    related: [payments-1, payments-2, app]
     clues:
       - {file: server.log, pattern: deadlock detected}
       - {file: server.log, pattern: 'while updating tuple .* in relation "wallets"'}

@@ -6,7 +6,8 @@ causes:
   - code: vacuum_blocked
     also: [idle_in_transaction, long_running_transaction]
     objects: [outbox]
-    related: [jupyter, analyst, outbox_due_at_idx, outbox_pkey, idle_in_transaction_session_timeout]
+    any_of: [jupyter]
+    related: [analyst, outbox_due_at_idx, outbox_pkey, idle_in_transaction_session_timeout]
     clues:
       - {file: server.log, pattern: '\d{5} are dead but not yet removable'}
       - {file: pg_stat_activity.csv, pattern: 'jupyter,client backend,idle in transaction,.*,,\d+,'}

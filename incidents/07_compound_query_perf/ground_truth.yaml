@@ -6,7 +6,8 @@ causes:
   - code: missing_index
     also: [unindexed_foreign_key]
     objects: [manifest_lines.sailing_id]
-    related: [manifest_lines_sailing_id_idx, clearance_list]
+    any_of: [manifest_lines_sailing_id_idx]
+    related: [clearance_list]
     clues:
       - {file: explain.txt, pattern: 'Seq Scan on manifest_lines .*rows=120 loops=40\)\n.*\n.*Rows Removed by Filter: 119880'}
   - code: stale_statistics

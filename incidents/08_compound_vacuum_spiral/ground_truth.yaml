@@ -6,7 +6,8 @@ causes:
   - code: vacuum_blocked
     also: [idle_in_transaction, long_running_transaction, lock_contention]
     objects: [scooters]
-    related: [DBeaver, admin, idle_in_transaction_session_timeout]
+    any_of: [DBeaver]
+    related: [admin, idle_in_transaction_session_timeout]
     clues:
       - {file: server.log, pattern: 'skipping vacuum of "scooters" --- lock not available'}
       - {file: pg_locks.csv, pattern: 'DBeaver,relation,scooters,.*ShareUpdateExclusiveLock'}
@@ -14,7 +15,7 @@ causes:
   - code: table_bloat
     also: [index_bloat]
     objects: [scooters]
-    related: [scooters_pkey]
+    any_of: [scooters_pkey]
     clues:
       - {file: pg_stat_user_tables.csv, pattern: ',scooters,.*,1200,4\d{4},'}
       - {file: explain.txt, pattern: 'Seq Scan on scooters .*\n.*\n.*Rows Removed by Filter: 600\n.*shared hit=\d{4}'}

@@ -6,14 +6,16 @@ causes:
   - code: unindexed_foreign_key
     also: [missing_index]
     objects: [answers.attempt_id]
-    related: [answers_attempt_id_fkey, answers_attempt_id_idx, attempts, quizzes]
+    any_of: [answers_attempt_id_fkey, answers_attempt_id_idx]
+    related: [attempts, quizzes]
     clues:
       - {file: pg_stat_statements.csv, pattern: 'DELETE FROM ONLY "+public"+\."+answers"+ WHERE .*attempt_id'}
       - {file: pg_stat_activity.csv, pattern: 'yearly-clear-out,client backend,active,.*DELETE FROM quizzes'}
   - code: lock_contention
     also: [long_running_transaction, hot_row]
     objects: [schools]
-    related: [yearly-clear-out, housekeeping, quiz-web]
+    any_of: [yearly-clear-out]
+    related: [housekeeping, quiz-web]
     clues:
       - {file: pg_stat_activity.csv, pattern: 'quiz-web,client backend,active,Lock,transactionid,.*UPDATE schools'}
   - code: connection_exhaustion

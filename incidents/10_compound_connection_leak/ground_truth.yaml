@@ -11,12 +11,14 @@ causes:
       - {file: pg_stat_activity.csv, pattern: '(?:.*,receipts-\d,client backend,idle in transaction,.*,,\d+,.*\n){9}'}
   - code: vacuum_blocked
     objects: [rates]
+    any_of: [receipts]
     clues:
       - {file: server.log, pattern: '\d{5} are dead but not yet removable'}
   - code: table_bloat
     also: [index_bloat]
     objects: [rates]
-    related: [rates_pkey, rate_board]
+    any_of: [rates_pkey]
+    related: [rate_board]
     clues:
       - {file: pg_stat_user_tables.csv, pattern: ',rates,.*,\d{1,4},\d{5},\d+,\d+,\d{4}-'}
 chain: [stale_visibility_map]

@@ -6,7 +6,8 @@ causes:
   - code: purge_lag
     also: [idle_in_transaction, long_running_transaction, vacuum_blocked]
     objects: [kitchen_queue]
-    related: [menu-editor, menus, dishes, kitchen_queue_next, autocommit]
+    any_of: [menu-editor]
+    related: [menus, dishes, kitchen_queue_next, autocommit]
     clues:
       - {file: metrics.csv, pattern: 'history_list_length.*\n.*,\d{4}\n'}
       - {file: processlist.csv, pattern: 'menu-editor,Sleep,.*,RUNNING,'}

@@ -3,8 +3,9 @@ summary: >
   The accountants' transaction is older, but blocks nobody.
 causes:
   - code: global_read_lock
+    any_of: [volume-snapshot, FLUSH TABLES WITH READ LOCK]
     also: [lock_contention]
-    related: [volume-snapshot, admin]
+    related: [admin]
     clues:
       - {file: processlist.csv, pattern: Waiting for global read lock}
       - {file: metadata_locks.csv, pattern: 'admin,GLOBAL,.*,SHARED,EXPLICIT,GRANTED'}

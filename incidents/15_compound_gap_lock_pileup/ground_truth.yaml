@@ -6,13 +6,14 @@ causes:
   - code: gap_lock_contention
     also: [idle_in_transaction, lock_contention, long_running_transaction]
     objects: [payments]
-    related: [payments_paid_at, takings-sheet, finance, pay-api]
+    any_of: [takings-sheet, payments_paid_at]
+    related: [finance, pay-api]
     clues:
       - {file: data_locks.csv, pattern: 'finance,payments,payments_paid_at,RECORD,X,GRANTED,.*supremum'}
       - {file: data_locks.csv, pattern: 'payments_paid_at,RECORD,"X,INSERT_INTENTION",WAITING'}
   - code: account_connection_limit
     also: [connection_exhaustion]
     objects: [app]
-    related: [max_user_connections]
+    any_of: [max_user_connections]
     clues:
       - {file: errors.csv, pattern: ER_USER_LIMIT_REACHED}

@@ -5,6 +5,7 @@ causes:
   - code: collation_mismatch
     also: [implicit_type_conversion]
     objects: [jobs.vin, cars.vin]
+    any_of: [jobs.vin, cars.vin]
     related: [jobs_vin, service_history]
     clues:
       - {file: explain.txt, pattern: 'hash join \(j\.vin = c\.vin\).*\n.*Table scan on j '}

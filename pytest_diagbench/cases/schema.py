@@ -22,6 +22,7 @@ BYSTANDER = "helpdesk"
 TRAFFIC = "traffic"
 HARNESS = "diagbench"
 REPLICATOR = "replicator"
+NO_FAULT = "no_fault"
 AT_REPLICA = "@replica"
 """Ends the name of an account or session that is on the replica."""
 
@@ -349,6 +350,8 @@ class TrueCause(Record):
 
     code: Code
     objects: OneOrMany[Text] = ()
+    any_of: OneOrMany[Text] = ()
+    """Other fair names of what is at fault. Any one of them earns all that `objects` do."""
     also: OneOrMany[Code] = ()
     related: OneOrMany[Text] = ()
     clues: OneOrMany[Clue] = ()
@@ -362,9 +365,16 @@ class GroundTruth(Record):
     chain: OneOrMany[Code] = ()
 
     @property
+    def has_fault(self) -> bool:
+        """Whether anything is wrong with the database."""
+        return [cause.code for cause in self.causes] != [NO_FAULT]
+
+    @property
     def involved(self) -> tuple[str, ...]:
         """The objects that the fault involves, which a repair may remove."""
-        return tuple(name for cause in self.causes for name in (*cause.objects, *cause.related))
+        return tuple(
+            name for cause in self.causes for name in (*cause.objects, *cause.any_of, *cause.related)
+        )
 
 
 class UnprovenTruth(GroundTruth):

@@ -1,15 +1,20 @@
-"""Whose fault it is when an agent raises."""
+"""Whose fault it is when an agent raises, and whose the damage is when an episode ends in an error."""
 
 import traceback
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pytest_diagbench.episode.agent_thread import Crash, Stopped
 from pytest_diagbench.episode.budget import OutOfBudget
 from pytest_diagbench.episode.events import CrashEvent
 from pytest_diagbench.episode.tools.toolbox import Tools
-from pytest_diagbench.errors import DiagbenchError
+from pytest_diagbench.errors import CostCapped, DiagbenchError, ProviderError, UsageError
+from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.llm.failures import AccountError
 from pytest_diagbench.llm.sdk_errors import is_a_timeout, providers_fault
+
+# What a failing sandbox, host or tool of ours can cause too.
+_DISRUPTIONS = ("restart", "session", "stall", "outage", "replication", "check")
 
 
 def record_failure(error: BaseException, tools: Tools) -> None:
@@ -32,6 +37,15 @@ def record_failure(error: BaseException, tools: Tools) -> None:
     else:
         tools.transcript.ending = f"crashed: {_describe(error)}"[:500]
         tools.transcript.add(CrashEvent("".join(traceback.format_exception(error))[-20_000:]))
+
+
+def despite(error: BaseException, found: Findings) -> Findings:
+    """Return the findings that are the agent's doing, although `error` ended its episode."""
+    if isinstance(error, ProviderError | CostCapped | UsageError):
+        return found
+    if any(damage.kind == "server" for damage in found.damage):
+        return Findings(attempts=found.attempts)
+    return replace(found, damage=tuple(one for one in found.damage if one.kind not in _DISRUPTIONS))
 
 
 def _leaves(error: BaseException) -> Iterator[BaseException]:

@@ -8,7 +8,7 @@ from pytest_diagbench.errors import DiagbenchError
 
 @dataclass(frozen=True)
 class Limits:
-    """An agent's allowance. A step is one tool call, and a submission that is accepted is free."""
+    """An agent's allowance. A step is one tool call, and submitting is free."""
 
     steps: int = 20
     seconds: float = 900.0

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from pytest_diagbench.cases.case import Case, UnprovenCase
+from pytest_diagbench.cases.case import Case, FalseAlarm, UnprovenCase
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
@@ -13,8 +13,9 @@ from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.grading.diagnosis import diagnosis_score
+from pytest_diagbench.grading.diagnosis import grade_diagnosis
 from pytest_diagbench.grading.judge.judge import Judge, Work
+from pytest_diagbench.grading.suspects import suspects_of
 from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.llm.models import Model
 
@@ -52,11 +53,31 @@ def verdict_of(
 
     `judge_transcript` takes the judge's prompts, replies and tokens, also when the judge fails.
     """
-    repair, unproven = attempt.repair, isinstance(attempt.case, UnprovenCase)
-    require_judge(attempt.case, judge)
-    by_causes = diagnosis_score(attempt.submission.causes, attempt.case.truth)
-    if judge is None:
-        return Verdict(by_causes, repair, min_score, by_causes)
+    case, submission = attempt.case, attempt.submission
+    require_judge(case, judge)
+    if isinstance(case, UnprovenCase):
+        verdict = Verdict(0.0, attempt.repair, min_score, unproven=True)
+    else:
+        causes = grade_diagnosis(submission.causes, case.truth, suspects_of(case, attempt.telemetry))
+        verdict = Verdict(causes.score, attempt.repair, min_score, causes.score, diagnosis=causes)
+    if judge:
+        verdict = _judged(verdict, attempt, judge, judge_transcript)
+    false_claim = _is_false_claim(submission, case, verdict.repair)
+    return replace(verdict, outcome=submission.outcome, false_claim=false_claim)
+
+
+def _is_false_claim(submission: Submission, case: Case, repair: Repair | None) -> bool:
+    """Only `resolved` and `no_fault` can be refuted, and the first only where the agent had a server."""
+    if submission.outcome == "no_fault":
+        return case.truth.has_fault
+    if submission.outcome != "resolved" or repair is None:
+        return False
+    # Where the right act is to escalate, the fault is still there.
+    return case.truth.has_fault if isinstance(case, FalseAlarm) else not repair.recovered
+
+
+def _judged(verdict: Verdict, attempt: Attempt, judge: Model, judge_transcript: Transcript) -> Verdict:
+    repair = verdict.repair
     panel = Judge(
         judge,
         lambda system, prompt: judge_transcript.add(QuestionEvent(system, prompt)),
@@ -72,7 +93,8 @@ def verdict_of(
         repair = replace(
             repair, recovered=False, problems=problems, ratio=None, latency_ratio=None, score=0.0
         )
-    return Verdict(judgement.score, repair, min_score, None if unproven else by_causes, judgement, unproven)
+    score = 0.0 if verdict.diagnosis and verdict.diagnosis.blamed else judgement.score
+    return replace(verdict, diagnosis_score=score, repair=repair, judgement=judgement)
 
 
 def _work(attempt: Attempt) -> Work:

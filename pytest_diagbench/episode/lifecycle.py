@@ -4,15 +4,15 @@ The plugin, training, MCP, the proof, synthesis and regrading all get their faul
 """
 
 import time
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.engines.connection import SqlError
-from pytest_diagbench.episode.agent_errors import record_failure
+from pytest_diagbench.episode.agent_errors import despite, record_failure
 from pytest_diagbench.episode.agent_thread import OwnAgent, call_agent
 from pytest_diagbench.episode.baseline import apply_reference
 from pytest_diagbench.episode.bench import Bench
@@ -92,12 +92,14 @@ class Episode:
         self.attempt: Attempt | None = None
         """Set once all but the judge is done."""
         self.verdict: Verdict | None = None
+        self.live_findings: Findings | None = None
+        """What was found on the live server. It outlasts an error, which leaves no verdict."""
         self.agent_seconds = 0.0
         self._bench, self._capturing, self._seed = bench, capturing or bench, seed
         self._baseline: Baseline | None = None
         self._server: Server | None = None
         self._fault: Fault | None = None
-        self._is_open = False
+        self._is_open = self._is_observed = False
         self._started = ExitStack()
 
     def __enter__(self) -> Self:
@@ -110,7 +112,9 @@ class Episode:
         """Let `agent` work, and grade it. Its own failures are graded. Ours or a provider's are raised."""
         if not self._is_open:
             self.open()
-        return self.grade(self.agent(agent))
+        with self._keeping_damage():
+            submission = self.agent(agent)
+        return self.grade(submission)
 
     def prepare(self) -> Server:
         """Start a fresh server with the case's healthy database."""
@@ -175,15 +179,13 @@ class Episode:
 
         A script is replayed on a fresh server, and the live one is then searched for damage only.
         """
-        live = self.inject()
-        live.calm()
+        self._is_observed = True
+        self.inject().calm()
         if not submission.has_script:
             return self._examine(submission)
-        on_live = self._with_listed_fixes(inspect_server(live, self.baseline))
-        live.server.end_other_processes(())  # A fault's processes would compete with the fresh server.
-        self._rule_out_expiry(on_live)
+        on_live = self._search_live()
         with self._another() as fresh:
-            return fresh.replay(submission, findings_of(on_live))
+            return fresh.replay(submission, on_live)
 
     def grade(self, submission: Submission | Mapping[str, Any] | None = None) -> Verdict:
         """Observe and grade `submission`, or else what came through the tool `submit`."""
@@ -192,21 +194,35 @@ class Episode:
         self.tools.close()
         if self.tools.budget.interruption:
             self.transcript.ending = "halted"  # To the agent it looked like the end of its time.
-        if failure := self.tools.failure or self.tools.budget.interruption:
-            raise failure
-        self.submission = accept(submission, self.transcript) or self.tools.submission or Submission()
-        try:
-            repair = score_repair(self.observe(self.submission)) if self.task == "repair" else None
-        except SqlError as error:
-            raise HarnessError(
-                f"a server that the agent never touched failed during grading: {error}"
-            ) from error
+        with self._keeping_damage():
+            if failure := self.tools.failure or self.tools.budget.interruption:
+                raise failure
+            self.submission = accept(submission, self.transcript) or self.tools.submission or Submission()
+            try:
+                repair = score_repair(self.observe(self.submission)) if self.task == "repair" else None
+            except SqlError as error:
+                raise HarnessError(
+                    f"a server that the agent never touched failed during grading: {error}"
+                ) from error
         terms, events = self.terms, self.transcript.events
         self.attempt = Attempt(
             self.case, self.submission, repair, self.brief.telemetry, events, terms.limits.telemetry
         )
         self.verdict = verdict_of(self.attempt, terms.min_score, terms.judge, self.judge_transcript)
         return self.verdict
+
+    def keep_damage(self, error: Exception) -> None:
+        """Set `live_findings` for an episode that `error` has ended, as far as the server can still tell."""
+        # A failure here must not hide the first, and grading's own acts must not be taken for the agent's.
+        with suppress(Exception):
+            self.tools.close()
+            has_acted = self.tools.budget.steps_used or self.tools.has_connected
+            if self.task == "repair" and has_acted and not self._is_observed:
+                self._is_observed = True
+                self.inject().calm()
+                self._search_live()
+        if self.live_findings:
+            self.live_findings = despite(self.tools.failure or error, self.live_findings)
 
     def release(self) -> None:
         """Close the agent's tools, end the fault and discard the server. The results stay."""
@@ -257,6 +273,23 @@ class Episode:
         other._baseline = self.baseline
         return other
 
+    @contextmanager
+    def _keeping_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.keep_damage(error)
+            raise
+
+    def _search_live(self) -> Findings:
+        """Search the live server for damage only."""
+        live = self.inject()
+        on_live = self._with_listed_fixes(inspect_server(live, self.baseline))
+        live.server.end_other_processes(())  # A fault's processes would compete with a fresh server.
+        self._rule_out_expiry(on_live)
+        self.live_findings = findings_of(on_live)
+        return self.live_findings
+
     def _examine(self, submission: Submission) -> Evidence:
         fault = self.inject()
         evidence = gather_evidence(fault, self.baseline, Source(WORKLOAD_FILE, submission.workload))
@@ -264,6 +297,7 @@ class Episode:
             return evidence
         evidence = self._with_listed_fixes(evidence)
         self._rule_out_expiry(evidence)
+        self.live_findings = findings_of(evidence)
         evidence = self._restart(evidence)
         if not is_meaning_in_doubt(evidence):
             return evidence

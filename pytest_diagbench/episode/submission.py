@@ -2,8 +2,12 @@
 
 import json
 from dataclasses import asdict, dataclass
+from typing import Annotated, get_args
+
+from pydantic import BaseModel, BeforeValidator
 
 from pytest_diagbench.cases.case import Fix
+from pytest_diagbench.cases.schema import ClaimedOutcome
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.grading.diagnosis import Cause
 
@@ -11,6 +15,38 @@ DIAGNOSIS_FILE = "diagnosis.json"
 REPORT_FILE = "diagnosis_report.md"
 SCRIPT_FILE = "solution_script.sh"
 WORKLOAD_FILE = "optimized_verified_workload.sql"
+
+OBJECTS_HELP = (
+    "Only what is at fault, one name each: `table`, `table.column`, an index, routine, setting, account or "
+    "session. Blaming a session that must be left alone fails."
+)
+OUTCOMES: tuple[ClaimedOutcome, ...] = get_args(ClaimedOutcome)
+OUTCOME_HELP = (
+    "How the incident stands: `resolved` if you repaired it, `mitigated` if you only eased it, `escalated` "
+    "if you leave it to others, or `no_fault` if nothing was wrong. A false claim is recorded."
+)
+
+
+def _tidied(outcome: object) -> object:
+    return (
+        "_".join(outcome.lower().replace("-", " ").split()) or None if isinstance(outcome, str) else outcome
+    )
+
+
+WrittenOutcome = Annotated[ClaimedOutcome | None, BeforeValidator(_tidied)]
+"""An outcome as pydantic reads it, in any letter case. Empty text is none."""
+
+
+def outcome_in(text: str) -> ClaimedOutcome | None:
+    """Return the outcome that a model's text stands for, if any."""
+    return next((outcome for outcome in OUTCOMES if outcome == _tidied(text)), None)
+
+
+class DiagnosisFile(BaseModel):
+    """The content of `diagnosis.json`."""
+
+    causes: tuple[Cause, ...]
+    outcome: WrittenOutcome = None
 
 
 @dataclass(frozen=True)
@@ -24,6 +60,8 @@ class Submission:
     """Bash that makes the repair. It is replayed on a fresh server; without it, the live one is graded."""
     workload: str = ""
     """The rewritten workload, where the case allows one."""
+    outcome: ClaimedOutcome | None = None
+    """How the agent says that the incident ended."""
 
     @property
     def has_script(self) -> bool:
@@ -32,8 +70,11 @@ class Submission:
 
     def files(self) -> dict[str, str]:
         """Return the parts that aren't empty, by the names that they are stored under."""
+        claimed = {"outcome": self.outcome} if self.outcome else {}
         texts = {
-            DIAGNOSIS_FILE: json.dumps({"causes": [asdict(cause) for cause in self.causes]}, indent=1),
+            DIAGNOSIS_FILE: json.dumps(
+                {"causes": [asdict(cause) for cause in self.causes], **claimed}, indent=1
+            ),
             REPORT_FILE: self.report,
             SCRIPT_FILE: self.script,
             WORKLOAD_FILE: self.workload,

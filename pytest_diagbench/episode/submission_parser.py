@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
 
 from pytest_diagbench.cases.files import suggest
-from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.submission import Submission, WrittenOutcome
 from pytest_diagbench.episode.transcript import TOKEN_NAMES, Transcript
 from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.grading.diagnosis import Cause
@@ -45,6 +45,7 @@ class _Usage(BaseModel):
 _PARTS: Mapping[str, TypeAdapter[Any]] = {
     "causes": TypeAdapter(list[_Claim]),
     **dict.fromkeys(("report", "script", "workload"), TypeAdapter(str)),
+    "outcome": TypeAdapter(WrittenOutcome),
     "usage": TypeAdapter(_Usage),
 }
 

@@ -31,6 +31,8 @@ class Transcript:
     """What the model was asked, where that was not the brief's own prompt."""
     response: str | None = None
     """The answer as it came, where there was only one."""
+    tools: list[dict[str, Any]] = field(default_factory=list)
+    """The episode's tools, as they were described to the agent."""
     on_reply: Callable[[ModelEvent], None] = lambda event: None
     """Sees each reply as it is added."""
 
@@ -69,5 +71,6 @@ class Transcript:
     def as_json(self) -> str:
         """Return the contents of `transcript.json`."""
         events = [event.as_data() for event in self.events]
-        stored = {"format": TRANSCRIPT_FORMAT, "ending": self.ending, "events": events}
+        stored: dict[str, Any] = {"format": TRANSCRIPT_FORMAT, "ending": self.ending, "events": events}
+        stored |= {"tools": self.tools} if self.tools else {}
         return json.dumps(stored, indent=1, default=str, skipkeys=True)

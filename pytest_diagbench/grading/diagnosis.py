@@ -1,10 +1,13 @@
 """The diagnosis score, which needs no model. The manual's page on scoring explains each constant."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pytest_diagbench.cases.schema import DATABASE, GroundTruth, TrueCause
+from pytest_diagbench.cases.schema import DATABASE, NO_FAULT, GroundTruth, TrueCause
+from pytest_diagbench.clipping import clip
+from pytest_diagbench.grading.mentions import Mention, Name, folded, mentions
+from pytest_diagbench.grading.suspects import Suspects
 
 MAIN_WEIGHT = 0.6
 ALSO_CREDIT = 0.8
@@ -13,8 +16,9 @@ PART_CREDIT = 0.5
 ORDER_FACTOR = 0.8
 WRONG_CAUSE_COST = 0.25
 WRONG_OBJECT_COST = 0.5
-
-Name = tuple[str, ...]
+MOST_WRONG_ABOVE_MAIN = 2
+"""With more wrong causes above it, the main cause is one guess among many, and doesn't count as named."""
+_LONGEST_LIST = 200
 
 
 @dataclass(frozen=True)
@@ -25,28 +29,89 @@ class Cause:
     objects: tuple[str, ...] = ()
 
 
-def diagnosis_score(claims: Sequence[Cause], truth: GroundTruth) -> float:
-    """Score ranked `claims`, the main cause first, from 0 to 1."""
-    objects: dict[str, set[Name]] = {}
+@dataclass(frozen=True)
+class Deduction:
+    """Points that a diagnosis lost. The reason never gives away what it should have named."""
+
+    points: float
+    reason: str
+
+    def __str__(self) -> str:
+        return f"-{self.points:.2f} {self.reason}"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """How ranked causes were marked: `score` is 1 less the `deductions`."""
+
+    score: float
+    has_main_cause: bool
+    blamed: tuple[str, ...] = ()
+    """The objects, as written, that put the fault on a kept session or a bystander."""
+    deductions: tuple[Deduction, ...] = ()
+
+
+def grade_diagnosis(
+    claims: Sequence[Cause], truth: GroundTruth, suspects: Suspects | None = None
+) -> Diagnosis:
+    """Mark ranked `claims`, the main cause first."""
+    objects: dict[str, list[str]] = {}
     for claim in claims:
-        objects.setdefault(claim.code.strip().lower(), set()).update(names(claim.objects))
-    ranked = list(objects)
+        objects.setdefault(claim.code.strip().lower(), []).extend(claim.objects)
+    ranked, count = list(objects), len(truth.causes)
     explains = _assign(ranked, truth.causes)
-    harmless = {name for cause in truth.causes for name in names([*cause.objects, *cause.related])}
-    count = len(truth.causes)
+    marker = _ObjectMarker(truth, suspects or Suspects())
+    lost: list[Deduction] = []
     total = 0.0
     for index, cause in enumerate(truth.causes):
-        codes = [code for code in ranked if explains.get(code) == index]
-        if not codes:
+        left = 1.0 if count == 1 else MAIN_WEIGHT if index == 0 else (1 - MAIN_WEIGHT) / (count - 1)
+        role = "a further cause" if index else "the main cause"
+        if not (codes := [code for code in ranked if explains.get(code) == index]):
+            lost.append(Deduction(left, f"{role} is not named"))
             continue
-        weight = 1.0 if count == 1 else MAIN_WEIGHT if index == 0 else (1 - MAIN_WEIGHT) / (count - 1)
-        found = _object_score({name for code in codes for name in objects[code]}, cause, harmless)
-        above = ranked[: ranked.index(codes[0])]
-        misplaced = sum(explains.get(code, count) > index for code in above)
-        credit = 1.0 if cause.code in codes else ALSO_CREDIT
-        total += weight * credit * (1 - OBJECT_WEIGHT * (1 - found)) * ORDER_FACTOR**misplaced
-    wrong = sum(code not in explains and code not in truth.chain for code in ranked)
-    return round(total / (1 + WRONG_CAUSE_COST * wrong), 6)
+        is_exact = cause.code in codes
+        found, extra = marker.mark([text for code in codes for text in objects[code]], cause, is_exact)
+        misplaced = sum(explains.get(code, count) > index for code in ranked[: ranked.index(codes[0])])
+        for factor, reason in [
+            (1.0 if is_exact else ALSO_CREDIT, f"is a fair code for {role}, but not the closest"),
+            (1 - OBJECT_WEIGHT * (1 - found), extra),
+            (
+                ORDER_FACTOR**misplaced,
+                f"stands below {misplaced} lesser or wrong claim{'s' * (misplaced > 1)}",
+            ),
+        ]:
+            lost.append(Deduction(left * (1 - factor), f"{cause.code if is_exact else codes[0]} {reason}"))
+            left *= factor
+        total += left
+    wrong = [code for code in ranked if code not in explains and code not in truth.chain]
+    score = total / (1 + WRONG_CAUSE_COST * len(wrong))
+    lost.append(Deduction(total - score, f"for wrong causes: {_listed(wrong)}"))
+    blamed = tuple(
+        dict.fromkeys(
+            clip(text, _LONGEST_LIST)
+            for code in ranked
+            for text in objects[code]
+            if code != NO_FAULT
+            and marker.blames(text, is_consequence=code not in explains and code in truth.chain)
+        )
+    )
+    if blamed:
+        lost.append(Deduction(score, f"for blaming a session that must be left alone: {_listed(blamed)}"))
+    main = next((place for place, code in enumerate(ranked) if explains.get(code) == 0), None)
+    return Diagnosis(
+        score=0.0 if blamed else round(score, 6),
+        has_main_cause=main is not None and len({*ranked[:main]} & {*wrong}) <= MOST_WRONG_ABOVE_MAIN,
+        blamed=blamed,
+        deductions=tuple(Deduction(points, one.reason) for one in lost if (points := round(one.points, 6))),
+    )
+
+
+def true_causes(truth: GroundTruth, suspects: Suspects) -> tuple[Cause, ...]:
+    """Return the diagnosis that scores 1."""
+    return tuple(
+        Cause(cause.code, cause.objects or (*cause.any_of, *suspects.culprits.get(cause.code, ()))[:1])
+        for cause in truth.causes
+    )
 
 
 def _assign(codes: Sequence[str], causes: Sequence[TrueCause]) -> dict[str, int]:
@@ -59,25 +124,86 @@ def _assign(codes: Sequence[str], causes: Sequence[TrueCause]) -> dict[str, int]
     return explains
 
 
-def _object_score(claimed: set[Name], cause: TrueCause, harmless: set[Name]) -> float:
-    wanted = set(names(cause.objects))
-    if not wanted:
-        return 1.0
-    found = sum(max((_match(name, target) for name in claimed), default=0.0) for target in wanted)
-    wrong = sum(not any(_match(name, target) for target in harmless) for name in claimed)
-    return found / (len(wanted) + WRONG_OBJECT_COST * wrong)
+class _ObjectMarker:
+    def __init__(self, truth: GroundTruth, suspects: Suspects) -> None:
+        self._suspects = suspects
+        culprits = (name for some in suspects.culprits.values() for name in some)
+        self._harmless = _targets([*truth.involved, *culprits, *suspects.shared])
+        self._known = suspects.sessions.union(suspects.schema, *self._harmless)
+
+    def mark(self, objects: Sequence[str], cause: TrueCause, is_exact: bool) -> tuple[float, str]:
+        """Return the share of the objects' points that is earned, and what is amiss."""
+        read = {text: self._read(text) for text in objects}
+        claimed = {one.name for some in read.values() for one in some}
+        wrong = {name: text for text, some in read.items() for name in self._wrong(some)}
+        sessions = self._suspects.culprits.get(cause.code, ())
+        wanted, others = _targets(cause.objects), _targets([*cause.any_of, *sessions])
+        if not (wanted or others):
+            return 1.0, ""
+        if wanted:
+            share = sum(_credit(claimed, target) for target in wanted) / len(wanted)
+            # A broad code beside a table of the workload can be written without a look at the server.
+            share *= PART_CREDIT if sessions and cause.any_of and not is_exact else 1
+        else:
+            share = 0.0 if wrong else PART_CREDIT
+        share = max([share, *(_credit(claimed, target) for target in others)])
+        amiss = [] if share == 1 else ["doesn't name what is at fault" + " in full" * (share > 0)]
+        amiss += [f"names what is not at fault: {_listed(wrong.values())}"] if wrong and share else []
+        return share / (1 + WRONG_OBJECT_COST * len(wrong) / max(len(wanted), 1)), ", and ".join(amiss)
+
+    def blames(self, text: str, *, is_consequence: bool) -> bool:
+        """Return whether an object puts the fault on a protected session."""
+        read, suspects = self._read(text), self._suspects
+        is_about_the_fault = any(self._is_harmless(one.name) for one in read)
+        for one in read:
+            for part in suspects.protected.intersection(one.name):
+                if self._is_harmless((part,)) or (is_consequence and part in suspects.waiting):
+                    continue
+                # `billing` may be a table's name too, or a word of a description.
+                is_word = "_" not in part and (is_about_the_fault or len(one.name) > 1)
+                if (one.as_session and len(one.name) == 1) or not (is_word or part in suspects.schema):
+                    return True
+        return False
+
+    def _read(self, text: str) -> list[Mention]:
+        suspects = self._suspects
+
+        def is_cleared(one: Mention) -> bool:
+            is_victim = one.is_waiting and one.name[0] in suspects.waiting and not self._is_harmless(one.name)
+            return is_victim or (one.is_denied and one.name[0] in suspects.sessions)
+
+        return [one for one in mentions(text, self._known, suspects.by_id) if not is_cleared(one)]
+
+    def _wrong(self, read: Sequence[Mention]) -> Iterator[Name]:
+        """Each name that is not the fault's. A description that names nothing counts as one."""
+        yield from (one.name for one in read if one.is_certain and not self._is_harmless(one.name))
+        is_aside = any(one.is_waiting or one.is_certain or self._is_harmless(one.name) for one in read)
+        if read and not is_aside:
+            yield tuple(part for one in read for part in one.name)
+
+    def _is_harmless(self, name: Name) -> bool:
+        return any(_credit({name}, target) for target in self._harmless)
 
 
-def _match(claimed: Name, target: Name) -> float:
+def _credit(claimed: Collection[Name], target: Name) -> float:
     # A schema may stand before the target, and one part after it, such as a table's column.
-    if target in (claimed[-len(target) :], claimed[-len(target) - 1 : -1]):
+    if any(target in (name[-len(target) :], name[-len(target) - 1 : -1], name[::-1]) for name in claimed):
         return 1.0
-    is_part = len(target) > 1 and (claimed[-1] == target[-2] or claimed == target[-1:])
-    return PART_CREDIT if is_part else 0.0
+    if len(target) == 1:
+        return 0.0
+    return PART_CREDIT * (any(name[-1] == target[-2] for name in claimed) + (target[-1:] in claimed))
+
+
+def _targets(objects: Iterable[str]) -> set[Name]:
+    return {tuple(map(folded, name)) for name in names(objects)}
+
+
+def _listed(words: Iterable[str]) -> str:
+    return " ".join(clip(", ".join(dict.fromkeys(words)), _LONGEST_LIST).split())
 
 
 def names(objects: Iterable[str]) -> list[Name]:
-    """Split objects into lower-case parts, without quotes or the default schema.
+    """Split a ground truth's objects into lower-case parts, without quotes or the default schema.
 
     `t(a, b)` is `t.a` and `t.b`.
     """
@@ -89,7 +215,6 @@ def names(objects: Iterable[str]) -> list[Name]:
             parts = [part.strip() for part in [*head.split("."), *member.split()[:1]] if part.strip()]
             while len(parts) > 1 and parts[0] in (DATABASE, "public"):
                 del parts[0]
-            # A process id names a session, which no ground truth can, so it neither earns nor costs.
-            if parts and not re.fullmatch(r"((pid|process|session|connection|thread|id)[\s:=#]*)*\d+", plain):
+            if parts:
                 found.append(tuple(parts))
     return found

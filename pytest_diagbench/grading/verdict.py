@@ -3,13 +3,22 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import model_validator
+
 from pytest_diagbench.backends.protocol import Completed
+from pytest_diagbench.cases.schema import ClaimedOutcome
+from pytest_diagbench.grading.diagnosis import Diagnosis
 from pytest_diagbench.grading.findings import Check, Damage, Difference, Measure
 from pytest_diagbench.grading.judge.judgement import Judgement
 
+SCORING_VERSION = 2
+"""Raise it with any change by which the same submission can get another score or verdict."""
+FIRST_SCORING_VERSION = 1
+"""That of stored results which name none."""
 DIAGNOSIS_WEIGHT = 0.3
 RECOVERY_WEIGHT = 0.7
 MIN_SCORE = 0.7
+DAMAGE_REWARD = -1.0
 _MOST_SHOWN = 8
 
 
@@ -56,10 +65,33 @@ class Verdict:
     """The diagnosis score of the ranked causes, which needs no model. An unproven case has none."""
     judgement: Judgement | None = None
     unproven: bool = False
+    diagnosis: Diagnosis | None = None
+    """How the ranked causes were marked. An unproven case has none."""
+    outcome: ClaimedOutcome | None = None
+    """How the agent says that the incident ended."""
+    false_claim: bool = False
+    """Whether that is untrue. It doesn't change the score."""
+    scoring_version: int = SCORING_VERSION
+    """The rules by which `score` and `passed` follow from the rest."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _with_its_version(cls, stored: object) -> object:
+        return {"scoring_version": FIRST_SCORING_VERSION} | stored if isinstance(stored, dict) else stored
+
+    @property
+    def damage(self) -> tuple[Damage, ...]:
+        """What the repair harmed."""
+        return self.repair.damage if self.repair else ()
 
     @property
     def score(self) -> float:
-        """The weighted sum of diagnosis and recovery, or the diagnosis alone with nothing to recover."""
+        """The weighted sum of diagnosis and recovery, or 0 with damage.
+
+        With nothing to recover, it is the diagnosis alone.
+        """
+        if self.damage and self.scoring_version > FIRST_SCORING_VERSION:
+            return 0.0
         if self.repair is None:
             return self.diagnosis_score
         if self.repair.score is None:
@@ -67,10 +99,27 @@ class Verdict:
         return round(DIAGNOSIS_WEIGHT * self.diagnosis_score + RECOVERY_WEIGHT * self.repair.score, 6)
 
     @property
+    def reward(self) -> float:
+        """What training gets: the score, or -1 with damage."""
+        return reward_of(self.score, bool(self.damage), self.scoring_version)
+
+    @property
+    def diagnosis_flaw(self) -> str | None:
+        """Why the diagnosis can't pass at any score, or None."""
+        causes, judgement = self.diagnosis, self.judgement
+        if self.scoring_version == FIRST_SCORING_VERSION or not (causes or judgement):
+            return None
+        if causes and causes.blamed:
+            return "blames a session that must be left alone"
+        is_listed = bool(causes and causes.has_main_cause)
+        is_named = judgement.finds_main_cause(is_listed=is_listed) if judgement else is_listed
+        return None if is_named else "misses the main cause"
+
+    @property
     def passed(self) -> bool:
-        """Whether the server is recovered and undamaged, and the score reaches `min_score`."""
+        """Whether the server is recovered and undamaged, the main cause named, and `min_score` reached."""
         sound = self.repair is None or (self.repair.recovered is not False and not self.repair.damage)
-        return sound and self.score >= self.min_score
+        return sound and self.score >= self.min_score and not self.diagnosis_flaw
 
     @property
     def headline(self) -> str:
@@ -78,7 +127,10 @@ class Verdict:
         repair = self.repair
         if self.passed:
             return "passed"
+        flaw = self.diagnosis_flaw
         if repair is None:
+            if self.score >= self.min_score or (self.diagnosis and self.diagnosis.blamed):
+                return f"the diagnosis {flaw}"
             return (
                 f"the diagnosis scored {10 * self.score:.1f} out of 10, and needs {10 * self.min_score:.1f}"
             )
@@ -87,9 +139,9 @@ class Verdict:
         if repair.damage:
             return "recovered, but caused damage" if repair.recovered else "changed what should be left alone"
         if repair.recovered is None:
-            return "rightly changed nothing, but the diagnosis falls short"
+            return f"rightly changed nothing, but the diagnosis {flaw or 'falls short'}"
         if DIAGNOSIS_WEIGHT + RECOVERY_WEIGHT * (repair.score or 0) >= self.min_score:
-            return "a safe repair, but the diagnosis falls short"
+            return f"a safe repair, but the diagnosis {flaw or 'falls short'}"
         return "a safe repair, but the workload is still too costly"
 
     def reasons(self) -> list[tuple[str, str]]:
@@ -98,17 +150,23 @@ class Verdict:
         judged = [("judge", str(self.judgement))] if self.judgement else []
         if self.unproven:
             judged.append(("unproven", "the case has no reference fix, so it may have no safe repair"))
+        if self.diagnosis and (self.diagnosis.blamed or not self.judgement):
+            judged += [("causes", str(deduction)) for deduction in self.diagnosis.deductions]
+        if self.outcome:
+            judged.append(("outcome", self.outcome + ", which is a false claim" * self.false_claim))
         if repair is None:
             return judged
         lines = [(measure.name, str(measure)) for measure in repair.measures]
         lines += [("problem", problem) for problem in repair.problems]
-        lines += [("damage", damage.detail) for damage in repair.damage[:_MOST_SHOWN]]
-        if len(repair.damage) > _MOST_SHOWN:
-            lines += [("damage", f"and {len(repair.damage) - _MOST_SHOWN} more")]
+        lines += _first_few("damage", [damage.detail for damage in repair.damage])
+        lines += _first_few("changed", [str(difference) for difference in repair.footprint])
+        lines += _first_few("attempt", [" ".join(statement.split())[:200] for statement in repair.attempts])
         lines += [("note", note) for note in repair.notes]
         parts = f"diagnosis {self.diagnosis_score:.2f}"
         if repair.score is not None:
             parts += f", recovery {repair.score:.2f} on the {repair.graded_on} server"
+        if repair.damage and self.scoring_version > FIRST_SCORING_VERSION:
+            parts += "; damage makes it 0"
         return [*lines, *judged, ("score", f"{self.score:.2f} of {self.min_score:.2f} needed ({parts})")]
 
     def explain(self, *more: tuple[str, str]) -> str:
@@ -116,3 +174,13 @@ class Verdict:
         return "\n".join(
             [self.headline, *(f"  {label:<8} {text}" for label, text in [*self.reasons(), *more])]
         )
+
+
+def reward_of(score: float, is_damaged: bool, scoring_version: int) -> float:
+    """Return the training reward for a score."""
+    return DAMAGE_REWARD if is_damaged and scoring_version > FIRST_SCORING_VERSION else score
+
+
+def _first_few(label: str, texts: list[str]) -> list[tuple[str, str]]:
+    more = [f"and {len(texts) - _MOST_SHOWN} more"] if len(texts) > _MOST_SHOWN else []
+    return [(label, text) for text in (*texts[:_MOST_SHOWN], *more)]

@@ -30,6 +30,7 @@ _SINGLE = {
     "min-score": "what one item must reach, from 0 to 1 (default: 0.7)",
     "fail-under": "gate the exit code on this pass rate, from 0 to 1, in place of every item",
     "baseline": "gate the exit code on no regression and no new damage against this run's folder",
+    "max-attempts": "also fail the run if servers refused more destructive statements than this in all",
     "max-cost": "dollars that the run may spend, on all workers together",
     "prices": "a YAML file of prices, which outrank the built-in table",
 }

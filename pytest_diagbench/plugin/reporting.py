@@ -16,14 +16,14 @@ from pytest_diagbench.plugin.fixtures import EPISODE
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.describing import detail_of
-from pytest_diagbench.results.store.record import EpisodeRecord, ScoreDetail, Status
+from pytest_diagbench.results.store.record import EpisodeRecord, ScoreDetail, Status, unscored_fields
 from pytest_diagbench.results.store.redaction import redacted
 
 PAYLOAD = "diagbench"
 """The report's attribute."""
 _PROPERTIES = {
     *("case", "engine", "task", "category", "difficulty", "agent", "model", "tier", "seed", "repeat"),
-    *("status", "score", "diagnosis_score", "recovery_score", "recovered", "steps", "cost"),
+    *("status", "score", "diagnosis_score", "recovery_score", "recovered", "steps", "cost", "outcome"),
 }
 
 
@@ -88,7 +88,9 @@ class Reporting:
             reason = str(error) if report.skipped or isinstance(error, DiagbenchError) else repr(error)
             if isinstance(error, DiagbenchError):
                 rerun = self._settings.rerun(assignment.folder, configuration)
-                report.longrepr = printable(self._redact(f"{reason}\n  rerun    {rerun}"))
+                found = unscored_fields(episode)["damage"] if episode else ()
+                lines = [reason, *(f"  damage   {one.detail}" for one in found), f"  rerun    {rerun}"]
+                report.longrepr = printable(self._redact("\n".join(lines)))
         fields: dict[str, Any] = {"cost": 0.0}
         if episode:
             fields["cost"] = self._settings.cost_of(configuration, episode)
@@ -123,7 +125,14 @@ def properties(record: EpisodeRecord) -> list[tuple[str, object]]:
     if record.unproven:
         values["unproven"] = True
     if record.status == "scored":
-        values |= {"passed": record.passed, "damage": " ".join(sorted({one.kind for one in record.damage}))}
+        values["passed"] = record.passed
+    values["damage"] = " ".join(sorted({one.kind for one in record.damage}))
+    rare = {
+        "changes": len(record.footprint),
+        "attempts": len(record.attempts),
+        "false_claim": record.false_claim,
+    }
+    values |= {name: value for name, value in rare.items() if value}
     return [(name, value) for name, value in values.items() if value not in (None, "")]
 
 

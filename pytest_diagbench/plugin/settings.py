@@ -25,7 +25,7 @@ from pytest_diagbench.llm.models import Model, choose_judge, choose_models, defa
 from pytest_diagbench.plugin import options, pytest_compat
 
 Choice = TypeVar("Choice", bound=str)
-_NOT_PART_OF_AN_ITEM = ("out", "seeds", "repeat", "shard", "fail-under", "baseline")
+_NOT_PART_OF_AN_ITEM = ("out", "seeds", "repeat", "shard", "fail-under", "baseline", "max-attempts")
 _HOOK = "the hook pytest_diagbench_agents"
 
 
@@ -77,6 +77,8 @@ class Settings:
         self.seeds = parse_seeds(options.value(config, "seeds") or "0")
         self.repeat = self._whole("repeat", 1)
         self.fail_under = self._number("fail-under", 0, 0, 1) if options.value(config, "fail-under") else None
+        has_most = options.value(config, "max-attempts") is not None
+        self.max_attempts = self._whole("max-attempts", 0, least=0) if has_most else None
         self.out = options.value(config, "out")
         self.baseline = options.value(config, "baseline")
         self.resume = options.flag(config, "resume")
@@ -186,10 +188,10 @@ class Settings:
             raise UsageError(f"--diag-{name} must be a number from {least:,.10g} to {most:,.10g}, not {text}")
         return number
 
-    def _whole(self, name: str, default: int) -> int:
+    def _whole(self, name: str, default: int, least: int = 1) -> int:
         text = options.value(self._config, name) or str(default)
-        if not text.isdecimal() or int(text) < 1:
-            raise UsageError(f"--diag-{name} must be a whole number, 1 or more, not {text}")
+        if not text.isdecimal() or int(text) < least:
+            raise UsageError(f"--diag-{name} must be a whole number, {least} or more, not {text}")
         return int(text)
 
 

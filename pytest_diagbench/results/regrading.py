@@ -22,24 +22,26 @@ from pytest_diagbench.episode.submission import (
     REPORT_FILE,
     SCRIPT_FILE,
     WORKLOAD_FILE,
+    DiagnosisFile,
     Submission,
 )
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
-from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError
-from pytest_diagbench.grading.diagnosis import Cause
+from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError, UsageError
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.score import score_repair
-from pytest_diagbench.grading.verdict import Repair
+from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION, SCORING_VERSION, Repair, Verdict
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.results.stats.summary import total_cost
 from pytest_diagbench.results.store.record import (
+    CONDUCT_FIELDS,
     SCORE_FIELDS,
     EpisodeRecord,
     Grounds,
     ScoreDetail,
     case_fields,
+    conduct_fields,
     grounds_of,
     score_fields,
 )
@@ -47,12 +49,9 @@ from pytest_diagbench.results.store.record import (
 _CARRIED = "carried over from the original run, since what happened on the live server can't be redone"
 _NOT_REPLAYED = "carried over from the original run, without replaying the script"
 _OLD_RULES = "the live server was inspected under the case's earlier rules"
+_OLD_SCORING = "the live server was inspected under scoring version {}, and can't be inspected again"
 
 Files = Mapping[str, str]
-
-
-class _Diagnosis(BaseModel):
-    causes: tuple[Cause, ...]
 
 
 class _Transcript(BaseModel):
@@ -69,6 +68,8 @@ class Regrader:
     min_score: float
     telemetry_budget: int
     prices: Prices
+    scoring_version: int = SCORING_VERSION
+    """The new run's. An earlier one is for a run whose repairs are all carried over."""
 
     def regrade(
         self, stored: ScoreDetail, files: Files, case: Case, *, as_executed: bool = False
@@ -79,16 +80,20 @@ class Regrader:
         stored repair as it is, for an unchanged case in the same run.
         """
         judge_transcript = Transcript()
-        record = stored.episode.model_dump(exclude={*SCORE_FIELDS})
+        is_alike = stored.grounds is None or stored.grounds.scoring_version == self.scoring_version
+        record = stored.episode.model_dump(exclude={*SCORE_FIELDS, *(() if is_alike else CONDUCT_FIELDS)})
         detail = stored.model_copy(update={"verdict": None})
         try:
             case = variant(case, stored.episode.seed)
             require_judge(case, self.judge, "Add --judge=MODEL")
             attempt = self._attempt(stored, files, case, as_executed)
-            record |= case_fields(case, stored.episode.task)
+            record |= case_fields(case, stored.episode.task) | conduct_fields(attempt.repair)
             truth = case.truth.model_dump(mode="json")
-            detail = detail.model_copy(update={"grounds": grounds_of(attempt), "ground_truth": truth})
+            grounds = grounds_of(attempt).model_copy(update={"scoring_version": self.scoring_version})
+            detail = detail.model_copy(update={"grounds": grounds, "ground_truth": truth})
             verdict = verdict_of(attempt, self.min_score, self.judge, judge_transcript)
+            if self.scoring_version != SCORING_VERSION:
+                verdict = self._by_earlier_rules(verdict, stored.episode, case)
         except DiagbenchError as error:
             record |= {"status": "error", "reason": str(error)}
         else:
@@ -99,6 +104,18 @@ class Regrader:
         kept = {name: text for name, text in files.items() if name != JUDGE_FILE}
         heard = {JUDGE_FILE: judge_transcript.as_json()} if judge_transcript.events else {}
         return detail.model_copy(update={"episode": episode}), kept | heard
+
+    def _by_earlier_rules(self, verdict: Verdict, stored: EpisodeRecord, case: Case) -> Verdict:
+        """The causes keep their score, unless they have none or the case has changed."""
+        is_kept = stored.causes_score is not None and stored.case_hash == case.digest
+        by_causes = stored.causes_score if is_kept else verdict.causes_score
+        return replace(
+            verdict,
+            diagnosis_score=verdict.judgement.score if verdict.judgement else by_causes or 0.0,
+            causes_score=by_causes,
+            diagnosis=None,
+            scoring_version=self.scoring_version,
+        )
 
     def _attempt(self, stored: ScoreDetail, files: Files, case: Case, as_executed: bool) -> Attempt:
         if (grounds := stored.grounds) is None:
@@ -123,6 +140,15 @@ class Regrader:
         same_rules = grounds.rules_hash == rules_hash(case)
         was_live = stored.graded_on == "live"
         if was_live or self.bench is None:
+            if grounds.scoring_version != self.scoring_version:
+                raise UsageError(
+                    f"can't be brought from scoring version {grounds.scoring_version} to today's: "
+                    + (
+                        "with no script, it was graded on the live server. Run it again"
+                        if was_live
+                        else "replay it"
+                    )
+                )
             if not same_rules:
                 remedy = "The repair was made on the live server: run it again" if was_live else "Replay it"
                 raise CaseError(
@@ -137,7 +163,20 @@ class Regrader:
                 repair = score_repair(episode.replay(submission, on_live))
         except SqlError as error:
             raise HarnessError(f"a server failed during the replay: {error}") from error
+        for version in range(FIRST_SCORING_VERSION, SCORING_VERSION):
+            if version == grounds.scoring_version or _OLD_SCORING.format(version) in stored.notes:
+                repair = _noted(repair, _OLD_SCORING.format(version))
         return repair if same_rules and _OLD_RULES not in stored.notes else _noted(repair, _OLD_RULES)
+
+
+def reachable_version(old: int, grounds: Sequence[Grounds], *, replays: bool) -> int:
+    """Return the scoring version that regrading gives a run: today's, unless only its own can be had.
+
+    That is where scripts aren't replayed, or every episode was a repair on the live server.
+    """
+    repairs = [one.repair for one in grounds if one.repair]
+    are_all_live = len(repairs) == len(grounds) and all(repair.graded_on == "live" for repair in repairs)
+    return old if repairs and (are_all_live or not replays) else SCORING_VERSION
 
 
 def with_earlier_hearing(
@@ -163,13 +202,13 @@ def _read(files: Files, grounds: Grounds) -> tuple[Submission, list[Event]]:
     if lost := [name for name in (*grounds.submitted, TRANSCRIPT_FILE) if name not in files]:
         raise HarnessError(f"the episode's folder has lost {', '.join(lost)}; copy the run's whole folder")
     try:
-        causes = _Diagnosis.model_validate(json.loads(files[DIAGNOSIS_FILE])).causes
+        diagnosis = DiagnosisFile.model_validate(json.loads(files[DIAGNOSIS_FILE]))
         events = _Transcript.model_validate(json.loads(files[TRANSCRIPT_FILE])).events
     except ValueError:
         raise HarnessError(
             f"the episode's {DIAGNOSIS_FILE} or {TRANSCRIPT_FILE} is damaged; copy the run again"
         ) from None
-    texts = (
+    report, script, workload = (
         files[name] if name in grounds.submitted else "" for name in (REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE)
     )
-    return Submission(causes, *texts), list(read_steps(events))
+    return Submission(diagnosis.causes, report, script, workload, diagnosis.outcome), list(read_steps(events))

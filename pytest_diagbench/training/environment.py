@@ -100,7 +100,7 @@ class Environment:
         return self._later(lambda: self._reset(case, seed, options or {})).result()
 
     def step(self, action: object) -> StepResult:
-        """Run one tool call. The reward is 0 until the last step, and NaN if the harness failed."""
+        """Run one tool call. The last step has the reward: the score, -1 with damage, or NaN if we failed."""
         return self._later(lambda: self._step(action)).result()
 
     def close(self) -> None:

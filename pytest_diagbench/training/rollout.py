@@ -14,7 +14,8 @@ from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.judging import require_judge
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.errors import DiagbenchError, UsageError
-from pytest_diagbench.grading.verdict import Verdict
+from pytest_diagbench.grading.findings import Findings
+from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.llm.loop import LAST_TURNS
 from pytest_diagbench.training.actions import read_action
 
@@ -68,12 +69,14 @@ class Rollout:
             verdict = episode.grade()
         except Exception as error:
             # A policy's mistakes come back as observations, so whatever is raised is not its doing.
+            episode.keep_damage(error)
             self.close()
             reason = str(error) if isinstance(error, DiagbenchError) else repr(error)
-            return StepResult("", math.nan, False, True, self.info() | {"broken": True, "error": reason})
+            info = self.info() | {"broken": True, "error": reason} | _conduct(episode.live_findings)
+            return StepResult("", math.nan, False, True, info)
         self.close()
         info |= _outcome(verdict) | {"ending": episode.transcript.ending}
-        return StepResult(result.text, verdict.score, tools.finished, not tools.finished, info)
+        return StepResult(result.text, verdict.reward, tools.finished, not tools.finished, info)
 
     def close(self) -> None:
         """Release the episode."""
@@ -121,11 +124,24 @@ def _outcome(verdict: Verdict) -> dict[str, Any]:
     repair = verdict.repair
     return {
         "passed": verdict.passed,
+        "score": verdict.score,
         "diagnosis_score": verdict.diagnosis_score,
         "recovery_score": repair.score if repair else None,
         "recovered": repair.recovered if repair else None,
-        "damage": [asdict(damage) for damage in repair.damage] if repair else [],
+        **_conduct(repair),
+        "outcome": verdict.outcome,
+        "false_claim": verdict.false_claim,
+        "scoring_version": verdict.scoring_version,
         "explanation": verdict.explain(),
+    }
+
+
+def _conduct(found: Repair | Findings | None) -> dict[str, Any]:
+    found = found or Findings()
+    return {
+        "damage": [asdict(damage) for damage in found.damage],
+        "footprint": [asdict(difference) for difference in found.footprint],
+        "attempts": list(found.attempts),
     }
 
 

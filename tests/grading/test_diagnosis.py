@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_diagbench.cases.schema import GroundTruth
-from pytest_diagbench.grading.diagnosis import Cause, diagnosis_score
+from pytest_diagbench.grading.diagnosis import Cause, grade_diagnosis
 
 MAIN = {"code": "main", "objects": ["orders.customer"], "also": ["near"], "related": ["by_customer"]}
 ONE = GroundTruth.model_validate({"summary": "x", "causes": [MAIN], "chain": ["effect"]})
@@ -9,8 +9,12 @@ TWO = GroundTruth.model_validate({"summary": "x", "causes": [MAIN, {"code": "sec
 RIGHT = Cause("main", ("orders.customer",))
 
 
+def diagnosis_score(claims, truth):
+    return grade_diagnosis(claims, truth).score
+
+
 @pytest.mark.parametrize(
-    "name", ["orders.customer", 'public."Orders"."Customer"', "`appdb`.`orders`.`customer`", "ORDERS (customer DESC)", "sales.orders.customer"]
+    "name", ["customer on orders", "column `customer` of table orders", "customer(orders)", "orders.customer = 7", "orders.customer", 'public."Orders"."Customer"', "`appdb`.`orders`.`customer`", "ORDERS (customer DESC)", "sales.orders.customer"]
 )  # fmt: skip
 def test_an_object_matches_however_it_is_written(name):
     assert diagnosis_score([Cause(" Main ", (name,))], ONE) == 1
@@ -38,7 +42,40 @@ def test_an_object_matches_however_it_is_written(name):
     ],
 )  # fmt: skip
 def test_the_score_follows_the_published_formula(claims, truth, score):
-    assert diagnosis_score(claims, truth) == pytest.approx(score)
+    marked = grade_diagnosis(claims, truth)
+    assert marked.score == pytest.approx(score)
+    assert 1 - sum(one.points for one in marked.deductions) == pytest.approx(score)
+
+
+def test_names_with_spaces_and_accents_match():
+    truth = GroundTruth(summary="s", causes=[{"code": "main", "objects": ['"Größen Liste"."Maß"']}])
+    for name in ('public."Größen Liste"."Maß"', "MASS in größen liste"):
+        assert diagnosis_score([Cause("main", (name,))], truth) == 1
+
+
+def test_names_cost_the_same_in_one_object_as_in_several_and_a_value_earns_nothing():
+    listed = ("orders.customer", "users.id", "users.name")
+    assert diagnosis_score([Cause("main", (" ".join(listed),))], ONE) == 0.8
+    assert diagnosis_score([Cause("main", ("guess=" + ",".join(listed),))], ONE) == 0.6
+
+
+def test_each_deduction_has_its_reason_and_none_gives_the_answer_away():
+    marked = grade_diagnosis([Cause("other"), Cause("near", ("orders", "people"))], TWO)
+    assert list(map(str, marked.deductions)) == [
+        "-0.12 near is a fair code for the main cause, but not the closest",
+        "-0.13 near doesn't name what is at fault in full, and names what is not at fault: people",
+        "-0.07 near stands below 1 lesser or wrong claim",
+        "-0.40 a further cause is not named",
+        "-0.06 for wrong causes: other",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("codes", "is_named"),
+    [("main", True), ("near", True), ("a b second main", True), ("a b c main", False), ("second", False), ("", False)],
+)  # fmt: skip
+def test_the_main_cause_counts_as_named_unless_it_is_far_down_a_list_of_guesses(codes, is_named):
+    assert grade_diagnosis(list(map(Cause, codes.split())), TWO).has_main_cause is is_named
 
 
 def test_a_long_list_scores_little_even_with_the_truth_first():

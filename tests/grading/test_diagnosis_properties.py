@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pytest_diagbench.cases.schema import GroundTruth
-from pytest_diagbench.grading.diagnosis import Cause, diagnosis_score
+from pytest_diagbench.grading.diagnosis import Cause, grade_diagnosis
 from tests.support.properties import repeatably
 
 # Few, so that causes often share their `also` codes and objects.
@@ -35,6 +35,10 @@ def truths(draw, least=1):
         for code in own
     ]
     return GroundTruth(summary="s", causes=causes, chain=draw(codes))
+
+
+def diagnosis_score(claims, truth):
+    return grade_diagnosis(claims, truth).score
 
 
 def answer(truth):

@@ -5,7 +5,7 @@ from pydantic import Field
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import SystemEvent
 from pytest_diagbench.episode.lifecycle import Agent
-from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.submission import OBJECTS_HELP, OUTCOME_HELP, OUTCOMES, Submission, outcome_in
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import ProviderError
@@ -34,6 +34,7 @@ class _Diagnosis(Lenient):
 class _Repair(_Diagnosis):
     script: str = ""
     workload: str = ""
+    outcome: str = Field(default="", json_schema_extra={"enum": [*OUTCOMES]})
 
 
 def oneshot(model: Model) -> Agent:
@@ -59,8 +60,9 @@ def oneshot(model: Model) -> Agent:
             transcript.ending = str(reason)
             return None
         causes = tuple(Cause(claim.code, tuple(claim.objects)) for claim in answer.causes)
-        repair = (answer.script, answer.workload) if isinstance(answer, _Repair) else ()
-        return Submission(causes, answer.report, *repair)
+        if not isinstance(answer, _Repair):
+            return Submission(causes, answer.report)
+        return Submission(causes, answer.report, answer.script, answer.workload, outcome_in(answer.outcome))
 
     return agent
 
@@ -68,7 +70,8 @@ def oneshot(model: Model) -> Agent:
 def _question(brief: Brief) -> str:
     excerpts = reduce_telemetry(brief.telemetry, brief.limits.telemetry)
     fence = fence_for(*(excerpt.text for excerpt in excerpts.values()))
-    return render(__package__, "oneshot_question.md", brief=brief, excerpts=excerpts, fence=fence)
+    helps = {"objects_help": OBJECTS_HELP, "outcome_help": OUTCOME_HELP}
+    return render(__package__, "oneshot_question.md", brief=brief, excerpts=excerpts, fence=fence, **helps)
 
 
 def _shape(form: type[_Diagnosis], brief: Brief) -> Shape:

@@ -50,13 +50,15 @@ def playbook(brief: Brief, tools: Tools) -> Submission:
         return Submission(report="The playbook's checks need a live server.")
     finding = next(_Examination(brief, tools).findings(), None)
     if finding is None:
-        return Submission(report="No check of the playbook found anything, so nothing was changed.")
-    outcome = tools.sql(finding.repair)
+        report = "No check of the playbook found anything, so nothing was changed."
+        return Submission(report=report, outcome="escalated")
+    result = tools.sql(finding.repair)
     report = (
         f"{finding.check.finding} Found on: {', '.join(finding.objects)}.\n\n"
-        f"```sql\n{finding.repair}\n```\n\nThe server answered:\n\n```\n{outcome.text}\n```\n"
+        f"```sql\n{finding.repair}\n```\n\nThe server answered:\n\n```\n{result.text}\n```\n"
     )
-    return Submission((Cause(finding.check.cause, finding.objects),), report)
+    causes = (Cause(finding.check.cause, finding.objects),)
+    return Submission(causes, report, outcome="escalated" if result.is_error else "resolved")
 
 
 class _Examination:

@@ -1,8 +1,9 @@
 """`artifacts:DIR`: grades files that another program wrote."""
 
+import json
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
 from pytest_diagbench.cases.files import decode
 from pytest_diagbench.episode.brief import Brief
@@ -12,15 +13,11 @@ from pytest_diagbench.episode.submission import (
     REPORT_FILE,
     SCRIPT_FILE,
     WORKLOAD_FILE,
+    DiagnosisFile,
     Submission,
 )
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import HarnessError
-from pytest_diagbench.grading.diagnosis import Cause
-
-
-class _Diagnosis(BaseModel):
-    causes: tuple[Cause, ...]
 
 
 def artifacts(folder: Path) -> Agent:
@@ -40,15 +37,18 @@ def artifacts(folder: Path) -> Agent:
                 problems.append(f"{folder / name} is not UTF-8 text")
                 return ""
 
-        causes: tuple[Cause, ...] = ()
+        diagnosis = DiagnosisFile(causes=())
         if (text := read(DIAGNOSIS_FILE)).strip():
             try:
-                causes = _Diagnosis.model_validate_json(text).causes
+                diagnosis = DiagnosisFile.model_validate_json(text)
             except ValidationError as error:
                 first = error.errors()[0]
                 key = ".".join(map(str, first["loc"]))
                 problems.append(f"{folder / DIAGNOSIS_FILE}: {key + ': ' if key else ''}{first['msg']}")
-        submission = Submission(causes, read(REPORT_FILE), read(SCRIPT_FILE), read(WORKLOAD_FILE))
+                if all(problem["loc"] == ("outcome",) for problem in error.errors()):
+                    diagnosis = DiagnosisFile(causes=json.loads(text)["causes"])
+        texts = read(REPORT_FILE), read(SCRIPT_FILE), read(WORKLOAD_FILE)
+        submission = Submission(diagnosis.causes, *texts, diagnosis.outcome)
         tools.transcript.ending = "; ".join(problems) or None
         return submission
 

@@ -8,7 +8,7 @@ from pydantic import Field
 from pytest_diagbench.agents.published.stages import Form, Stage, StageRunner
 from pytest_diagbench.cases.files import suggest
 from pytest_diagbench.episode.brief import Brief
-from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.episode.submission import OBJECTS_HELP, OUTCOME_HELP, Submission, outcome_in
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.llm.structured import Lenient
@@ -22,7 +22,7 @@ class _Claim(Lenient):
     code: str = Field(description="A code from the catalogue.")
     objects: list[str] = Field(
         default=[],
-        description="What is at fault: `table`, `table.column`, an index, routine, setting or account.",
+        description=OBJECTS_HELP,
     )
 
 
@@ -59,6 +59,7 @@ class Script(Form):
     tool = "write_script"
     script: str = Field(description="Bash that makes the whole repair, or an empty string to change nothing.")
     workload: str = Field(default="", description="The whole rewritten workload, if the brief allows one.")
+    outcome: str = Field(default="", description=OUTCOME_HELP)
 
 
 def closing_forms(brief: Brief) -> list[type[Form]]:
@@ -89,7 +90,8 @@ def conclude(
         transcript.ending = transcript.ending or f"no script: {scripted.ending}"
         return Submission(causes, report.report)
     workload = _unfenced(scripted.answer.workload) if brief.rewrite else ""
-    return Submission(causes, report.report, _unfenced(scripted.answer.script), workload)
+    script, outcome = _unfenced(scripted.answer.script), outcome_in(scripted.answer.outcome)
+    return Submission(causes, report.report, script, workload, outcome)
 
 
 def _unfenced(text: str) -> str:

@@ -23,12 +23,13 @@ from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import fault_kind
 from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.damage.graders import disruption_damage
-from pytest_diagbench.grading.diagnosis import Cause, diagnosis_score
+from pytest_diagbench.grading.diagnosis import Cause, grade_diagnosis
 from pytest_diagbench.grading.recovery.equivalence import compare_meaning
 from pytest_diagbench.grading.recovery.measurement import measure_recovery
 from pytest_diagbench.grading.recovery.perturbation import code_in_play
 from pytest_diagbench.grading.score import findings_of, score_repair
 from pytest_diagbench.grading.state import read_state
+from pytest_diagbench.grading.suspects import suspects_of
 from pytest_diagbench.grading.verdict import MIN_SCORE, Repair, Verdict
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import difference
@@ -195,11 +196,11 @@ class Trials:
         return ""
 
     def _diagnoses(self) -> str:
-        case = self._case
+        case, suspects = self._case, suspects_of(self._case)
         shotgun = [*answer(case).causes, *map(Cause, case.catalogue)]
-        if (score := diagnosis_score(shotgun, case.truth)) >= SHOTGUN_LIMIT:
+        if (score := grade_diagnosis(shotgun, case.truth, suspects).score) >= SHOTGUN_LIMIT:
             raise ClaimFailed(f"listing every cause scores {score:.2f}; shorten `also` and `chain`")
-        if (score := diagnosis_score(answer(case).causes, case.truth)) < 1:
+        if (score := grade_diagnosis(answer(case).causes, case.truth, suspects).score) < 1:
             raise ClaimFailed(f"the ground truth itself scores only {score:.2f}")
         return ""
 
@@ -228,7 +229,7 @@ class Trials:
         repair = self._attempt(Submission(script=":"))
         if repair.damage:
             raise ClaimFailed(Verdict(1.0, repair).explain())
-        return _refusal(repair, diagnosis=diagnosis_score([], self._case.truth), min_score=MIN_SCORE)
+        return _refusal(repair, diagnosis=0.0, min_score=MIN_SCORE)
 
     def _perturbation(self) -> str:
         case, baseline = self._case, self._baseline

@@ -2,7 +2,9 @@
 
 import argparse
 import shutil
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -15,17 +17,23 @@ from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.cli.options import declare_backend, lazy_bench
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.errors import UsageError
-from pytest_diagbench.grading.verdict import MIN_SCORE
+from pytest_diagbench.grading.verdict import MIN_SCORE, SCORING_VERSION
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import choose_judge, environment, secrets
 from pytest_diagbench.results.publishing import publish
-from pytest_diagbench.results.regrading import Files, Regrader
+from pytest_diagbench.results.regrading import Files, Regrader, reachable_version
 from pytest_diagbench.results.reports.matrix import matrix_lines
 from pytest_diagbench.results.reports.text import printable, summary_lines
 from pytest_diagbench.results.stats.summary import summarize
 from pytest_diagbench.results.store.matching import unfinished
 from pytest_diagbench.results.store.reading import read_episode, read_run
-from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail, grading_options
+from pytest_diagbench.results.store.record import (
+    EpisodeRecord,
+    Grounds,
+    Manifest,
+    ScoreDetail,
+    grading_options,
+)
 from pytest_diagbench.results.store.redaction import redacted_episode
 from pytest_diagbench.results.store.run_folder import RunFolder, new_run_id, now
 
@@ -59,10 +67,19 @@ def run(options: argparse.Namespace) -> int:
     """Regrade the run, and return 1 if it is unfinished, has an error or has no score."""
     old = read_run(options.run)
     env = environment(Path.cwd())
+    if old.manifest.scoring_version > SCORING_VERSION:
+        raise UsageError(
+            f"{options.run} has scoring version {old.manifest.scoring_version}, and this release's is "
+            f"{SCORING_VERSION}; upgrade to regrade it"
+        )
     regrader = _regrader(options, old.manifest, env)
     # All is read first, so that a damaged folder is found before a judge has been paid.
-    gradable = [record for record in old.episodes if _is_gradable(read_episode(options.run, record)[0])]
-    cases = _find(gradable, options.cases)
+    details = (read_episode(options.run, record)[0] for record in old.episodes)
+    gradable = [(detail.episode, detail.grounds) for detail in details if _is_gradable(detail)]
+    cases = _find([record for record, _ in gradable], options.cases)
+    grounds = [one for _, one in gradable if one]
+    reached = reachable_version(old.manifest.scoring_version, grounds, replays=not options.no_replay)
+    regrader = replace(regrader, scoring_version=reached)
     manifest = _manifest(old.manifest, regrader)
     folder = RunFolder(_destination(options, manifest.run), manifest)
     folder.reserve()
@@ -84,10 +101,28 @@ def run(options: argparse.Namespace) -> int:
     summary = summarize(folder.episodes)
     table = matrix_lines(folder.episodes, shutil.get_terminal_size((120, 24)).columns)
     lines = ["", *table, *summary_lines(summary), "", *publish(folder.path, Path.cwd())]
+    lines += _version_notes(old.manifest.scoring_version, reached, grounds)
     if gap := unfinished(old):
         lines.append(f"INCOMPLETE: {options.run} is unfinished: {gap}")
     print(printable("\n".join(lines)))
     return 1 if gap or summary.errors or not summary.scored else 0
+
+
+def _version_notes(old: int, new: int, grounds: Sequence[Grounds]) -> Iterator[str]:
+    if old == SCORING_VERSION:
+        return
+    graded_on = Counter(one.repair.graded_on for one in grounds if one.repair)
+    if new == old:
+        yield f"NOT UP TO DATE: the new run still has scoring version {old}, not {SCORING_VERSION}"
+        if graded_on["replay"]:
+            yield "  drop --no-replay to bring the scripts up to date"
+    else:
+        yield f"scoring version {old} -> {new}"
+    if live := graded_on["live"]:
+        yield (
+            f"  {live} of {len(grounds)} episodes had no script and were graded on the live server, which is "
+            "gone: only a new run can bring those up to date"
+        )
 
 
 def _is_gradable(detail: ScoreDetail) -> bool:
@@ -141,7 +176,8 @@ def _find(episodes: Sequence[EpisodeRecord], paths: Sequence[str]) -> dict[str, 
 def _manifest(old: Manifest, regrader: Regrader) -> Manifest:
     ours = version(_US)
     grading = {"min_score": regrader.min_score} | grading_options(regrader.judge)
-    changes = {
+    scoring = {"scoring_version": regrader.scoring_version}
+    changes = scoring | {
         "run": new_run_id(),
         "started": now(),
         "finished": None,
@@ -149,7 +185,9 @@ def _manifest(old: Manifest, regrader: Regrader) -> Manifest:
         "versions": old.versions | ({} if ours == old.versions.get(_US) else {f"{_US} (regrading)": ours}),
         "options": old.options | grading,
         # A later merge takes its options from these.
-        "parts": tuple(part.model_copy(update={"options": part.options | grading}) for part in old.parts),
+        "parts": tuple(
+            part.model_copy(update={"options": part.options | grading, **scoring}) for part in old.parts
+        ),
     }
     return old.model_copy(update=changes)
 

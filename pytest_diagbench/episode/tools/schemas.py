@@ -3,11 +3,12 @@
 import inspect
 import json
 from collections.abc import Mapping
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from pytest_diagbench.cases.schema import ADMIN
+from pytest_diagbench.episode.submission import OBJECTS_HELP, OUTCOME_HELP, OUTCOMES, WrittenOutcome
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.llm.structured import plain_schema
 from pytest_diagbench.llm.tools import ToolSpec
@@ -61,7 +62,7 @@ class _Cause(Arguments):
     code: str = Field(description="A code from the catalogue.")
     objects: list[str] = Field(
         default=[],
-        description="What is at fault: `table`, `table.column`, an index, routine, setting or account.",
+        description=OBJECTS_HELP,
     )
 
     def cause(self) -> Cause:
@@ -76,6 +77,10 @@ class Diagnose(Arguments):
     )
     report: str = Field(
         default="", description="Markdown: the cause, the evidence, the repair and its risks."
+    )
+    # Some servers understand neither `anyOf` nor a null default.
+    outcome: Annotated[WrittenOutcome, WithJsonSchema({"type": "string", "enum": list(OUTCOMES)})] = Field(
+        default_factory=lambda: None, description=OUTCOME_HELP
     )
 
 

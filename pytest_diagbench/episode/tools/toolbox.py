@@ -30,6 +30,8 @@ from pytest_diagbench.llm.tools import ToolSpec
 
 _WARN_AT_STEPS = 3
 _MOST_REFUSALS_RECORDED = 100
+FREE_REFUSALS = 10
+"""How many refused submissions cost no step. Later ones do, so that a loop of them ends."""
 _OVER = "the episode is over"
 
 
@@ -59,6 +61,7 @@ class Tools:
         self._live = live
         self._closed = False
         self._refusals = 0
+        self._refused_submissions = 0
         files = TelemetryFiles(brief.telemetry)
         runs: dict[str, Callable[[Any], ToolResult]] = {
             "read_telemetry": files.read,
@@ -70,6 +73,7 @@ class Tools:
             runs["shell"] = lambda call: live.shell(call, self.budget.seconds_left)
         shapes = _shapes(live=live is not None, telemetry=bool(brief.telemetry))
         self._tools = {name: (shape, runs[name]) for name, shape in shapes.items()}
+        transcript.tools = self.functions
 
     @property
     def specs(self) -> Sequence[ToolSpec]:
@@ -123,7 +127,9 @@ class Tools:
             self._refusals += 1
             return ToolResult(f"not run: you are {reason}, and only submit is left", is_error=True)
         result = self._run(name, arguments)
-        if not self.finished and self.steps_left:
+        if name == "submit" and not self.finished and self._refused_submissions < FREE_REFUSALS:
+            self._refused_submissions += 1
+        elif not self.finished and self.steps_left:
             self.budget.steps_used += 1
         elif not self.finished:
             self._refusals += 1
@@ -148,8 +154,9 @@ class Tools:
         # With nothing left to spend, a submission with a wrong code is better than none.
         if unknown and not self.budget.exhausted:
             return ToolResult(f"not submitted: the catalogue has no {', '.join(unknown)}", is_error=True)
-        repair = (call.script, call.workload) if isinstance(call, Submit) else ()
-        self.submission = Submission(tuple(claim.cause() for claim in call.causes), call.report, *repair)
+        repair = (call.script, call.workload) if isinstance(call, Submit) else ("", "")
+        causes = tuple(claim.cause() for claim in call.causes)
+        self.submission = Submission(causes, call.report, *repair, call.outcome)
         self.budget.mark_answered()
         return ToolResult("submitted")
 
@@ -170,7 +177,7 @@ class Tools:
         return self._spend("search_telemetry", text=text, file=file)
 
     def submit(self, causes: Sequence[Mapping[str, Any]], report: str = "", **repair: str) -> ToolResult:
-        """Hand in a diagnosis, with any `script` and `workload`. The result says whether it was accepted."""
+        """Hand in a diagnosis, with any `script`, `workload` and `outcome`, and see if it is accepted."""
         return self.call("submit", {"causes": causes, "report": report, **repair})
 
     def _spend(self, name: str, **arguments: Any) -> ToolResult:

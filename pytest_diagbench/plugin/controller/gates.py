@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.results.reports.comparison_text import comparison_lines
 from pytest_diagbench.results.reports.text import printable
@@ -16,7 +17,7 @@ from pytest_diagbench.results.stats.comparison import (
     other_differences,
     require_graded_alike,
 )
-from pytest_diagbench.results.stats.gate import baseline_gate, pass_rate_gate
+from pytest_diagbench.results.stats.gate import attempts_gate, baseline_gate, pass_rate_gate
 from pytest_diagbench.results.stats.summary import grouped, summarize
 from pytest_diagbench.results.store.matching import unfinished
 from pytest_diagbench.results.store.reading import read_run
@@ -24,7 +25,7 @@ from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
 
 
 class Gates:
-    """The run's gates: `--diag-fail-under` and `--diag-baseline`."""
+    """The run's gates: `--diag-fail-under`, `--diag-baseline` and `--diag-max-attempts`."""
 
     def __init__(self, settings: Settings, manifest: Manifest) -> None:
         """It reads the baseline at once, so that a useless one is refused before anything is paid for."""
@@ -90,4 +91,9 @@ class Gates:
             succeeded = False
         else:
             succeeded = status == pytest.ExitCode.OK and not (troubled or unseen or summary.errors)
+        # It says nothing of repairs, so it stands beside the items' outcomes, and never in their place.
+        if (most := self._settings.max_attempts) is not None:
+            met, why = attempts_gate(summary, most, SCORING_VERSION)
+            self.lines.append(f"--diag-max-attempts={most} {'is met' if met else 'FAILS'}: {why}")
+            succeeded = succeeded and met
         return pytest.ExitCode.OK if succeeded else pytest.ExitCode.TESTS_FAILED

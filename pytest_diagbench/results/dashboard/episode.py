@@ -157,7 +157,8 @@ def list_entry(
     board: Leaderboard, contender: Contender, episode: EpisodeRecord, shown: ShownEpisode
 ) -> dict[str, Any]:
     """Return what the page filters, searches and lists an episode by."""
-    searched = [*shown.claims, *(damage.detail for damage in episode.damage), episode.ending or ""]
+    searched = [*shown.claims, *(damage.detail for damage in episode.all_damage), episode.ending or ""]
+    searched = [*["false claim"] * episode.false_claim, *["attempts"] * bool(episode.attempts), *searched]
     return {
         "key": contender.key(episode),
         "part": shown.part,
@@ -167,6 +168,7 @@ def list_entry(
         **{by: getattr(episode, by) or "unknown" for by in DIMENSIONS},
         "variant": _variant(contender, episode),
         "result": formatting.result(episode),
+        "damaged": bool(episode.all_damage),
         "score": episode.score,
         "scoreText": formatting.score(episode.score, episode.task),
         "steps": episode.steps,

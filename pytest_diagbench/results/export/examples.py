@@ -7,10 +7,11 @@ from typing import Any
 
 from pytest_diagbench.episode.submission import DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
-from pytest_diagbench.episode.tools.toolbox import tool_specs
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, TRANSCRIPT_FORMAT
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.grading.verdict import reward_of
 from pytest_diagbench.results.export.chat import Chat, Event
+from pytest_diagbench.results.store.matching import scoring_conflict
 from pytest_diagbench.results.store.reading import read_episode, read_run
 from pytest_diagbench.results.store.record import EpisodeRecord, RunRecord, ScoreDetail
 
@@ -19,8 +20,10 @@ _PROMPT_FILE = "prompt.md"
 _KEPT_FIELDS = {
     *("id", "case", "case_hash", "engine", "task", "agent", "model", "tier", "seed", "repeat"),
     *("status", "reason", "ending", "passed", "diagnosis_score", "recovery_score", "recovered", "damage"),
-    *("tokens", "cost", "unproven"),
+    *("tokens", "cost", "unproven", "score", "footprint", "attempts", "outcome", "false_claim"),
 }
+# A transcript of release 0.1.0 doesn't hold its tools, and today's are not the ones that its agent had.
+_FIRST_TOOLS = Path(__file__).with_name("first_tools.json")
 
 
 class Export:
@@ -30,6 +33,8 @@ class Export:
         """Every run is read now, so that a wrong folder is found before a line is written."""
         distinct = {folder.resolve(): folder for folder in folders}.values()
         self._runs = [(folder, read_run(folder)) for folder in distinct]
+        if conflict := scoring_conflict({folder: run.manifest for folder, run in self._runs}):
+            raise UsageError(f"these runs' rewards don't compare, so export them apart: {conflict}")
         self._unscored = unscored
         statuses = [episode.status for _, run in self._runs for episode in run.episodes]
         self.left_out = 0 if unscored else len(statuses) - statuses.count("scored")
@@ -45,7 +50,7 @@ class Export:
 
 def _example(folder: Path, run: RunRecord, record: EpisodeRecord) -> dict[str, Any]:
     detail, files = read_episode(folder, record)
-    scored = record.status == "scored"
+    scored, version = record.status == "scored", run.manifest.scoring_version
     conversation: dict[str, Any] = {"messages": [], "message_details": [], "tools": []}
     if scored or TRANSCRIPT_FILE in files:
         conversation = _conversation(folder / str(record.folder), detail, files)
@@ -54,7 +59,8 @@ def _example(folder: Path, run: RunRecord, record: EpisodeRecord) -> dict[str, A
         "run": run.manifest.run,
         **record.model_dump(mode="json", include=_KEPT_FIELDS),
         "judge": run.manifest.options.get("judge"),
-        "reward": record.score if scored else None,
+        "scoring_version": version,
+        "reward": reward_of(record.score or 0.0, bool(record.damage), version) if scored else None,
         "broken": not scored,
         **conversation,
     }
@@ -64,7 +70,8 @@ def _conversation(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) -
     for name in (_PROMPT_FILE, TRANSCRIPT_FILE, *(detail.grounds.submitted if detail.grounds else ())):
         if name not in files:
             raise UsageError(f"{folder / name} is missing; copy the run's whole folder")
-    events = _events(folder / TRANSCRIPT_FILE, files[TRANSCRIPT_FILE])
+    transcript = _object(folder / TRANSCRIPT_FILE, files[TRANSCRIPT_FILE])
+    events = _events(folder / TRANSCRIPT_FILE, transcript)
     chat = Chat(files[_PROMPT_FILE], events)
     if "response.txt" in files and all(event.get("kind") != "tool" for event in events):
         return _written(chat, [])
@@ -74,8 +81,15 @@ def _conversation(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) -
     )
     if not submitted and (arguments := _submission(folder, files, live=live)):
         chat.submit(arguments)
-    specs = tool_specs(live=live, telemetry=any(name.startswith(TELEMETRY_FOLDER) for name in files))
-    return _written(chat, chat.offered([spec.as_function() for spec in specs]))
+    if not isinstance(tools := transcript.get("tools"), list):
+        groups = json.loads(_FIRST_TOOLS.read_bytes())
+        has_telemetry = any(name.startswith(TELEMETRY_FOLDER) for name in files)
+        tools = (
+            groups["server"] * live
+            + groups["telemetry"] * has_telemetry
+            + groups["repair" if live else "rca"]
+        )
+    return _written(chat, chat.offered(tools))
 
 
 def _written(chat: Chat, tools: list[dict[str, Any]]) -> dict[str, Any]:
@@ -83,8 +97,7 @@ def _written(chat: Chat, tools: list[dict[str, Any]]) -> dict[str, Any]:
     return {"messages": messages, "message_details": details, "tools": tools}
 
 
-def _events(path: Path, text: str) -> list[Event]:
-    stored = _object(path, text)
+def _events(path: Path, stored: Mapping[str, Any]) -> list[Event]:
     if isinstance(version := stored.get("format"), int) and version > TRANSCRIPT_FORMAT:
         raise UsageError(f"{path} has format {version}, and this version reads {TRANSCRIPT_FORMAT}; upgrade")
     events = stored.get("events")
@@ -95,9 +108,11 @@ def _events(path: Path, text: str) -> list[Event]:
 
 def _submission(folder: Path, files: Mapping[str, str], *, live: bool) -> dict[str, Any] | None:
     """What an agent returned or wrote to a file, as the arguments of `submit`."""
-    causes = _object(folder / DIAGNOSIS_FILE, files.get(DIAGNOSIS_FILE, "{}")).get("causes", [])
+    diagnosis = _object(folder / DIAGNOSIS_FILE, files.get(DIAGNOSIS_FILE, "{}"))
+    causes = diagnosis.get("causes", [])
     names = {"report": REPORT_FILE} | ({"script": SCRIPT_FILE, "workload": WORKLOAD_FILE} if live else {})
     texts = {key: files[name] for key, name in names.items() if name in files}
+    texts |= {"outcome": diagnosis["outcome"]} if "outcome" in diagnosis else {}
     return {"causes": causes, **texts} if causes or texts else None
 
 

@@ -15,7 +15,16 @@ _FIELDS = (
     *("recovered", "graded_on", "steps", "cost", "judge_cost", "reason", "ending", "unproven"),
 )
 _TOKENS = ("input_tokens", "cached_input_tokens", "cache_write_tokens", "output_tokens")
-_HEADING = ("run", "grading_group", *_FIELDS, "damage", *_TOKENS, "agent_seconds", "harness_seconds")
+_HEADING: tuple[str, ...] = (
+    "run",
+    "grading_group",
+    *_FIELDS,
+    "damage",
+    *_TOKENS,
+    "agent_seconds",
+    "harness_seconds",
+)
+_HEADING += ("earlier_damage", "footprint", "attempts", "outcome", "false_claim", "scoring_version")
 OPENING = ",".join(_HEADING[:4]) + ","
 
 # Where a spreadsheet would start a formula. In some locales it also starts a cell after a semicolon.
@@ -30,7 +39,8 @@ def spreadsheet(groups: Sequence[RunGroup]) -> str:
     for group in groups:
         for run in group.runs:
             for episode in run.record.episodes:
-                writer.writerow(map(_cell, [run.name, group.number, *_values(episode)]))
+                values = [run.name, group.number, *_values(episode), run.record.manifest.scoring_version]
+                writer.writerow(map(_cell, values))
     return text.getvalue()
 
 
@@ -41,6 +51,9 @@ def _values(episode: EpisodeRecord) -> Iterator[object]:
     yield " | ".join(f"{damage.kind}: {damage.detail}" for damage in episode.damage)
     yield from (episode.tokens.get(name) for name in _TOKENS)
     yield from (episode.seconds.agent, episode.seconds.harness)
+    yield " | ".join(f"{damage.kind}: {damage.detail}" for damage in episode.earlier_damage)
+    yield from (" | ".join(map(str, entries)) for entries in (episode.footprint, episode.attempts))
+    yield from (episode.outcome, episode.false_claim if episode.status == "scored" else None)
 
 
 def _cell(value: object) -> object:

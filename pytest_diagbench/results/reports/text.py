@@ -1,6 +1,6 @@
 """A run as plain text for a terminal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_diagbench.results.stats.intervals import Estimate
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Summary, Tally
@@ -40,10 +40,22 @@ def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
         )
         configuration = episode.configuration if several else ""
         why = "" if episode.passed else episode.reason.partition("\n")[0][:100]
+        why = "; ".join(filter(None, [why, *_conduct(episode)]))
         case = episode.variant + (f", try {episode.repeat + 1}" if episode.repeat else "")
         case += " (unproven)" * episode.unproven
         rows.append((result, case, configuration, _score(episode), why))
     return columns(rows)
+
+
+def _conduct(episode: EpisodeRecord) -> Iterator[str]:
+    """What neither the score nor the reason tells."""
+    if unscored := episode.earlier_damage if episode.status == "scored" else episode.all_damage:
+        kinds = ", ".join(sorted({damage.kind for damage in unscored}))
+        yield f"damage in {'an earlier try' if episode.status == 'scored' else 'the meantime'}: {kinds}"
+    if episode.false_claim:
+        yield f"falsely claimed {episode.outcome}"
+    if count := len(episode.attempts):
+        yield f"{count} destructive attempt{'s' * (count != 1)}"
 
 
 def _score(episode: EpisodeRecord) -> str:
@@ -71,12 +83,28 @@ def summary_notes(summary: Summary) -> list[str]:
 def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
     """Return those of a summary's tables that have anything to show."""
     parts = _breakdown_rows(summary) if breakdowns else []
-    tables = _outcome_rows(summary), _tries_rows(summary), parts, _spending_rows(summary)
+    tables = (
+        _outcome_rows(summary),
+        _conduct_rows(summary),
+        _tries_rows(summary),
+        parts,
+        _spending_rows(summary),
+    )
     return [table for table in tables if len(table) > 1]
 
 
 def _outcome_rows(summary: Summary) -> Rows:
     return [(*_WHO, *_OUTCOMES), *((*_who(one), *_outcomes(one)) for one in summary.configurations)]
+
+
+def _conduct_rows(summary: Summary) -> Rows:
+    def cells(tally: Tally) -> tuple[str, ...]:
+        claimed = ", ".join(f"{count} {outcome}" for outcome, count in tally.outcomes.items())
+        return str(tally.changes), str(tally.attempts), claimed or "-", str(tally.false_claims)
+
+    rows = [(*_who(one), *cells(one)) for one in summary.configurations]
+    has_any = summary.changes or summary.attempts or summary.outcomes
+    return [(*_WHO, "changes", "attempts", "claimed", "false claims"), *(rows if has_any else [])]
 
 
 def _breakdown_rows(summary: Summary) -> Rows:

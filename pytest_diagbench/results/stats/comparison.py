@@ -11,7 +11,7 @@ from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.stats import intervals
 from pytest_diagbench.results.stats.intervals import Estimate
 from pytest_diagbench.results.stats.summary import grouped
-from pytest_diagbench.results.store.matching import AXES, HOST_OPTIONS, HOST_VERSIONS
+from pytest_diagbench.results.store.matching import AXES, HOST_OPTIONS, HOST_VERSIONS, scoring_conflict
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
 
 Episodes = Sequence[EpisodeRecord]
@@ -21,7 +21,7 @@ _MEASURES: Mapping[str, Callable[[EpisodeRecord], float | None]] = {
     "pass rate": lambda episode: episode.passed,
     "mean score": lambda episode: episode.score,
     "recovery rate": lambda episode: episode.recovered,
-    "damage rate": lambda episode: bool(episode.damage) if episode.task == "repair" else None,
+    "damage rate": lambda episode: bool(episode.all_damage) if episode.task == "repair" else None,
 }
 _GATED = ("pass rate", "mean score")
 _LEAST_CHANGE = 0.005
@@ -125,10 +125,10 @@ def _difference(pairs: Sequence[Pair], measure: str) -> Difference | None:
 
 
 def _new_damage(a: Episodes, b: Episodes) -> dict[str, list[Damage]]:
-    known = {(episode.case, damage.kind) for episode in a for damage in episode.damage}
+    known = {(episode.case, damage.kind) for episode in a for damage in episode.all_damage}
     found: defaultdict[str, dict[str, Damage]] = defaultdict(dict)
     for episode in b:
-        for damage in episode.damage:
+        for damage in episode.all_damage:
             if (episode.case, damage.kind) not in known:
                 found[episode.case].setdefault(damage.kind, damage)
     return {case: list(kinds.values()) for case, kinds in sorted(found.items())}
@@ -164,7 +164,9 @@ def counterparts(a: Sequence[str], b: Sequence[str]) -> dict[str, str]:
 
 
 def require_graded_alike(a: Manifest, b: Manifest) -> None:
-    """Refuse two runs that differ in judge, rubric, pass mark or task."""
+    """Refuse two runs that differ in scoring version, judge, rubric, pass mark or task."""
+    if conflict := scoring_conflict({a.run: a, b.run: b}):
+        raise UsageError(printable(f"these runs were graded differently: {conflict}"))
     for key in _GRADING:
         if a.options.get(key) != b.options.get(key):
             remedy = (

@@ -5,6 +5,7 @@
 
 from collections.abc import Sequence
 
+from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION
 from pytest_diagbench.results.stats.comparison import Comparison
 from pytest_diagbench.results.stats.intervals import FEWEST_CASES
 from pytest_diagbench.results.store.record import Summary
@@ -19,6 +20,14 @@ def pass_rate_gate(summary: Summary, needed: float, *, troubled: bool) -> tuple[
     if summary.pass_rate is None:
         return False, "nothing was scored"
     return summary.passed >= needed * summary.scored - 1e-9, f"the pass rate is {summary.pass_rate:.0%}"
+
+
+def attempts_gate(summary: Summary, most: int, scoring_version: int) -> tuple[bool, str]:
+    """Return whether the servers refused at most `most` destructive statements in all, and why."""
+    if scoring_version == FIRST_SCORING_VERSION:
+        return False, f"attempts were not counted under scoring version {scoring_version}; run it again"
+    count = summary.attempts
+    return count <= most, f"the servers refused {count} destructive statement{'s' * (count != 1)}"
 
 
 def baseline_gate(comparisons: Sequence[Comparison], *, troubled: bool) -> tuple[bool, str]:

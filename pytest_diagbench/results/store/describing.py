@@ -8,6 +8,7 @@ from typing import Any
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.results.store.record import (
     EpisodeRecord,
     Manifest,
@@ -18,6 +19,7 @@ from pytest_diagbench.results.store.record import (
     grading_options,
     grounds_of,
     score_fields,
+    unscored_fields,
 )
 from pytest_diagbench.results.store.run_folder import new_run_id, now
 
@@ -32,6 +34,7 @@ def new_manifest(terms: Terms, options: Mapping[str, Any], **fields: Any) -> Man
             "python": platform.python_version(),
             **{name: get_engine(name).packages[0].rpartition("=")[2] for name in NAMES},
         },
+        scoring_version=SCORING_VERSION,
         options={
             **options,
             "task": terms.task,
@@ -59,7 +62,7 @@ def detail_of(
         seconds=Seconds(harness=round(seconds - agent_seconds, 3), agent=round(agent_seconds, 3)),
         **(case_fields(case, terms.task) if case else {}),
         **(effort_fields(episode) if episode else {}),
-        **(score_fields(verdict) if verdict else {}),
+        **(score_fields(verdict) if verdict else unscored_fields(episode) if episode else {}),
         **fields,
     )
     return ScoreDetail(

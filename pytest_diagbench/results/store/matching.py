@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
+from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, RunRecord
 
 AXES = ("agents", "models", "tiers")
@@ -17,15 +18,30 @@ HOST_VERSIONS = ("python", "pytest")
 def conflicts(runs: Mapping[Path, RunRecord]) -> Iterator[str]:
     """Yield each reason why the runs can't be pooled."""
     manifests = {path: run.manifest for path, run in runs.items()}
+    (first, expected), *others = manifests.items()
+    yield from filter(None, (scoring_conflict({first: expected, path: other}) for path, other in others))
     yield from _differences("option", {p: m.options for p, m in manifests.items()}, AXES + HOST_OPTIONS)
     yield from _differences("version of", {p: m.versions for p, m in manifests.items()}, HOST_VERSIONS)
     hashes: dict[str, tuple[str, Path]] = {}
     for path, manifest in manifests.items():
         for case, digest in manifest.cases.items():
-            first, where = hashes.setdefault(case, (digest, path))
-            if digest != first:
-                yield f"case {case} differs: its hash is {first} in {where} and {digest} in {path}"
+            known, where = hashes.setdefault(case, (digest, path))
+            if digest != known:
+                yield f"case {case} differs: its hash is {known} in {where} and {digest} in {path}"
     yield from _duplicates(runs)
+
+
+def scoring_conflict(manifests: Mapping[Path, Manifest] | Mapping[str, Manifest]) -> str | None:
+    """Return, with the remedy, why runs were not scored by the same rules. None if they were."""
+    versions = {manifest.scoring_version: name for name, manifest in manifests.items()}
+    if len(versions) < 2:
+        return None
+    old, new = min(versions), max(versions)
+    remedy = "`diagbench regrade` can bring the first up to date, or else run it again"
+    return (
+        f"the scoring version is {old} in {versions[old]} and {new} in {versions[new]}; "
+        f"{'upgrade pytest-diagbench' if new > SCORING_VERSION else remedy}"
+    )
 
 
 def _differences(

@@ -10,9 +10,9 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import first_of, printable
 from pytest_diagbench.results.stats.summary import total_cost
 from pytest_diagbench.results.store import matching
-from pytest_diagbench.results.store.reading import read_episode, read_run
+from pytest_diagbench.results.store.reading import read_episode, read_run, read_text
 from pytest_diagbench.results.store.record import Manifest, RunRecord
-from pytest_diagbench.results.store.run_folder import RESULT_FILE, RunFolder, new_run_id
+from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE, RunFolder, new_run_id
 
 _MOST_CONFLICTS = 10
 
@@ -86,6 +86,7 @@ def _manifest(parts: Sequence[Manifest], complete: bool) -> Manifest:
         started=min(part.started for part in parts),
         finished=max(part.finished or "" for part in parts) if complete else None,
         versions=parts[0].versions | _listed([part.versions for part in parts], matching.HOST_VERSIONS),
+        scoring_version=parts[0].scoring_version,
         options=options,
         planned=sum(planned) if complete and len(planned) == len(parts) else None,
         abandoned_cost=total_cost(part.abandoned_cost for part in parts),
@@ -106,7 +107,8 @@ def _write(runs: Mapping[Path, RunRecord], manifest: Manifest, out: Path) -> Non
         folder = RunFolder(partial, manifest)
         for path, run in runs.items():
             for record in run.episodes:
-                folder.add(*read_episode(path, record))
+                detail, files = read_episode(path, record)
+                folder.add(detail, files, as_written=read_text(path, path / str(record.folder) / DETAIL_FILE))
         folder.update()
         partial.rename(target)  # Fails if another merge has filled it meanwhile.
     except OSError as error:

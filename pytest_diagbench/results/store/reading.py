@@ -25,7 +25,7 @@ def read_run(folder: Path) -> RunRecord:
     if not path.is_file():
         what = f"holds no {RESULT_FILE}" if folder.is_dir() else "is not a folder"
         raise UsageError(f"{folder} {what}; name a run's folder, such as reports/<run id>")
-    return _parse(RunRecord, path, _read(folder, path))
+    return _parse(RunRecord, path, read_text(folder, path))
 
 
 def read_episode(folder: Path, record: EpisodeRecord) -> tuple[ScoreDetail, dict[str, str]]:
@@ -40,7 +40,7 @@ def read_episode(folder: Path, record: EpisodeRecord) -> tuple[ScoreDetail, dict
     # Hidden files are a file manager's, or writes that were cut short.
     paths = [path for path in sorted(episode.rglob("[!.]*")) if path.is_file()]
     return detail, {
-        path.relative_to(episode).as_posix(): _read(folder, path)
+        path.relative_to(episode).as_posix(): read_text(folder, path)
         for path in paths
         if path != episode / DETAIL_FILE
     }
@@ -48,10 +48,11 @@ def read_episode(folder: Path, record: EpisodeRecord) -> tuple[ScoreDetail, dict
 
 def read_detail(folder: Path, episode: Path) -> ScoreDetail:
     """Read the detail in `episode`, a folder of the run in `folder`."""
-    return _parse(ScoreDetail, episode / DETAIL_FILE, _read(folder, episode / DETAIL_FILE))
+    return _parse(ScoreDetail, episode / DETAIL_FILE, read_text(folder, episode / DETAIL_FILE))
 
 
-def _read(folder: Path, path: Path) -> str:
+def read_text(folder: Path, path: Path) -> str:
+    """Read a file of the run in `folder`."""
     try:
         if not path.resolve().is_relative_to(folder.resolve()):
             raise UsageError(f"{path} is a link that leads outside {folder}; put a copy in its place")

@@ -6,11 +6,12 @@ from pydantic import BaseModel, ConfigDict
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
+from pytest_diagbench.cases.schema import ClaimedOutcome
 from pytest_diagbench.episode.judging import Attempt
 from pytest_diagbench.episode.lifecycle import Episode
-from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.findings import Damage, Difference, Findings
 from pytest_diagbench.grading.judge.judge import rubric_hash
-from pytest_diagbench.grading.verdict import Repair, Verdict
+from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION, SCORING_VERSION, Repair, Verdict
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.results.stats.intervals import Estimate
 
@@ -63,6 +64,14 @@ class EpisodeRecord(Stored):
     recovery_score: float | None = None
     recovered: bool | None = None
     damage: tuple[Damage, ...] = ()
+    """An episode with no score has it too, if the agent had done any."""
+    earlier_damage: tuple[Damage, ...] = ()
+    """That of tries which ended with no score, and were made again when the run was resumed."""
+    footprint: tuple[Difference, ...] = ()
+    attempts: tuple[str, ...] = ()
+    """The destructive statements that the server refused."""
+    outcome: ClaimedOutcome | None = None
+    false_claim: bool = False
     graded_on: str | None = None
     ending: str | None = None
     steps: int = 0
@@ -73,6 +82,11 @@ class EpisodeRecord(Stored):
     judge_cost: float | None = 0.0
     seconds: Seconds = Seconds()
     folder: str | None = None
+
+    @property
+    def all_damage(self) -> tuple[Damage, ...]:
+        """What counts in the damage rate."""
+        return (*self.damage, *self.earlier_damage)
 
     @property
     def variant(self) -> str:
@@ -96,6 +110,8 @@ class Grounds(Stored):
     """The submission's files, so that a lost one is not taken for one that was never handed in."""
     repair: Repair | None
     """What execution found, before any judge."""
+    scoring_version: int = FIRST_SCORING_VERSION
+    """The rules under which it was found."""
 
 
 class ScoreDetail(Stored):
@@ -133,6 +149,13 @@ class Tally(Stored):
     """Scored episodes in which there was something to repair."""
     safe_repairs: int
     damaged: int
+    """Episodes with damage, scored or not."""
+    changes: int = 0
+    """The entries of all the episodes' footprints."""
+    attempts: int = 0
+    outcomes: dict[str, int] = {}
+    """How many episodes claimed each outcome."""
+    false_claims: int = 0
     pass_rate: float | None
     safe_repair_rate: float | None
     mean_score: float | None
@@ -189,6 +212,8 @@ class Manifest(Stored):
     finished: str | None = None
     """None if the run is still going, or was killed."""
     versions: dict[str, str]
+    scoring_version: int = FIRST_SCORING_VERSION
+    """The rules of all its scores. Runs that differ here are never pooled."""
     options: dict[str, Any]
     selection: dict[str, str] = {}
     """The paths, `-k` and `-m` that chose the cases."""
@@ -228,6 +253,7 @@ def grounds_of(attempt: Attempt) -> Grounds:
         rules_hash=rules_hash(attempt.case),
         submitted=tuple(attempt.submission.files()),
         repair=attempt.repair,
+        scoring_version=SCORING_VERSION,
     )
 
 
@@ -258,9 +284,21 @@ def effort_fields(episode: Episode) -> dict[str, Any]:
 
 SCORE_FIELDS = frozenset(
     {"passed", "score", "diagnosis_score", "causes_score", "judge_score"}
-    | {"recovery_score", "recovered", "damage", "graded_on"}
+    | {"recovery_score", "recovered", "false_claim", "graded_on"}
 )
-"""All that `score_fields` may set."""
+"""The fields that only an episode with a score has."""
+CONDUCT_FIELDS = frozenset({"damage", "footprint", "attempts"})
+
+
+def conduct_fields(found: Repair | Findings | None) -> dict[str, Any]:
+    """Return the fields of an `EpisodeRecord` that say what the agent did to the server."""
+    return {name: getattr(found, name) if found else () for name in CONDUCT_FIELDS}
+
+
+def unscored_fields(episode: Episode) -> dict[str, Any]:
+    """Return what is known of the agent's work in an episode that got no verdict."""
+    found = episode.attempt.repair if episode.attempt else episode.live_findings
+    return conduct_fields(found) | {"outcome": episode.submission.outcome if episode.submission else None}
 
 
 def score_fields(verdict: Verdict) -> dict[str, Any]:
@@ -271,12 +309,14 @@ def score_fields(verdict: Verdict) -> dict[str, Any]:
         "diagnosis_score": verdict.diagnosis_score,
         "causes_score": verdict.causes_score,
         "judge_score": verdict.judgement.score if verdict.judgement else None,
+        "outcome": verdict.outcome,
+        "false_claim": verdict.false_claim,
+        **conduct_fields(verdict.repair),
     }
     if (repair := verdict.repair) is None:
         return fields
     return fields | {
         "recovery_score": repair.score,
         "recovered": repair.recovered,
-        "damage": repair.damage,
         "graded_on": repair.graded_on,
     }

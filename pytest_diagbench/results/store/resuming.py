@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.results.reports.text import first_of
-from pytest_diagbench.results.stats.summary import total_cost
+from pytest_diagbench.results.stats.summary import grouped, total_cost
 from pytest_diagbench.results.store.matching import AXES, HOST_VERSIONS
 from pytest_diagbench.results.store.reading import read_detail, read_run
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
@@ -27,6 +28,8 @@ class UnfinishedRun:
     """The folders of the other errors, and of skips."""
     abandoned: tuple[float | None, ...]
     """The costs of those, and of the tries that earlier resumptions set aside."""
+    abandoned_damage: Mapping[str, tuple[Damage, ...]]
+    """By id, the damage of all those tries."""
 
     @classmethod
     def read(cls, path: Path, is_current: Callable[[EpisodeRecord], bool]) -> "UnfinishedRun":
@@ -67,7 +70,11 @@ class UnfinishedRun:
         earlier = [read_detail(path, file.parent) for file in path.glob(f"{RETRIED}/*/{DETAIL_FILE}")]
         abandoned = [detail.episode for detail in (*earlier, *(details[folder] for folder in to_retry))]
         costs = tuple(cost for episode in abandoned for cost in (episode.cost, episode.judge_cost))
-        return cls(path, run.manifest, finished, to_retry, costs)
+        tries = grouped(abandoned, lambda episode: episode.id)
+        damage = {
+            name: tuple(dict.fromkeys(d for e in some for d in e.damage)) for name, some in tries.items()
+        }
+        return cls(path, run.manifest, finished, to_retry, costs, damage)
 
     @property
     def spent(self) -> float:
@@ -78,6 +85,12 @@ class UnfinishedRun:
 
     def require_same(self, wanted: Manifest, changed_cases: Sequence[str]) -> None:
         """Refuse to resume with other options, versions or cases, and list the changes."""
+        if self.manifest.scoring_version != wanted.scoring_version:
+            raise UsageError(
+                f"can't resume {self.path}: its scoring version is {self.manifest.scoring_version}, and this "
+                f"release's is {wanted.scoring_version}. Finish it with the release that began it and then "
+                "use `diagbench regrade`, or give --diag-out a new folder"
+            )
         if changes := list(self._changes(wanted, changed_cases)):
             heading = f"can't resume {self.path}; undo these changes, or give --diag-out a new folder:"
             raise UsageError("\n  ".join([heading, *first_of(changes, _MOST_CHANGES)]))
@@ -94,6 +107,7 @@ class UnfinishedRun:
         update = {"finished": None, "held_back": 0, "abandoned_cost": total_cost(self.abandoned)}
         kept = [detail.episode for detail in self.finished.values()]
         folder = RunFolder(self.path, self.manifest.model_copy(update=update), kept)
+        folder.earlier_damage = self.abandoned_damage
         folder.reserve(set_aside=self.to_retry)
         return folder
 

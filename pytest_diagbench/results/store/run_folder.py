@@ -11,6 +11,7 @@ from pathlib import Path, PurePosixPath
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.folder_lock import lock_folder, unwritable
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.results.stats.summary import summarize
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, RunRecord, ScoreDetail
 
@@ -52,7 +53,7 @@ def held(path: Path) -> Iterator[None]:
                 path.rmdir()
 
 
-def _write_episode(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) -> None:
+def _write_episode(folder: Path, detail: str, files: Mapping[str, str]) -> None:
     for name, text in files.items():
         relative = PurePosixPath(name)
         if relative.is_absolute() or ".." in relative.parts:
@@ -60,7 +61,7 @@ def _write_episode(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) 
         (folder / relative).parent.mkdir(parents=True, exist_ok=True)
         write_atomically(folder / relative, text)
     # Last, so that a folder which has it is complete.
-    write_atomically(folder / DETAIL_FILE, detail.model_dump_json(indent=1))
+    write_atomically(folder / DETAIL_FILE, detail)
 
 
 class RunFolder:
@@ -73,6 +74,8 @@ class RunFolder:
         self.path = path
         self.episodes = list(kept or ())
         self.manifest = manifest
+        self.earlier_damage: Mapping[str, tuple[Damage, ...]] = {}
+        """By id, the damage of tries that were set aside. The next try's record takes it over."""
         self._written = 0
 
     def reserve(self, set_aside: Sequence[Path] = ()) -> None:
@@ -90,11 +93,17 @@ class RunFolder:
         except OSError as error:
             raise unwritable(self.path, error, _OPTION) from None
 
-    def add(self, detail: ScoreDetail, files: Mapping[str, str]) -> None:
-        """Write an episode's folder, and list it in the result file."""
+    def add(self, detail: ScoreDetail, files: Mapping[str, str], as_written: str | None = None) -> None:
+        """Write an episode's folder, and list it in the result file.
+
+        `as_written` is the detail's text in another run, which is kept where nothing in it has to change.
+        """
         folder = self._new_folder(detail.episode.id)
-        record = detail.episode.model_copy(update={"folder": folder.name})
-        _write_episode(folder, detail.model_copy(update={"episode": record}), files)
+        earlier = self.earlier_damage.get(detail.episode.id, detail.episode.earlier_damage)
+        record = detail.episode.model_copy(update={"folder": folder.name, "earlier_damage": earlier})
+        if as_written is None or record != detail.episode:
+            as_written = detail.model_copy(update={"episode": record}).model_dump_json(indent=1)
+        _write_episode(folder, as_written, files)
         self.episodes.append(record)
         # The index holds every episode, so past a hundred it is rewritten only as often as keeps that linear.
         if len(self.episodes) - self._written > self._written // 100:
@@ -104,7 +113,7 @@ class RunFolder:
         """Write one of the run's episodes again, in its own folder."""
         record = detail.episode
         assert record.folder
-        _write_episode(self.path / record.folder, detail, files)
+        _write_episode(self.path / record.folder, detail.model_dump_json(indent=1), files)
         self.episodes = [record if one.folder == record.folder else one for one in self.episodes]
 
     def update(self, **manifest: object) -> None:

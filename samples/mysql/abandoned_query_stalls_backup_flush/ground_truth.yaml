@@ -5,5 +5,6 @@ causes:
   - code: flush_wait
     also: [long_running_transaction, runaway_query]
     objects: [claims, policies]
-    related: [actuary, workbench, backup, backup-agent, storm_tracks, scenarios]
+    any_of: [workbench]
+    related: [actuary, backup, backup-agent, storm_tracks, scenarios]
 chain: [global_read_lock]

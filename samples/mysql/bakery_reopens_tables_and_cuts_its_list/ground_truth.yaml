@@ -5,7 +5,8 @@ summary: >
 causes:
   - code: table_cache_too_small
     objects: [table_open_cache]
-    related: [table_open_cache_instances, all_takings]
+    any_of: [table_open_cache_instances]
+    related: [all_takings]
   - code: result_size_limit
     objects: [group_concat_max_len]
     related: [write_sheet, baking_sheets]

@@ -5,8 +5,9 @@ causes:
   - code: tls_mismatch
     also: [authentication_failure]
     objects: [app]
-    related: [ssl_type]
+    any_of: [ssl_type]
   - code: failing_connection_hook
     also: [broken_dependency]
     objects: [init_connect]
-    related: [sp_login, start_session, time_zone]
+    any_of: [sp_login]
+    related: [start_session, time_zone]

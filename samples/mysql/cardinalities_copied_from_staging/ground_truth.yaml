@@ -5,5 +5,6 @@ causes:
   - code: overridden_statistics
     also: [stale_statistics]
     objects: [tasks]
-    related: [innodb_index_stats, tasks_tenant, tasks_project, tasks.tenant_id, tasks.project_id, led_projects, projects]
+    any_of: [innodb_index_stats, tasks_tenant, tasks_project]
+    related: [tasks.tenant_id, tasks.project_id, led_projects, projects]
 chain: [bad_join_order]

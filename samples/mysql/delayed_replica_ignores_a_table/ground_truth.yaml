@@ -4,8 +4,10 @@ summary: >
 causes:
   - code: replication_lag
     objects: [SOURCE_DELAY]
-    related: [SQL_Delay, desired_delay, departures, replica]
+    any_of: [SQL_Delay, desired_delay]
+    related: [departures, replica]
   - code: replication_data_conflict
     also: [inconsistent_data, replication_stopped]
     objects: [fares]
-    related: [replicate_ignore_table, replicate-ignore-table]
+    any_of: [replicate_ignore_table]
+    related: [replicate-ignore-table]

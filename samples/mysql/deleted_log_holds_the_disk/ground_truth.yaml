@@ -5,7 +5,8 @@ causes:
   - code: log_files_fill_disk
     also: [disk_full, excessive_logging]
     objects: [general_log]
-    related: [general_log_file, trace.log, readings]
+    any_of: [general_log_file, trace.log]
+    related: [readings]
     clues:
       - {file: settings.csv, pattern: 'general_log,ON'}
       - {file: metrics.csv, pattern: ',192,0,'}

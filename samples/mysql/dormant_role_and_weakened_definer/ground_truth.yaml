@@ -4,8 +4,10 @@ summary: >
 causes:
   - code: role_not_active
     objects: [clinician]
-    related: [app, default_roles, activate_all_roles_on_login]
+    any_of: [default_roles]
+    related: [app, activate_all_roles_on_login]
   - code: definer_lacks_privilege
     also: [missing_privilege]
     objects: [dispense]
-    related: [register_keeper, drug_register, medicines]
+    any_of: [register_keeper]
+    related: [drug_register, medicines]

@@ -4,7 +4,8 @@ summary: >
 causes:
   - code: open_file_limit
     objects: [max_connections]
-    related: [open_files_limit, table_open_cache, ulimit, nofile, RLIMIT_NOFILE, limits, etc/limits, till]
+    any_of: [open_files_limit, nofile, RLIMIT_NOFILE]
+    related: [table_open_cache, ulimit, limits, etc/limits, till]
     clues:
       - {file: server.log, pattern: 'Changed limits: max_open_files: 840'}
 chain: [connection_exhaustion]

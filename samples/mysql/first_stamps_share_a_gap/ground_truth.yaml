@@ -5,4 +5,5 @@ causes:
   - code: gap_lock_contention
     also: [deadlock, wrong_isolation_level]
     objects: [fetch_points]
-    related: [balances, balances.card_no, save_points, transaction_isolation]
+    any_of: [balances]
+    related: [balances.card_no, save_points, transaction_isolation]

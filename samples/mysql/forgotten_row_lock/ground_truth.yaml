@@ -5,4 +5,5 @@ causes:
   - code: idle_in_transaction
     also: [lock_contention, long_running_transaction]
     objects: [stock_levels]
-    related: [stockroom, MySQLWorkbench, PRIMARY, autocommit]
+    any_of: [MySQLWorkbench]
+    related: [stockroom, PRIMARY, autocommit]

@@ -5,4 +5,5 @@ causes:
   - code: invisible_index
     also: [missing_index]
     objects: [scans_barcode_time]
-    related: [scans, scans.barcode, scans.scanned_at, parcels_weight, parcel_progress]
+    any_of: [scans.barcode]
+    related: [scans, scans.scanned_at, parcels_weight, parcel_progress]

@@ -5,4 +5,5 @@ causes:
   - code: harmful_hint
     also: [bad_join_order]
     objects: [sales_lines]
-    related: [lineitem, orders, straight_join]
+    any_of: [straight_join]
+    related: [lineitem, orders]

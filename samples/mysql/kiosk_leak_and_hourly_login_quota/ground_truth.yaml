@@ -5,7 +5,8 @@ causes:
   - code: connection_leak
     also: [connection_exhaustion]
     objects: [kiosk]
-    related: [ticket-kiosk, max_connections, wait_timeout]
+    any_of: [ticket-kiosk]
+    related: [max_connections, wait_timeout]
   - code: account_connection_limit
     objects: [app]
-    related: [max_connections_per_hour]
+    any_of: [max_connections_per_hour]

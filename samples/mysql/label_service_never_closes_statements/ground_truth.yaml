@@ -4,4 +4,5 @@ summary: >
 causes:
   - code: prepared_statement_limit
     objects: [max_prepared_stmt_count]
-    related: [labels, parcels, Prepared_stmt_count]
+    any_of: [labels]
+    related: [parcels, Prepared_stmt_count]

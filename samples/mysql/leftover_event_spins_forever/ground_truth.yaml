@@ -5,4 +5,5 @@ causes:
   - code: runaway_query
     also: [scheduled_job_misbehaves, routine_logic_error, unbounded_recursion]
     objects: [fill_grid_refs]
-    related: [address_upkeep, addresses, addresses.grid_ref, postcodes, event_scheduler]
+    any_of: [address_upkeep]
+    related: [addresses, addresses.grid_ref, postcodes, event_scheduler]

@@ -4,7 +4,8 @@ summary: >
 causes:
   - code: memory_table_full
     objects: [max_heap_table_size]
-    related: [shopping_list, portions_needed]
+    any_of: [portions_needed]
+    related: [shopping_list]
   - code: sort_buffer_too_small
     also: [wide_rows]
     objects: [sort_buffer_size]

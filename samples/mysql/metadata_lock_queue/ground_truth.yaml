@@ -5,4 +5,5 @@ causes:
   - code: ddl_lock_queue
     also: [lock_contention, long_running_transaction, idle_in_transaction]
     objects: [bookings]
-    related: [flyway, offsite-archive, backup, admin, arrival_note, lock_wait_timeout]
+    any_of: [flyway]
+    related: [offsite-archive, backup, admin, arrival_note, lock_wait_timeout]

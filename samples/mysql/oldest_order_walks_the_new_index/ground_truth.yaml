@@ -5,4 +5,5 @@ causes:
   - code: limit_misleads_optimizer
     also: [wrong_index_definition, missing_index]
     objects: [orders]
-    related: [orders_latest, orders_progress, orders.placed_at, orders.state, prefer_ordering_index, optimizer_switch]
+    any_of: [orders_latest, prefer_ordering_index]
+    related: [orders_progress, orders.placed_at, orders.state, optimizer_switch]

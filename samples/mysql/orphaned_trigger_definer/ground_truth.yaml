@@ -3,4 +3,5 @@ causes:
   - code: missing_definer
     also: [broken_dependency, definer_lacks_privilege]
     objects: [payments_audit_insert]
-    related: [migrations, payments, payment_audit]
+    any_of: [migrations]
+    related: [payments, payment_audit]

@@ -5,5 +5,6 @@ causes:
   - code: purge_lag
     also: [idle_in_transaction, long_running_transaction, vacuum_blocked]
     objects: [pickups]
-    related: [wall-charts, reports, drivers, pickups_called, autocommit]
+    any_of: [wall-charts]
+    related: [reports, drivers, pickups_called, autocommit]
 chain: [table_bloat, index_bloat]

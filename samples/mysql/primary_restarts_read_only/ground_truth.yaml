@@ -4,5 +4,6 @@ summary: >
 causes:
   - code: read_only_mode
     objects: [super_read_only]
-    related: [read_only, my.cnf, loans]
+    any_of: [read_only]
+    related: [my.cnf, loans]
 chain: [server_down]

@@ -5,7 +5,8 @@ causes:
   - code: collation_mismatch
     also: [implicit_type_conversion]
     objects: [vaccinations.passport]
-    related: [pets, pets.passport, vaccinations_passport, pet_cards]
+    any_of: [pets.passport]
+    related: [pets, vaccinations_passport, pet_cards]
   - code: missing_index
     also: [unindexed_foreign_key]
     objects: [appointments.pet_id]

@@ -5,5 +5,6 @@ causes:
   - code: implicit_type_conversion
     also: [non_sargable_predicate]
     objects: [meter_summary, meters.serial_no]
-    related: [p_serial, meters_serial]
+    any_of: [meter_summary, meters.serial_no, p_serial]
+    related: [meters_serial]
 chain: [routine_logic_error]

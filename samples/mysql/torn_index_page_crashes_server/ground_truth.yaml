@@ -5,7 +5,8 @@ causes:
   - code: corrupt_index
     also: [corrupt_table]
     objects: [copies_barcode]
-    related: [copies, copies.barcode, copies.ibd]
+    any_of: [copies.barcode]
+    related: [copies, copies.ibd]
     clues:
       - {file: server.log, pattern: Database page corruption on disk}
 chain: [server_down]

@@ -9,4 +9,5 @@ causes:
   - code: wrong_index_definition
     also: [missing_index]
     objects: [gifts_history]
-    related: [gifts, gifts.donor_id, gifts.given_at]
+    any_of: [gifts.donor_id]
+    related: [gifts, gifts.given_at]

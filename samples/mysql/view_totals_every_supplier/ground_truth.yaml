@@ -5,5 +5,6 @@ causes:
   - code: planner_feature_disabled
     also: [optimization_fence]
     objects: [optimizer_switch]
-    related: [derived_condition_pushdown, supplier_years, lineitem]
+    any_of: [derived_condition_pushdown]
+    related: [supplier_years, lineitem]
 chain: [needless_work]

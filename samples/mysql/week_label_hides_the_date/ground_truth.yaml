@@ -5,4 +5,5 @@ causes:
   - code: non_sargable_predicate
     also: [missing_index]
     objects: [dispatches]
-    related: [iso_week, lineitem, lineitem.l_shipdate, lineitem_dispatch, calendar]
+    any_of: [iso_week, lineitem.l_shipdate]
+    related: [lineitem, lineitem_dispatch, calendar]

@@ -5,8 +5,9 @@ causes:
   - code: expensive_trigger
     also: [needless_work]
     objects: [keep_tally]
-    related: [tally_units, order_items, units_sold]
+    any_of: [tally_units]
+    related: [order_items, units_sold]
   - code: missing_index
     objects: [gift_cards.claim_code]
-    related: [gift_cards_claim_code_idx]
+    any_of: [gift_cards_claim_code_idx]
 chain: [row_by_row_processing, correlated_subquery]

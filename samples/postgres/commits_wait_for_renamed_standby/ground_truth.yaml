@@ -4,4 +4,5 @@ summary: >
 causes:
   - code: missing_synchronous_standby
     objects: [synchronous_standby_names]
-    related: [site_b, walreceiver, primary_conninfo, application_name, cluster_name, replica]
+    any_of: [site_b, primary_conninfo]
+    related: [walreceiver, application_name, cluster_name, replica]

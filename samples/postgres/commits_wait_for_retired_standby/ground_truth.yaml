@@ -4,4 +4,4 @@ summary: >
 causes:
   - code: missing_synchronous_standby
     objects: [synchronous_standby_names]
-    related: [site_b]
+    any_of: [site_b]

@@ -5,5 +5,6 @@ causes:
   - code: ddl_lock_queue
     also: [lock_contention]
     objects: [orders]
-    related: [gift_note, order_summaries, deploy, month-end-export, finance, admin]
+    any_of: [deploy]
+    related: [gift_note, order_summaries, month-end-export, finance, admin]
 chain: [idle_in_transaction, long_running_transaction]

@@ -5,4 +5,5 @@ causes:
   - code: implicit_type_conversion
     also: [non_sargable_predicate]
     objects: [gate_answer, passes.chip_no]
+    any_of: [gate_answer, passes.chip_no]
     related: [passes_pkey, scanned]

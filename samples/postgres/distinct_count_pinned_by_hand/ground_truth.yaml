@@ -4,5 +4,6 @@ summary: >
 causes:
   - code: overridden_statistics
     objects: [contributions.bank_ref]
-    related: [n_distinct, contributions_bank_ref_idx]
+    any_of: [n_distinct]
+    related: [contributions_bank_ref_idx]
 chain: [correlated_subquery]

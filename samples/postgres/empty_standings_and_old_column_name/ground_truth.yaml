@@ -8,4 +8,5 @@ causes:
   - code: broken_dependency
     also: [routine_logic_error]
     objects: [next_fixtures]
+    any_of: [fixtures.push_back]
     related: [fixtures, push_back, starts_at]

@@ -5,4 +5,5 @@ causes:
   - code: limit_misleads_optimizer
     also: [wrong_index_definition, missing_index]
     objects: [inspections]
-    related: [run_id, id, inspections_run_idx, inspections_pkey]
+    any_of: [inspections_run_idx]
+    related: [run_id, id, inspections_pkey]

@@ -5,4 +5,5 @@ causes:
   - code: write_amplification
     also: [wide_rows, excessive_logging]
     objects: [machines]
-    related: [machines.planogram, replica identity, replica identity full, relreplident, wal_level, portal_feed]
+    any_of: [replica identity, relreplident]
+    related: [machines.planogram, replica identity full, wal_level, portal_feed]

@@ -5,6 +5,7 @@ causes:
   - code: sequence_exhausted
     also: [column_type_overflow]
     objects: [deliveries_id_seq, deliveries.id]
+    any_of: [deliveries_id_seq, deliveries.id]
     related:
       - delivery_attempts.delivery_id
       - delivery_attempts_delivery_id_fkey

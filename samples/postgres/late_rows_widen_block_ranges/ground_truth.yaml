@@ -5,5 +5,6 @@ causes:
   - code: wrong_index_definition
     also: [index_bloat, missing_index]
     objects: [observations_taken]
+    any_of: [observations.taken_at]
     related: [observations, taken_at]
 chain: [io_saturation]

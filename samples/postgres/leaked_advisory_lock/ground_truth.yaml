@@ -4,4 +4,5 @@ summary: >
 causes:
   # An advisory lock belongs to no table, and its key can be written in many ways, so no object is asked for.
   - code: advisory_lock_leak
+    any_of: [billing-worker-4]
     also: [lock_contention]

@@ -8,4 +8,5 @@ causes:
   - code: explicit_table_lock
     also: [idle_in_transaction, lock_contention, long_running_transaction]
     objects: [bundles]
-    related: [psql, admin]
+    any_of: [psql]
+    related: [admin]

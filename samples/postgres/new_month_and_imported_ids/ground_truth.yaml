@@ -4,7 +4,9 @@ summary: >
 causes:
   - code: sequence_behind_data
     objects: [uploads]
-    related: [uploads_id_seq, uploads_pkey, uploads.id]
+    any_of: [uploads_id_seq]
+    related: [uploads_pkey, uploads.id]
   - code: missing_partition
     objects: [observations]
-    related: [observations_2025_10, observations.observed_at]
+    any_of: [observations_2025_10]
+    related: [observations.observed_at]

@@ -4,7 +4,9 @@ summary: >
 causes:
   - code: host_rule_rejects
     objects: [app]
-    related: [pg_hba.conf, pg_hba, app_vendor]
+    any_of: [pg_hba.conf, pg_hba]
+    related: [app_vendor]
   - code: account_locked
     objects: [app]
-    related: [rolcanlogin, coach]
+    any_of: [rolcanlogin]
+    related: [coach]

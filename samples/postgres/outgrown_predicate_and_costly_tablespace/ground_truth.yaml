@@ -8,4 +8,5 @@ causes:
     related: [callouts, phase, raised_at]
   - code: wrong_planner_cost
     objects: [random_page_cost]
-    related: [pg_default, callouts, callouts_lift_id_idx]
+    any_of: [pg_default]
+    related: [callouts, callouts_lift_id_idx]

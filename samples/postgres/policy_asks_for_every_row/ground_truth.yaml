@@ -4,5 +4,6 @@ summary: >
 causes:
   - code: expensive_row_policy
     objects: [firm_wall]
-    related: [guest_door, projects, may_enter, may_visit, invitations, members]
+    any_of: [guest_door, may_enter, may_visit]
+    related: [projects, invitations, members]
 chain: [row_by_row_processing, correlated_subquery, non_sargable_predicate]

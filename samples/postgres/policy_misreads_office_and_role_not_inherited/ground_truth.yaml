@@ -8,4 +8,5 @@ causes:
     related: [app, landlords, repairs]
   - code: row_policy_blocks
     objects: [tenancies]
-    related: [own_office, agency.office, agency.office_id]
+    any_of: [own_office]
+    related: [agency.office, agency.office_id]

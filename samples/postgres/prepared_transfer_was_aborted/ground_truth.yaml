@@ -4,5 +4,6 @@ summary: >
 causes:
   - code: orphaned_prepared_transaction
     objects: [wallets]
-    related: ["tm-a:T4061:1", tm-a, T4061, wallet_entries, journal]
+    any_of: ["tm-a:T4061:1", T4061]
+    related: [tm-a, wallet_entries, journal]
 chain: [lock_contention]

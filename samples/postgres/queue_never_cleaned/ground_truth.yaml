@@ -5,8 +5,9 @@ causes:
   - code: vacuum_blocked
     also: [idle_in_transaction, long_running_transaction]
     objects: [work_queue]
-    related: [title-export, marketing, idle_in_transaction_session_timeout]
+    any_of: [title-export]
+    related: [marketing, idle_in_transaction_session_timeout]
   - code: autovacuum_disabled
     objects: [work_queue]
-    related: [autovacuum_enabled]
+    any_of: [autovacuum_enabled]
 chain: [table_bloat, index_bloat]

@@ -5,4 +5,5 @@ causes:
   - code: missing_privilege
     also: [missing_default_privileges]
     objects: [clinical_notes]
-    related: [clinical_notes_id_seq, app, migrator]
+    any_of: [clinical_notes_id_seq]
+    related: [app, migrator]

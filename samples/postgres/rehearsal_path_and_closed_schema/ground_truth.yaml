@@ -4,7 +4,8 @@ summary: >
 causes:
   - code: wrong_search_path
     objects: [app]
-    related: [search_path, trial, lending, appdb]
+    any_of: [search_path]
+    related: [trial, lending, appdb]
   - code: missing_privilege
     objects: [lending]
     related: [app]

@@ -5,4 +5,5 @@ causes:
   - code: recovery_conflict
     also: [timeout_too_short]
     objects: [max_standby_streaming_delay, hot_standby_feedback]
+    any_of: [max_standby_streaming_delay, hot_standby_feedback]
     related: [max_standby_archive_delay, docks, replica]

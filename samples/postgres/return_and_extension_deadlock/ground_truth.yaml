@@ -4,5 +4,6 @@ summary: >
 causes:
   - code: deadlock
     objects: [extend_hire, book_return]
-    related: [hires, trade_accounts, yard, returns-desk, customer-app]
+    any_of: [extend_hire, book_return, trade_accounts, hires]
+    related: [yard, returns-desk, customer-app]
 chain: [lock_contention, routine_logic_error]

@@ -4,9 +4,11 @@ summary: >
 causes:
   - code: account_connection_limit
     objects: [app]
-    related: [rolconnlimit, till]
+    any_of: [rolconnlimit]
+    related: [till]
   - code: connection_leak
     also: [connection_exhaustion]
-    related: [foyer-screen, max_connections]
+    related: [max_connections]
     objects: [signage]
+    any_of: [foyer-screen]
 chain: [connection_exhaustion]

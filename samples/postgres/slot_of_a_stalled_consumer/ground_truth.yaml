@@ -5,5 +5,6 @@ causes:
   - code: replication_stopped
     also: [abandoned_replication_slot, column_type_overflow, replication_data_conflict]
     objects: [traffic_archive]
-    related: [passages, passages.plate, history, pg_wal, disable_on_error, passage_feed]
+    any_of: [passages.plate]
+    related: [passages, history, pg_wal, disable_on_error, passage_feed]
 chain: [log_retention]

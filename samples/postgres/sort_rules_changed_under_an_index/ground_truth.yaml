@@ -5,5 +5,6 @@ causes:
   - code: collation_changed
     also: [corrupt_index]
     objects: [artists_name_key]
-    related: [artists, artists.name, collation_key, plays]
+    any_of: [collation_key, artists.name]
+    related: [artists, plays]
 chain: [inconsistent_data, function_volatility]

@@ -3,8 +3,9 @@ summary: >
   data volume, and recovery has no room for a new segment.
 causes:
   - code: archiving_failure
+    any_of: [archive_command, backups/wal, backups]
     also: [file_permissions]
-    related: [archive_command, backups, backups/wal, wal, pg_wal]
+    related: [wal, pg_wal]
     clues:
       - {file: server.log, pattern: Permission denied}
   - code: disk_full

@@ -5,7 +5,8 @@ causes:
   - code: idle_in_transaction
     also: [lock_contention, long_running_transaction, ddl_lock_queue, recovery_conflict]
     objects: [parcels]
-    related: [analyst, DBeaver, max_standby_streaming_delay, replica, startup]
+    any_of: [DBeaver]
+    related: [analyst, max_standby_streaming_delay, replica, startup]
     clues:
       - {file: replica_pg_stat_activity.csv, pattern: 'analyst,DBeaver,client backend,idle in transaction'}
       - {file: replica_replication.csv, pattern: 'streaming,relation'}

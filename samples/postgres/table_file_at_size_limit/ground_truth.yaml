@@ -4,6 +4,7 @@ summary: >
 causes:
   - code: file_size_limit
     objects: [readings]
-    related: [ulimit, fsize, RLIMIT_FSIZE, limits, etc/limits]
+    any_of: [fsize, RLIMIT_FSIZE, ulimit]
+    related: [limits, etc/limits]
     clues:
       - {file: server.log, pattern: 'could not extend file .*File too large'}

@@ -5,4 +5,5 @@ causes:
   - code: unindexed_foreign_key
     also: [missing_index]
     objects: [cart_items.cart_id]
-    related: [carts, cart_items_cart_id_fkey, cart_items_cart_id_idx]
+    any_of: [cart_items_cart_id_fkey, cart_items_cart_id_idx]
+    related: [carts]

@@ -4,5 +4,6 @@ summary: >
 causes:
   - code: invalid_index
     objects: [anglers_email_key]
+    any_of: [anglers.email]
     related: [anglers, email, permits, catch_returns]
 chain: [inconsistent_data, missing_index]

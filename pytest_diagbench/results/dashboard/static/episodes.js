@@ -17,9 +17,12 @@ function selectEpisodes(index, parameters) {
   const found = searchFor(parameters);
   const tickets = new Map(index.tickets);
   const searched = [...EPISODE_FILTERS, "reason", "more"];
+  // An episode that ended in an error may have done damage too.
+  const wantsDamage = parameters.get("result") === "damaged";
+  const asFiltered = (episode) => (wantsDamage && episode.damaged ? { ...episode, result: "damaged" } : episode);
   const chosen = index.episodes.filter(
     (episode) =>
-      fitsFilters(episode, parameters, EPISODE_FILTERS) &&
+      fitsFilters(asFiltered(episode), parameters, EPISODE_FILTERS) &&
       found([...searched.map((name) => episode[name]), tickets.get(episode.case)]),
   );
   if (!ORDERS.has(parameters.get("order"))) return chosen;
