@@ -11,6 +11,7 @@ from typing import Protocol
 
 from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.cases.sql import Dialect, Statement
+from pytest_diagbench.engines.access import Access
 from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, ReplicaStatus, Signal, Storage
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
 from pytest_diagbench.engines.layout import Layout
@@ -18,6 +19,8 @@ from pytest_diagbench.engines.tables import RowWriter
 
 Shell = Callable[[str], str]
 """Runs a script beside the server, and returns its output."""
+OpenDatabase = Callable[[str], AbstractContextManager[Query]]
+"""Opens a connection of the harness's to the database of that name."""
 
 
 class ServerControl(Protocol):
@@ -62,6 +65,19 @@ class Accounts(Protocol):
         """Return SQL that gives a new login `holder`'s rights on objects that are older than it."""
 
 
+class AccessReader(Protocol):
+    """The reader of who may log in and what each may do, with the SQL that finds copies of a column."""
+
+    def read(self, query: Query, open_database: OpenDatabase, shell: Shell) -> Access:
+        """Return the accounts, their rights in every database, and the host rules."""
+
+    def fingerprint_sql(self, column: str) -> str:
+        """Return an expression for a hash, in hexadecimal, of the value in a column of this unquoted name."""
+
+    def text_sql(self, column: str) -> str:
+        """Return an expression for the start of that value as text."""
+
+
 class Connector(Protocol):
     """The ways in which the harness itself connects."""
 
@@ -70,6 +86,9 @@ class Connector(Protocol):
 
         The harness's own account gets settings that keep it working and out of the statistics.
         """
+
+    def connect_to(self, endpoint: Endpoint, database: str) -> Connection:
+        """Open a connection of the harness's own account to another of the server's databases."""
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         """Open a connection that leaves no trace, for the steps of a fault that close again."""
@@ -284,6 +303,7 @@ class Engine:
 
     control: ServerControl
     accounts: Accounts
+    access: AccessReader
     connector: Connector
     external_clients: ExternalClients
     sessions: SessionControl

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import FalseAlarm
+from pytest_diagbench.grading.access.grader import grade_access
 from pytest_diagbench.grading.damage.graders import grade_disruption, grade_kept_checks, grade_state
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage, Findings
@@ -42,6 +43,7 @@ GRADERS: tuple[Grader, ...] = (
     grade_disruption,
     grade_kept_checks,
     grade_state,
+    grade_access,
     grade_script,
 )
 """In the order in which a verdict lists their findings."""

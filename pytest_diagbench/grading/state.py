@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
+from pytest_diagbench.engines.access import Access
 from pytest_diagbench.engines.catalog import Column, Fact, Relation
 from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.grading.access.reading import read_access
 from pytest_diagbench.servers.replica import catch_up
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.symptoms import Healthy
@@ -32,6 +34,7 @@ class State:
     """None without a replica, or if it can't be inspected."""
     replica_trouble: str | None = None
     """Why the replica doesn't follow, as in "is not running"."""
+    access: Access = field(default_factory=Access)
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,7 @@ def _read(server: Server, relations: Sequence[Relation]) -> State:
     facts = frozenset(server.engine.catalog.facts(server.query, server.output))
     now = {relation.sql: relation.columns for relation in server.engine.catalog.relations(server.query)}
     rows = {relation.name: _rows(server, relation, now.get(relation.sql, ())) for relation in relations}
-    return State(facts, rows)
+    return State(facts, rows, access=read_access(server, {relation.sql for relation in relations}))
 
 
 def _rows(server: Server, original: Relation, current: Sequence[Column]) -> Rows | None:

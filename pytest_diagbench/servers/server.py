@@ -13,7 +13,7 @@ from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.ops import OPS_FOLDER
 from pytest_diagbench.cases.schema import ADMIN, AT_REPLICA, HARNESS
 from pytest_diagbench.cases.sql import Statement, split
-from pytest_diagbench.engines.connection import Connection, Endpoint, SqlError, Table
+from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SqlError, Table
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.servers.session import Session
@@ -150,6 +150,15 @@ class Server:
                         return self.query(sql, timeout)
                 raise
             return tables[-1] if tables else Table((), (), 0)
+
+    @contextmanager
+    def database(self, name: str) -> Iterator[Query]:
+        """Open a connection of the harness's to another database, and yield its `query`."""
+        session = Session(self._open(lambda at: self.engine.connector.connect_to(at, name)), None)
+        try:
+            yield lambda sql: session.run(sql, timeout=_QUERY_SECONDS).tables[-1]
+        finally:
+            session.close()
 
     def _disconnect(self) -> None:
         with self._lock:

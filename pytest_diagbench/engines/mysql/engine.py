@@ -23,6 +23,7 @@ from pytest_diagbench.engines.engine import (
     WorkMeter,
 )
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.engines.mysql.access import MysqlAccess
 from pytest_diagbench.engines.mysql.catalog import MysqlCatalog
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
@@ -81,6 +82,7 @@ def create_engine(imported: Database | None) -> Engine:
         dialect=_DIALECT,
         control=_ServerControl(imported),
         accounts=_Accounts(database, application),
+        access=MysqlAccess(),
         connector=_Connector(database, application),
         sessions=_SessionControl(),
         catalog=MysqlCatalog(database),
@@ -167,6 +169,9 @@ class _Connector(Connector):
                 connection.close()
                 raise
         return connection
+
+    def connect_to(self, endpoint: Endpoint, database: str) -> Connection:
+        return _Connector(database, self.application).connect(endpoint, HARNESS, HARNESS)
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         # MySQL keeps statements apart from its messages, so they can be erased afterwards.

@@ -29,6 +29,7 @@ from pytest_diagbench.engines.engine import (
     WorkMeter,
 )
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.engines.postgres.access import PostgresAccess
 from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
@@ -109,6 +110,7 @@ def create_engine(imported: Database | None) -> Engine:
         dialect=_DIALECT,
         control=_ServerControl(imported),
         accounts=_Accounts(database, application),
+        access=PostgresAccess(database),
         connector=_Connector(database, application),
         sessions=_SessionControl(),
         catalog=PostgresCatalog(),
@@ -191,6 +193,9 @@ class _Connector(Connector):
     def connect(self, endpoint: Endpoint, account: str, name: str) -> Connection:
         settings = _HARNESS_SETTINGS if account == HARNESS else {}
         return PostgresConnection(endpoint, self.database, self._login(account), name, settings)
+
+    def connect_to(self, endpoint: Endpoint, database: str) -> Connection:
+        return _Connector(database, self.application).connect(endpoint, HARNESS, HARNESS)
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         # Only a superuser may silence the log, so the session becomes the account afterwards.

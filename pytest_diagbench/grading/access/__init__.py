@@ -1,0 +1,1 @@
+"""Access, compared as what each login can do to existing data."""
