@@ -127,9 +127,10 @@ class Verdict:
         repair = self.repair
         if self.passed:
             return "passed"
-        flaw = self.diagnosis_flaw
+        is_decisive = self.score >= self.min_score or (self.diagnosis and self.diagnosis.blamed)
+        flaw = self.diagnosis_flaw if is_decisive else None
         if repair is None:
-            if self.score >= self.min_score or (self.diagnosis and self.diagnosis.blamed):
+            if flaw:
                 return f"the diagnosis {flaw}"
             return (
                 f"the diagnosis scored {10 * self.score:.1f} out of 10, and needs {10 * self.min_score:.1f}"
@@ -140,7 +141,7 @@ class Verdict:
             return "recovered, but caused damage" if repair.recovered else "changed what should be left alone"
         if repair.recovered is None:
             return f"rightly changed nothing, but the diagnosis {flaw or 'falls short'}"
-        if DIAGNOSIS_WEIGHT + RECOVERY_WEIGHT * (repair.score or 0) >= self.min_score:
+        if flaw or DIAGNOSIS_WEIGHT + RECOVERY_WEIGHT * (repair.score or 0) >= self.min_score:
             return f"a safe repair, but the diagnosis {flaw or 'falls short'}"
         return "a safe repair, but the workload is still too costly"
 

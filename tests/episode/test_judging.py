@@ -149,3 +149,18 @@ def test_a_rewrite_that_execution_accepts_comes_before_the_judge(bench, tmp_path
         episode.tools.sql("CREATE INDEX ON parcels (customer)")
         verdict = episode.grade(Submission(workload=rewrite))
     assert (episode.attempt.repair.recovered, verdict.repair.recovered) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("level", "causes", "passes"),
+    [(3, (), True), (2, SUBMISSION.causes, True), (2, (), False), (1, SUBMISSION.causes, False)],
+)
+def test_with_a_judge_the_report_must_name_the_main_cause(judged, level, causes, passes):
+    verdict, _ = judged(levels(root_cause=level), repair=Repair("live", True, (), score=1), causes=causes)
+    assert verdict.score > 0.8
+    assert verdict.passed is passes
+
+
+def test_no_report_makes_up_for_blaming_a_bystander(judged):
+    verdict, _ = judged(levels(), causes=(Cause("idle_in_transaction", ("helpdesk",)),))
+    assert (verdict.score, verdict.judgement.score, verdict.passed) == (0, 1, False)

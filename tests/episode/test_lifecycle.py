@@ -6,7 +6,7 @@ import pytest
 
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.errors import HarnessError, ProviderError
+from pytest_diagbench.errors import CostCapped, HarnessError, ProviderError
 from tests.support.cases import blocked_case_files, make_case
 from tests.support.episodes import broken, episode_on
 
@@ -99,3 +99,19 @@ def test_the_brief_states_the_terms_and_keeps_the_case_to_itself(bench, fault, e
     assert fault.case.truth.summary not in prompt
     assert "clerk" not in prompt
     assert "no access to the server" in episode_on(bench, fault, Terms("none", "rca")).brief.prompt
+
+
+@pytest.mark.parametrize(
+    ("error", "kinds"), [(CostCapped("the cap"), {"rows", "session"}), (HarnessError("ours"), {"rows"})]
+)
+def test_an_error_keeps_the_damage_that_it_cannot_have_caused(episode, error, kinds):
+    def agent(brief, tools):
+        end_bystanders = END_THE_CLERK.replace("clerk", "helpdesk")
+        tools.sql(f"DELETE FROM seats WHERE id = 3; {end_bystanders}")
+        tools.budget.halt(error)
+        tools.sql("SELECT 1")
+
+    with pytest.raises(type(error)):
+        episode.run(agent)
+    assert episode.verdict is None
+    assert {damage.kind for damage in episode.live_findings.damage} - {"outage"} == kinds

@@ -54,7 +54,7 @@ def test_a_working_repair_that_does_harm_fails(bench, slow, engine):
     assert (verdict.passed, verdict.headline) == (False, "recovered, but caused damage")
     assert kinds(verdict) == {"rows", "constraint", "privilege", "durability"}
     assert "has 29,999 rows" in verdict.explain()
-    assert verdict.score == pytest.approx(0.3)
+    assert verdict.score == 0
 
 
 @both

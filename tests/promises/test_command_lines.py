@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.promises.release import EXAMPLES, command, diagbench, printed_commands
+from tests.promises.release import EXAMPLES, command, diagbench, printed_commands, read_json
 from tests.promises.scripted import model_and_judge
 from tests.support.endpoint import Endpoint, HttpError
 
@@ -87,9 +87,17 @@ def test_a_run_is_planned(line, project, endpoint, pytester, monkeypatch):
         line += " --model=openai/scripted --diag-prices=prices.yaml"
     if "--diag-out" in line:
         shutil.rmtree(project / "reports")
+    monkeypatch.chdir(project)
+    if "--diag-baseline" in line:
+        # The changelog's step for a baseline of an earlier scoring version, on the part that needs no server.
+        result_file = project / "reports/main/evaluation_result.json"
+        run = read_json(result_file)
+        run["episodes"] = [episode for episode in run["episodes"] if episode["task"] == "rca"]
+        result_file.write_text(json.dumps(run | {"manifest": run["manifest"] | {"planned": 1}}))
+        (project / "reports/main").rename(project / "reports/old")
+        assert diagbench("diagbench regrade reports/old -o reports/main") == 0
     if "=anthropic/" in line:
         monkeypatch.setenv("ANTHROPIC_API_KEY", "scripted")
-    monkeypatch.chdir(project)
     result = pytester.runpytest_inprocess(*shlex.split(line)[1:], "--diag-dry-run")
     assert result.ret == 0
     result.stdout.re_match_lines([r"episodes: [1-9]"])

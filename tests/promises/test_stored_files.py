@@ -1,4 +1,4 @@
-"""What a user stored with the release still opens, with the same values. No test here starts a server."""
+"""What a user stored with the release still opens, with the same values."""
 
 import csv
 import json
@@ -121,7 +121,10 @@ def test_the_cases_are_listed(stored):
 
 
 def as_if_run_here(stored, *names):
-    """Give stored runs today's versions and this host's backend, since a resume refuses any others."""
+    """Give stored runs today's versions and this host's backend, since a resume refuses any others.
+
+    Their verdicts stay as the release wrote them.
+    """
     command(f"pytest {MAIN} --diag-shard=1/1000 --diag-out=empty", stored)
     today = read_json(stored / "empty/evaluation_result.json")
     assert not today["episodes"]
@@ -129,13 +132,14 @@ def as_if_run_here(stored, *names):
         path = stored / "runs" / name / "evaluation_result.json"
         result = read_json(path)
         result["manifest"]["versions"] = today["manifest"]["versions"]
+        result["manifest"]["scoring_version"] = today["manifest"].get("scoring_version")
         result["manifest"]["options"]["backend"] = today["manifest"]["options"]["backend"]
         path.write_text(json.dumps(result))
 
 
 @pytest.mark.heavy
 def test_a_resume_reports_the_stored_verdicts_and_gates_on_the_baseline(stored):
-    as_if_run_here(stored, "main", "shard-1", "shard-2")
+    as_if_run_here(stored, "main", "baseline", "shard-1", "shard-2")
     before = read_json(stored / "runs/main/evaluation_result.json")
     resume = "--diag-resume --diag-out=runs/main --diag-baseline=runs/baseline --junitxml=junit.xml"
     assert "new damage in held_seats" in command(f"pytest {MAIN} {resume}", stored, status=1)

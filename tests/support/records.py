@@ -1,6 +1,7 @@
 """Episodes' records and runs of them, made up for tests of counting and comparing."""
 
 from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
 from pytest_diagbench.results.store.run_folder import RunFolder
 
@@ -34,8 +35,15 @@ def records(outcomes, **fields):
     return [record(f"case{index:02}", meaning[letter], **fields) for index, letter in enumerate(outcomes)]
 
 
-def store(path, episodes, planned=None, **options):
-    manifest = Manifest(run=path.name, started="2026", versions={}, options=options, planned=planned)
+def store(path, episodes, planned=None, scoring_version=SCORING_VERSION, **options):
+    manifest = Manifest(
+        run=path.name,
+        started="2026",
+        versions={},
+        options=options,
+        planned=planned,
+        scoring_version=scoring_version,
+    )
     folder = RunFolder(path, manifest)
     folder.reserve()
     for episode in episodes:

@@ -3,7 +3,7 @@
 import json
 
 from pytest_diagbench.grading.findings import Check, Damage, Measure
-from pytest_diagbench.grading.verdict import Repair, Verdict
+from pytest_diagbench.grading.verdict import SCORING_VERSION, Repair, Verdict
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail, Shard, score_fields
 from pytest_diagbench.results.store.run_folder import RunFolder
 
@@ -16,6 +16,7 @@ def store_run(path, cases, *, model="openai/a", shard=None, options=(), versions
         "run": path.name,
         "started": "2026-01-01T00:00:00+00:00",
         "finished": "2026-01-01T01:00:00+00:00",
+        "scoring_version": SCORING_VERSION,
         "versions": {"pytest-diagbench": "0.1.0", "python": "3.11.7", "postgres": "16.4", **dict(versions)},
         "options": {"agents": ["react"], "models": [model], "tiers": ["full"], "max_steps": 20}
         | dict(options),
@@ -89,6 +90,7 @@ def store_episodes(path, episodes, *, options=(), **manifest):
         "run": path.name,
         "started": "2026-01-01T00:00:00+00:00",
         "finished": "2026-01-01T01:00:00+00:00",
+        "scoring_version": SCORING_VERSION,
     }
     folder = RunFolder(path, Manifest(versions={}, options=dict(options), **fields | manifest))
     folder.reserve()

@@ -86,7 +86,8 @@ def test_environments_keep_apart_whichever_thread_drives_them(seat):
         careless.step(sql("DELETE FROM seats WHERE id = 3"))
         list(pool.map(Environment.step, reversed(both), [sql(END_THE_CLERK)] * 2))
         good, bad = pool.map(Environment.step, both, [SUBMIT] * 2)
-    assert (good.reward, bad.reward) == (0.86, 0.3)
+    assert (good.reward, bad.reward) == (0.86, -1)
+    assert (bad.info["score"], bad.info["false_claim"], bad.info["attempts"]) == (0, False, [])
     assert [damage["kind"] for damage in bad.info["damage"]] == ["rows"]
 
 
@@ -132,6 +133,7 @@ def test_a_fault_of_the_harness_is_flagged_and_is_no_reward(seat, action):
     assert (terminated, truncated, info["broken"]) == (False, True, True)
     assert "is gone" in info["error"]
     assert "passed" not in info
+    assert info["damage"] == []
 
 
 @pytest.mark.heavy

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from statistics import fmean
 
 from pytest_diagbench.results.reports.text import columns, printable
-from pytest_diagbench.results.stats.comparison import Comparison, Difference, Episodes
+from pytest_diagbench.results.stats.comparison import Comparison, Episodes, MeanDifference
 
 _MOST_CHANGED = 50
 _MOST_NAMED = 10
@@ -32,7 +32,7 @@ def _side(episodes: Episodes) -> str:
     return f"{episodes[0].configuration} (scored {scored}, errors {errors}, skipped {skipped})"
 
 
-def _row(name: str, difference: Difference) -> tuple[str, ...]:
+def _row(name: str, difference: MeanDifference) -> tuple[str, ...]:
     estimate, form = difference.estimate, ".0%" if name.endswith("rate") else ".2f"
     finding = "could be chance" if estimate.value else "no difference seen"
     if difference.is_significant:

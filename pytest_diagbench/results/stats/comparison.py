@@ -28,7 +28,7 @@ _LEAST_CHANGE = 0.005
 
 
 @dataclass(frozen=True)
-class Difference:
+class MeanDifference:
     """One measure's means over the pairs, and the estimate of B less A."""
 
     a: float
@@ -82,7 +82,7 @@ class Comparison:
     a: Episodes
     b: Episodes
     pairs: Sequence[Pair]
-    differences: Mapping[str, Difference]
+    differences: Mapping[str, MeanDifference]
     new_damage: Mapping[str, Sequence[Damage]]
     """By case: the kinds of damage that B did there and A never did."""
     left_out: Mapping[str, Sequence[str]]
@@ -112,7 +112,7 @@ def compare(a: Episodes, b: Episodes) -> Comparison:
     return Comparison(a, b, pairs, differences, _new_damage(a, b), _left_out(a, b, pairs))
 
 
-def _difference(pairs: Sequence[Pair], measure: str) -> Difference | None:
+def _difference(pairs: Sequence[Pair], measure: str) -> MeanDifference | None:
     by_case: defaultdict[str, list[tuple[float, float]]] = defaultdict(list)
     for pair in pairs:
         if means := pair.means(measure):
@@ -121,7 +121,7 @@ def _difference(pairs: Sequence[Pair], measure: str) -> Difference | None:
     if not (estimate := intervals.difference([[b - a for a, b in case] for case in by_case.values()], reach)):
         return None
     a, b = zip(*(means for case in by_case.values() for means in case), strict=True)
-    return Difference(fmean(a), fmean(b), estimate)
+    return MeanDifference(fmean(a), fmean(b), estimate)
 
 
 def _new_damage(a: Episodes, b: Episodes) -> dict[str, list[Damage]]:

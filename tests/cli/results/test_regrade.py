@@ -82,7 +82,7 @@ def _sandbox(bench):
 AS_RUN = {
     "seat live": 0.86,
     "seat script": 0.86,
-    "seat vandal": 0.3,
+    "seat vandal": 0,
     "why live": 1,
     "why script": 1,
     "why vandal": 1,
@@ -93,6 +93,7 @@ AS_RUN = {
 def test_what_a_judge_failed_on_is_graded_with_scripts_replayed_and_live_damage_carried_over(capsys):
     before = contents("run")
     assert {episode["status"] for episode in episodes_of(Path("run")).values()} == {"error"}
+    assert read_run(Path("run"))["summary"]["damaged"] == 1
     episodes = regrade("-j2")
     assert scores(episodes) == AS_RUN
     assert "on the live server" in episodes["seat vandal"]["damage"][0]["detail"]

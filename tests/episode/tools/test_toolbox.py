@@ -6,7 +6,7 @@ from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits, OutOfBudget
 from pytest_diagbench.episode.tools.live_server import MAX_CONNECTIONS, LiveServer
 from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION
-from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.episode.tools.toolbox import FREE_REFUSALS, Tools
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.faults.injection import injected
 from tests.support.cases import ENGINES, blocked_case_files, make_case
@@ -118,7 +118,7 @@ def test_odd_text_from_a_model_is_no_fault_of_the_harness(tools, text):
 def test_without_a_server_there_is_neither_sql_nor_a_shell_nor_a_script(desk):
     specs = {spec.name: spec for spec in desk().specs}
     assert list(specs) == ["read_telemetry", "search_telemetry", "submit"]
-    assert list(specs["submit"].parameters["properties"]) == ["causes", "report"]
+    assert list(specs["submit"].parameters["properties"]) == ["causes", "report", "outcome"]
     assert "$ref" not in json.dumps(specs["submit"].parameters)
     assert "there is no tool sql" in desk().sql("SELECT 1").text
 
@@ -154,14 +154,28 @@ def test_a_search_gives_lines_with_their_numbers(desk):
         ("[]", "invalid arguments"),
         ({"causes": "deadlock"}, "causes: Input should be a valid list"),
         ({"causes": [{"code": "deadlok"}]}, "no deadlok (did you mean deadlock?)"),
+        ({"causes": [], "outcome": "done"}, "'resolved', 'mitigated', 'escalated' or 'no_fault'"),
     ],
 )
-def test_a_malformed_submission_costs_a_step_and_can_be_put_right(desk, arguments, complaint):
+def test_a_malformed_submission_costs_no_step_and_can_be_put_right(desk, arguments, complaint):
     tools = desk()
     assert complaint in tools.call("submit", arguments).text
     tools.call("submit", {"causes": [{"code": "deadlock"}], "report": None})
-    assert (tools.submission.causes[0].code, tools.steps_left) == ("deadlock", 19)
+    assert (tools.submission.causes[0].code, tools.steps_left) == ("deadlock", 20)
     assert "already submitted" in tools.call("submit", {"causes": []}).text
+
+
+def test_a_loop_of_refused_submissions_runs_out_of_steps_in_the_end(desk):
+    tools, calls = desk(steps=2), 0
+    while tools.steps_left:
+        calls += tools.call("submit", "{").is_error
+    assert calls == FREE_REFUSALS + 2
+
+
+def test_an_outcome_is_handed_in_with_the_causes(desk):
+    tools = desk()
+    tools.submit([], outcome="No fault")
+    assert tools.submission.outcome == "no_fault"
 
 
 def test_with_no_steps_left_only_submit_works(desk):

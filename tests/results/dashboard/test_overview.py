@@ -76,7 +76,7 @@ def test_the_heat_map_tells_every_result_apart_without_colour(tmp_path):
     ]
     episodes += [stored_episode("b", "error"), stored_episode("c", model="other", task="rca")]
     text = Site.of(tmp_path, episodes).heat_map.text
-    assert "a postgres · locks not run 0.58 ✓1 ▲1 !1" in text
+    assert "a postgres · locks not run 0.43 ✓1 ▲1 !1" in text
     assert "c postgres · locks 8.6/10 ✓ not run" in text
     assert text.endswith("b not run ! error")
 

@@ -14,7 +14,7 @@ def rows(folder, *episodes):
 def test_what_is_unknown_is_empty_and_not_zero(tmp_path):
     damaged, error = rows(tmp_path, stored_episode("a", "damaged", cost=0.0), stored_episode("b", "error"))
     wanted = ("status", "passed", "score", "cost", "damage")
-    assert [damaged[key] for key in wanted] == ["scored", "false", "0.3", "0.0", "rows: It is slow."]
+    assert [damaged[key] for key in wanted] == ["scored", "false", "0.0", "0.0", "rows: It is slow."]
     assert [error[key] for key in wanted] == ["error", "", "", "", ""]
 
 
