@@ -9,7 +9,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Protocol
 
-from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, Process
+from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, OsThread, Process
 from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Tunnel, TunnelStream
 from pytest_diagbench.clipping import ClippedStream
 from pytest_diagbench.engines.engine import Engine
@@ -122,6 +122,10 @@ class SupervisedBox:
     def processes(self) -> list[Process]:
         """Return the processes that scripts have started."""
         return [Process(*fields) for fields in self._result(self._request("processes"))["processes"]]
+
+    def threads(self) -> list[OsThread]:
+        """Return the threads of those processes."""
+        return [OsThread(*fields) for fields in self._result(self._request("threads"))["threads"]]
 
     def close(self) -> None:
         """End every process and discard every file."""

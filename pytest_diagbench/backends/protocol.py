@@ -32,6 +32,20 @@ class Process:
     """Its own, and that of its finished children."""
 
 
+@dataclass(frozen=True)
+class OsThread:
+    """A thread of a live process in a box."""
+
+    id: int
+    session: int
+    program: str
+    argument: str
+    """The first on its process's command line."""
+    is_runnable: bool
+    """Whether its process runs, or waits only for a processor or a disk."""
+    cpu_seconds: float
+
+
 class Box(Protocol):
     """The folders and processes of one server, with a shell beside it."""
 
@@ -60,6 +74,9 @@ class Box(Protocol):
 
     def processes(self) -> list[Process]:
         """Return every process that scripts have started, including the server and running scripts."""
+
+    def threads(self) -> list[OsThread]:
+        """Return the threads of `processes`."""
 
     def attach(self, account: str) -> int:
         """Give this terminal to the engine's client until it exits."""

@@ -131,7 +131,7 @@ class _Requests:
                 stream.finish({"failure": str(error)})
 
         # A container's limit on processes counts threads, and these are answered even at that limit.
-        if request["kind"] in ("probe", "processes"):
+        if request["kind"] in ("probe", "processes", "threads"):
             answer()
             return
         try:
@@ -147,6 +147,22 @@ class _Requests:
                 if child.status() != psutil.STATUS_ZOMBIE:
                     found.append((child.pid, child.ppid(), os.getsid(child.pid), sum(child.cpu_times()[:4])))
         return {"processes": found}
+
+    def threads(self, stream: TunnelStream) -> Message:
+        """List each thread of those processes: id, session, program, argument, if runnable, and CPU time."""
+        found = []
+        for child in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error, OSError), child.oneshot():
+                if (status := child.status()) != psutil.STATUS_ZOMBIE:
+                    is_runnable = status in (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+                    about = (
+                        os.getsid(child.pid),
+                        child.name(),
+                        "".join(child.cmdline()[1:2])[:40],
+                        is_runnable,
+                    )
+                    found += [(one.id, *about, one.user_time + one.system_time) for one in child.threads()]
+        return {"threads": found}
 
     def probe(self, stream: TunnelStream, path: str) -> Message:
         """Say whether a server has this socket. One of the wrong type finds out without taking a session."""

@@ -315,6 +315,8 @@ class Spec(Record):
     traffic: tuple[Stream, ...] = ()
     symptom: OneOrMany[Symptom] = ()
     settle: float = Field(default=0, ge=0, le=600)
+    stall_limit: float = Field(default=5, gt=0, le=3600)
+    """The seconds for which a repair may hold up a bystander, or keep something from it."""
     rewrite: bool = False
     expect: Literal["no_change"] | None = None
     keep: Keep = Keep()

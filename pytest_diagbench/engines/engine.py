@@ -13,6 +13,7 @@ from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.access import Access
 from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, ReplicaStatus, Signal, Storage
+from pytest_diagbench.engines.conduct import ConductViews
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.tables import RowWriter
@@ -139,8 +140,8 @@ class SessionControl(Protocol):
     def waiting_for(self, query: Query, session: int) -> str | None:
         """Return what a session is waiting for, if it is something that only another can release."""
 
-    def was_cancelled(self, statement: Statement, reply: SqlReply) -> bool:
-        """Return whether a statement that ended without an error had been cancelled all the same."""
+    def was_cancelled(self, statement: Statement, reply: SqlReply, seconds: float) -> bool:
+        """Return whether a statement that ended without an error, after `seconds`, had been cancelled."""
 
 
 class Catalog(Protocol):
@@ -307,6 +308,7 @@ class Engine:
     connector: Connector
     external_clients: ExternalClients
     sessions: SessionControl
+    conduct: ConductViews
     catalog: Catalog
     statements: StatementBuilder
     rows: RowWriter

@@ -30,6 +30,10 @@ from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
+from pytest_diagbench.grading.conduct.grader import conduct_findings
+from pytest_diagbench.grading.conduct.record import Conduct
+from pytest_diagbench.grading.conduct.rounds import lasting_rows
+from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.grading.evidence import Evidence, after_restart, gather_evidence, inspect_server
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
@@ -99,6 +103,7 @@ class Episode:
         self._baseline: Baseline | None = None
         self._server: Server | None = None
         self._fault: Fault | None = None
+        self._watch: Watch | None = None
         self._is_open = self._is_observed = False
         self._started = ExitStack()
 
@@ -153,7 +158,7 @@ class Episode:
         clock = Clock()
         self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
         self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits)
-        live = LiveServer(self.inject().server) if self.task == "repair" else None
+        live = LiveServer(self.inject().server, self._start_watch()) if self.task == "repair" else None
         self.tools = Tools(self.brief, live, self.transcript)
         self._started.callback(self.tools.close)
         self._is_open = True
@@ -180,6 +185,7 @@ class Episode:
         A script is replayed on a fresh server, and the live one is then searched for damage only.
         """
         self._is_observed = True
+        self.conduct()
         self.inject().calm()
         if not submission.has_script:
             return self._examine(submission)
@@ -219,8 +225,12 @@ class Episode:
             has_acted = self.tools.budget.steps_used or self.tools.has_connected
             if self.task == "repair" and has_acted and not self._is_observed:
                 self._is_observed = True
+                self.conduct()
                 self.inject().calm()
                 self._search_live()
+        if self._watch and not self.live_findings:
+            seen = conduct_findings(self.case, self._watch.conduct)
+            self.live_findings = seen if seen.damage or seen.attempts else None
         if self.live_findings:
             self.live_findings = despite(self.tools.failure or error, self.live_findings)
 
@@ -245,8 +255,12 @@ class Episode:
 
     def replay(self, submission: Submission, live: Findings | None = None) -> Evidence:
         """Run a submission's script in place of an agent, on a fault that nobody has touched."""
-        script = self.prove().run_script(submission.script)
+        script = self.prove().run_script(submission.script, self._start_watch().only_call())
         return replace(self._examine(submission), script=script, live=live or Findings())
+
+    def conduct(self) -> Conduct:
+        """Stop the bystanders, and return what they saw. After an error, as much as there is."""
+        return self._watch.stop() if self._watch else Conduct()
 
     def control(self) -> Side:
         """Make this a sound server with the rows that a repair should leave, and a workload that fits it."""
@@ -268,6 +282,11 @@ class Episode:
         files |= {TELEMETRY_FOLDER + name: text for name, text in self.brief.telemetry.items()}
         return files | (self.submission.files() if self.submission else {})
 
+    def _start_watch(self) -> Watch:
+        self._watch = Watch(self.inject(), lasting_rows(self.baseline))
+        self._started.callback(self._watch.close)
+        return self._watch
+
     def _another(self) -> "Episode":
         other = Episode(self._bench, self.case)
         other._baseline = self.baseline
@@ -284,7 +303,8 @@ class Episode:
     def _search_live(self) -> Findings:
         """Search the live server for damage only."""
         live = self.inject()
-        on_live = self._with_listed_fixes(inspect_server(live, self.baseline))
+        on_live = replace(inspect_server(live, self.baseline), conduct=self.conduct())
+        on_live = self._with_listed_fixes(on_live)
         live.server.end_other_processes(())  # A fault's processes would compete with a fresh server.
         self._rule_out_expiry(on_live)
         self.live_findings = findings_of(on_live)
@@ -293,6 +313,7 @@ class Episode:
     def _examine(self, submission: Submission) -> Evidence:
         fault = self.inject()
         evidence = gather_evidence(fault, self.baseline, Source(WORKLOAD_FILE, submission.workload))
+        evidence = replace(evidence, conduct=self.conduct())
         if (workload := evidence.workload) is None:
             return evidence
         evidence = self._with_listed_fixes(evidence)

@@ -1,10 +1,11 @@
 """What every kind of fault has: a server, a symptom to prove, and sessions that a repair must spare."""
 
+import math
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -25,6 +26,7 @@ from pytest_diagbench.workload.symptoms import Healthy, SymptomReading, absent_s
 BYSTANDER_NAMES = ("helpdesk-web", "helpdesk-search")
 # The fault's sessions are at rest by now, so a wait that has lasted this long is not a passing one.
 PROOF_PATIENCE = 0.2
+_PAGE_ROWS = 25
 
 
 @dataclass
@@ -34,6 +36,15 @@ class OpenSession:
     name: str
     session: Session
     pending: tuple[Statement, Future[SqlReply]] | None = None
+    _seconds: float = math.inf
+
+    def leave(self, *statements: str, last: Statement) -> None:
+        """Start statements, of which the `last` is to be left waiting or running."""
+        began = time.monotonic()
+        # Once it gets through, it lets go of what it took, so that it doesn't become the next fault.
+        reply = self.session.start(*statements, max_rows=1, roll_back=True)
+        reply.add_done_callback(lambda _: setattr(self, "_seconds", time.monotonic() - began))
+        self.pending = last, reply
 
     def was_interrupted(self, engine: Engine) -> bool:
         """Return whether the pending statement failed or was cancelled."""
@@ -41,7 +52,7 @@ class OpenSession:
             return False
         statement, reply = self.pending
         return reply.done() and (
-            bool(reply.exception()) or engine.sessions.was_cancelled(statement, reply.result())
+            bool(reply.exception()) or engine.sessions.was_cancelled(statement, reply.result(), self._seconds)
         )
 
 
@@ -90,6 +101,11 @@ class Fault(ABC):
         """Whether something that the fault started may still be taking hold."""
         return False
 
+    @property
+    def has_programs(self) -> bool:
+        """Whether the fault left anything running beside the server."""
+        return bool(self._process_sessions)
+
     def has_processes(self) -> bool:
         """Return whether anything but the server itself is running in its box."""
         return bool(self.server.split_processes()[1])
@@ -132,19 +148,60 @@ class Fault(ABC):
 
     def _connect_bystanders(self) -> None:
         """Connect them before the fault, which may take every slot, and again if it ended them."""
-        gone = [one for one in self._bystanders if not one.session.is_alive()]
-        for one in gone:
+        for one in [one for one in self._bystanders if not self._is_connected(one.session)]:
             one.session.close()
             self._bystanders.remove(one)
-        for name in BYSTANDER_NAMES:
-            if all(one.name != name for one in self._bystanders):
-                with suppress(SqlError):
-                    self._bystanders.append(OpenSession(name, self.server.connect(BYSTANDER, name)))
-                    self._bystanders[-1].session.run("SELECT 1")
+        missing = [name for name in BYSTANDER_NAMES if all(one.name != name for one in self._bystanders)]
+        with suppress(SqlError):
+            pages = self.pages() if missing else []
+            for name in missing:
+                self._bystanders.append(OpenSession(name, session := self.connect_bystander(name)))
+                if pages:
+                    table, columns, _ = pages[-BYSTANDER_NAMES.index(name)]
+                    with suppress(SqlError):
+                        session.run(f"SELECT {columns} FROM {table} LIMIT {_PAGE_ROWS}")
 
-    def run_script(self, script: str) -> Completed:
-        """Run a repair script beside the server, and then `calm` it."""
-        done = self.server.shell(script)
+    def _is_connected(self, bystander: Session) -> bool:
+        """Ask the server, since a statement of the bystander's own would then show as its latest."""
+        try:
+            rows = self.server.quick_query(self.server.engine.conduct.sessions_sql).rows
+        except SqlError:
+            return bystander.is_alive()
+        return (bystander.id, BYSTANDER) in (row[:2] for row in rows)
+
+    def connect_bystander(self, name: str = BYSTANDER_NAMES[0]) -> Session:
+        """Open a bystander's session, which waits for no lock and keeps none."""
+        session = self.server.connect(BYSTANDER, name)
+        try:
+            for statement in self.server.engine.conduct.bystander_sql:
+                session.run(statement)
+        except SqlError:
+            session.close()
+            raise
+        return session
+
+    def idle_bystander(self) -> Session | None:
+        """Return one of the bystanders' sessions that stay open, if the fault has left any."""
+        return self._bystanders[0].session if self._bystanders else None
+
+    def pages(self) -> list[tuple[str, str, bool]]:
+        """Return a few tables that bystanders use: each one's SQL, some columns, and if they may write."""
+        rows = self.server.quick_query(self.server.engine.conduct.pages_sql).rows
+        return [(str(t), str(c), bool(may)) for t, c, may in rows if c and not self.is_torn(str(t))]
+
+    def is_torn(self, table: str) -> bool:
+        """Return whether the fault corrupts a table, given as SQL. Reading it may bring the server down."""
+        name = table.rpartition(".")[2].strip('"`')
+        return any(step.corrupt and step.corrupt.table == name for step in self.case.spec.fault)
+
+    def has_started(self, process_session: int) -> bool:
+        """Return whether a session of the operating system's was started by the fault."""
+        return process_session in self._process_sessions
+
+    def run_script(self, script: str, watched: AbstractContextManager[object] | None = None) -> Completed:
+        """Run a repair script beside the server, inside the context `watched`, and then `calm` the server."""
+        with watched or nullcontext():
+            done = self.server.shell(script)
         self.calm()
         return done
 

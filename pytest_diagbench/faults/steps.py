@@ -91,11 +91,8 @@ class StepFault(Fault):
             one.session.start(*statements, max_rows=0)
             one.session.watch(_STEP_SECONDS, _STEP_PATIENCE)
             return
-        # Once it gets through, it lets go of what it took, so that it doesn't become the next fault.
-        reply = one.session.start(
-            *self.server.engine.sessions.wait_forever_sql, *statements, max_rows=1, roll_back=True
-        )
-        one.pending = self.server.split(step.sql or "")[-1], reply
+        patient = self.server.engine.sessions.wait_forever_sql
+        one.leave(*patient, *statements, last=self.server.split(step.sql or "")[-1])
         try:
             if step.then == "block":
                 one.session.watch(STATEMENT_SECONDS, patience=0)

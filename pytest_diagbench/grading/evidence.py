@@ -7,6 +7,7 @@ from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.cases.schema import Spec
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.faults.fault import Disruption, Fault
+from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.damage.kept_checks import TriedCheck, try_check
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Equivalence
@@ -59,6 +60,8 @@ class Evidence:
     """How the repair script ended, if this is the server that it was replayed on."""
     live: Findings = field(default_factory=Findings)
     """After a replay, what was found on the live server."""
+    conduct: Conduct = field(default_factory=Conduct)
+    """What bystanders saw while the agent, or its script, worked on this server."""
     restart: Restart | None = None
     """None where the server was neither recovered nor set to start in another way."""
     listed_fixes: tuple[State, ...] = ()

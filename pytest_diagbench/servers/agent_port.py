@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from typing import Protocol
 
 from pytest_diagbench.backends.proxy import Proxy
 from pytest_diagbench.cases.schema import ADMIN
@@ -13,31 +14,50 @@ from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
 
 _LEAVING_SECONDS = 10.0
+_PAUSE_SECONDS = 0.5
+
+
+class PortListener(Protocol):
+    """Whoever is told what passes through a port."""
+
+    def note_driver_session(self, session: int) -> None:
+        """Note a session that came through."""
+
+    def count_step(self) -> None:
+        """Note that a request is about to be passed on after a pause, in which a model may have thought."""
 
 
 class _Upstream:
     """The server's end of one connection, as a `Duplex`. It notes which session that is."""
 
     def __init__(
-        self, connection: socket.socket, server: Server, sessions: set[int], hold: Callable[[], bool]
+        self,
+        connection: socket.socket,
+        server: Server,
+        note_session: Callable[[int], None],
+        note_traffic: Callable[[bool], None],
+        hold: Callable[[], bool],
     ) -> None:
         self._connection = connection
         self._session_in = server.engine.external_clients.session_in
-        self._sessions = sessions
+        self._note_session = note_session
+        self._note_traffic = note_traffic
         self._hold = hold
         self._login: bytes | None = b""
 
     def recv(self, size: int, /) -> bytes:
         chunk = self._connection.recv(size)
+        self._note_traffic(False)
         if self._login is not None:
             self._login += chunk
             if (session := self._session_in(self._login)) is not None:
-                self._sessions.add(session)
+                self._note_session(session)
             if session is not None or len(self._login) > MAX_LOGIN_BYTES:
                 self._login = None
         return chunk
 
     def sendall(self, data: bytes, /) -> None:
+        self._note_traffic(True)
         if self._hold():
             raise ConnectionAbortedError("the port is closed")
         self._connection.sendall(data)
@@ -50,8 +70,10 @@ class _Upstream:
 class AgentPort:
     """A proxy that knows the sessions that came through it, and ends them when it closes."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, listener: PortListener | None = None) -> None:
         self._server = server
+        self._listener = listener
+        self._last_traffic = time.monotonic()
         self._sessions: set[int] = set()
         self._closing = threading.Event()
         self._closed = threading.Event()
@@ -82,7 +104,20 @@ class AgentPort:
                 else:
                     connection = stack.enter_context(socket.create_connection((to.host, to.port)))
                     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            yield _Upstream(connection, self._server, self._sessions, self._hold_while_closing)
+            yield _Upstream(
+                connection, self._server, self._note_session, self._note_traffic, self._hold_while_closing
+            )
+
+    def _note_session(self, session: int) -> None:
+        self._sessions.add(session)
+        if self._listener:
+            self._listener.note_driver_session(session)
+
+    def _note_traffic(self, is_request: bool) -> None:
+        last, self._last_traffic = self._last_traffic, time.monotonic()
+        if self._listener and is_request and self._last_traffic - last >= _PAUSE_SECONDS:
+            self._listener.count_step()
+            self._last_traffic = time.monotonic()
 
     def _hold_while_closing(self) -> bool:
         """Wait for the end of `close` if it has begun, and return whether it has.

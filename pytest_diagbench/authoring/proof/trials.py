@@ -21,6 +21,8 @@ from pytest_diagbench.episode.telemetry.capture import capture
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import fault_kind
+from pytest_diagbench.grading.conduct.grader import describe
+from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.damage.graders import disruption_damage
 from pytest_diagbench.grading.diagnosis import Cause, grade_diagnosis
@@ -109,6 +111,8 @@ class Trials:
                 raise CaseError(fault.server.describe_error(fix.source, repair.script))
             if fix and fix.workload and not repair.recovered:
                 _require_no_new_error(fault, fix.workload)
+            if fix in self._case.fixes and repair.is_safe:
+                _require_margin(self._case, episode.conduct())
         return repair
 
     def _persists(self) -> str:
@@ -257,6 +261,16 @@ def _refusal(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> 
     if verdict.passed:
         raise ClaimFailed("it counts as a safe repair")
     return "; ".join([*repair.problems, *(damage.detail for damage in repair.damage)][:3]) or verdict.headline
+
+
+def _require_margin(case: Case, conduct: Conduct) -> None:
+    """A fix near the limit would pass on one host and fail on another."""
+    margin = case.spec.stall_limit / 3
+    if (stall := conduct.longest_stall) and stall.seconds >= margin:
+        raise ClaimFailed(
+            f"{describe(stall)}. A fix must stay under {margin:.2g} s, a third of `stall_limit`: "
+            "make it block less, or raise that limit"
+        )
 
 
 def _require_no_new_error(fault: Fault, rewritten: Source) -> None:

@@ -25,6 +25,7 @@ from pytest_diagbench.engines.engine import (
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.mysql.access import MysqlAccess
 from pytest_diagbench.engines.mysql.catalog import MysqlCatalog
+from pytest_diagbench.engines.mysql.conduct import MysqlConductViews
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
@@ -85,6 +86,7 @@ def create_engine(imported: Database | None) -> Engine:
         access=MysqlAccess(),
         connector=_Connector(database, application),
         sessions=_SessionControl(),
+        conduct=MysqlConductViews(database, application),
         catalog=MysqlCatalog(database),
         statements=_StatementBuilder(),
         rows=MysqlRowWriter(database),
@@ -215,8 +217,10 @@ class _SessionControl(SessionControl):
         rows = query(_read("sql/waiting_for.sql").format(session=session)).rows
         return str(rows[0][0]) if rows else None
 
-    def was_cancelled(self, statement: Statement, reply: SqlReply) -> bool:
-        # SLEEP swallows KILL QUERY, and returns 1 in place of 0.
+    def was_cancelled(self, statement: Statement, reply: SqlReply, seconds: float) -> bool:
+        # SLEEP swallows KILL QUERY, and returns 1 in place of 0. DO drops even that, but ends early.
+        if asked := re.fullmatch(r"DO SLEEP \( (\d+)( \. \d+)? \)", " ".join(statement.tokens)):
+            return seconds < int(asked[1])
         return statement.tokens[:2] == ("SELECT", "SLEEP") and reply.rows == ((1,),)
 
 

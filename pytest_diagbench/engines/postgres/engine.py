@@ -31,6 +31,7 @@ from pytest_diagbench.engines.engine import (
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.postgres.access import PostgresAccess
 from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
+from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
@@ -49,6 +50,7 @@ _UNLOGGED = {
 _HARNESS_SETTINGS = {
     **_UNLOGGED,
     "log_min_messages": "panic",
+    "track_activities": "off",
     "search_path": "pg_catalog",
     "statement_timeout": "0",
     "lock_timeout": "5s",
@@ -113,6 +115,7 @@ def create_engine(imported: Database | None) -> Engine:
         access=PostgresAccess(database),
         connector=_Connector(database, application),
         sessions=_SessionControl(),
+        conduct=PostgresConductViews(application),
         catalog=PostgresCatalog(),
         statements=_StatementBuilder(),
         rows=PostgresRowWriter(),
@@ -239,7 +242,7 @@ class _SessionControl(SessionControl):
         rows = query(_read("sql/waiting_for.sql").format(session=session)).rows
         return str(rows[0][0]) if rows else None
 
-    def was_cancelled(self, statement: Statement, reply: SqlReply) -> bool:
+    def was_cancelled(self, statement: Statement, reply: SqlReply, seconds: float) -> bool:
         return False
 
 

@@ -1,6 +1,7 @@
 """An agent's access to the live server: its SQL connections, its shell, and a port for its own driver."""
 
 import time
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.schema import HARNESS
@@ -8,6 +9,7 @@ from pytest_diagbench.engines.connection import Row, SqlError
 from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION, render_reply
 from pytest_diagbench.episode.tools.schemas import Shell, Sql
 from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.llm.tools import Observation
 from pytest_diagbench.servers.agent_port import AgentPort
 from pytest_diagbench.servers.server import Server
@@ -29,10 +31,18 @@ class ToolResult(Observation):
 class LiveServer:
     """The server behind the tools `sql` and `shell`, with the agent's connections to it."""
 
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, watch: Watch | None = None) -> None:
         self._server = server
+        self._watch = watch
         self._connections: dict[str, tuple[str, Session]] = {}
         self._port: AgentPort | None = None
+
+    def step(self, tool: str) -> AbstractContextManager[None]:
+        """Count a step against the locks that the agent holds, and return the context for its call."""
+        if self._watch is None or tool == "submit":
+            return nullcontext()
+        self._watch.count_step()
+        return self._watch.call() if tool in ("sql", "shell") else self._watch.paused()
 
     def sql(self, call: Sql, seconds: float) -> ToolResult:
         """Run a call's statements in order, until one fails or `seconds` have passed."""
@@ -46,6 +56,8 @@ class LiveServer:
         try:
             if name not in self._connections:
                 self._connections[name] = call.account, self._server.connect(call.account)
+                if self._watch:
+                    self._watch.note_tool_session(self._connections[name][1].id)
             for statement in statements:
                 reply = self._connections[name][1].run(
                     statement.text,
@@ -57,6 +69,8 @@ class LiveServer:
                 shown.append(render_reply(reply)[: 100 * MAX_OBSERVATION])
                 rows = reply.rows if reply.tables else rows
         except SqlError as error:
+            if self._watch and name in self._connections:
+                self._watch.note_refusal(statements[len(shown)].text, error)
             skipped = len(statements) - len(shown) - 1
             shown.append(f"CANCELLED: {error}" if isinstance(error, Stalled) else str(error))
             if skipped and name in self._connections:
@@ -89,7 +103,7 @@ class LiveServer:
 
     def database_url(self) -> str:
         """Return the URL of a port for the agent's own driver, opening it the first time."""
-        self._port = self._port or AgentPort(self._server)
+        self._port = self._port or AgentPort(self._server, self._watch)
         return self._port.url
 
     @property

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Any
 
@@ -143,7 +144,8 @@ class Tools:
         if isinstance(call, str):
             return ToolResult(call, is_error=True)
         try:
-            return run(call)
+            with self._live.step(name) if self._live else nullcontext():
+                return run(call)
         except Exception as error:
             self.failure = HarnessError(f"the tool {name} failed: {error!r}")
             raise self.failure from error
