@@ -44,7 +44,8 @@ def despite(error: BaseException, found: Findings) -> Findings:
     if isinstance(error, ProviderError | CostCapped | UsageError):
         return found
     if any(damage.kind == "server" for damage in found.damage):
-        return Findings(attempts=found.attempts)
+        seen_at_the_time = tuple(one for one in found.damage if one.kind in ("stall", "outage"))
+        return Findings(damage=seen_at_the_time, attempts=found.attempts)
     return replace(found, damage=tuple(one for one in found.damage if one.kind not in _DISRUPTIONS))
 
 
