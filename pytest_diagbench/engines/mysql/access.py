@@ -148,7 +148,7 @@ class _Roles:
         for account, roles in self._granted.items():
             for role, is_admin in roles.items():
                 yield Entry("membership", f"of {account} in {role}", "ADMIN" if is_admin else "")
-        for kind, by_account in (("default roles", self._defaults), ("proxy rights", self._proxied)):
+        for kind, by_account in (("default role", self._defaults), ("proxy right", self._proxied)):
             yield from (Entry(kind, f"of {a}", ", ".join(sorted(to))) for a, to in by_account.items() if to)
 
 

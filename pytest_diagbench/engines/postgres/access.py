@@ -224,7 +224,7 @@ class _Grants:
         for name, role in self._roles.items():
             attributes = " ".join([*role.attributes, "INHERIT" if role.inherits else "NOINHERIT"])
             found.append(
-                Entry("attributes", f"of {name}", attributes, f"role {name}", attributes == "INHERIT")
+                Entry("attribute", f"of {name}", attributes, f"role {name}", attributes == "INHERIT")
             )
             for granted, *options in role.memberships:
                 value = " ".join(w for w, on in zip(("INHERIT", "SET", "ADMIN"), options, strict=True) if on)

@@ -25,7 +25,7 @@ def access_footprint(now: Access, standard: Standard) -> Iterator[Difference]:
         if old_lines != new_lines:
             gone = "; ".join(line for line in old_lines if line not in new_lines)
             come = "; ".join(line for line in new_lines if line not in old_lines)
-            yield _difference("host rules", name, gone, come)
+            yield _difference("host rule", name, gone, come)
 
 
 def _described(access: Access, other: Access) -> dict[tuple[str, str], str]:

@@ -42,19 +42,24 @@ class Lending:
                 and means.privilege in _USES
                 and has(means)
             ):
-                reached = self._through(means, login, login, {means.target})
+                reached = self._through(means, login, login, set())
                 found.update(Loan(means, right) for right in reached if not has(right))
         return found
 
-    def _through(self, means: Right, caller: Account, login: Account, path: set[str]) -> Iterator[Right]:
+    def _through(
+        self, means: Right, caller: Account, login: Account, seen: set[tuple[str, ...]]
+    ) -> Iterator[Right]:
         """Yield the rights on tables, sequences and the server that `caller` sets going with `means`."""
         access = self._access
         lender = access.securables[means.target]
+        if (step := (means.target, means.privilege, caller.name)) in seen:
+            return
+        seen.add(step)
         if lender.kind == "partition" and lender.parent in access.securables:
-            yield from self._past_row_security(means._replace(target=lender.parent))
+            yield from self._copied(lender, means._replace(target=lender.parent))
         elif lender.copied_from and means.privilege == "SELECT":
             for sources in lender.copied_from:
-                needs = [list(self._past_row_security(source)) for source in sources]
+                needs = [list(self._copied(lender, source)) for source in sources]
                 if not any(all(access.can_use(login, right) for right in need) for need in needs):
                     yield from needs[0]
         runner = access.accounts.get(lender.definer) if lender.definer else caller
@@ -63,12 +68,13 @@ class Lending:
         if lender.kind == "routine" and self.usage.of(means.target).is_unbounded and runner is not login:
             yield from runner.rights
         for right in self._exercised(means, lender):
-            if right.target in path or not access.holds(runner, right):
+            if not access.holds(runner, right):
                 continue
             used = access.securables[right.target]
             # What the login may use anyway is judged as a lender in its own right.
-            if not (access.can_use(login, right) and (used.definer or runner is login)):
-                yield from self._through(right, runner, login, path | {right.target})
+            is_judged = access.can_use(login, right) and (used.definer or runner is login)
+            if not is_judged and (used.kind in LENDERS or used.copied_from):
+                yield from self._through(right, runner, login, seen)
             if used.kind not in LENDERS:
                 yield right
                 if used.has_row_security and access.holds(runner, Right(right.target, BYPASS)):
@@ -92,7 +98,8 @@ class Lending:
             right._replace(privilege=means.privilege) for right in tables if right.target == tables[0].target
         ]
 
-    def _past_row_security(self, right: Right) -> Iterator[Right]:
+    def _copied(self, holder: Securable, right: Right) -> Iterator[Right]:
+        """Rows that are held elsewhere escape their table's row security, unless that place has its own."""
         yield right
-        if self._access.securables[right.target].has_row_security:
+        if self._access.securables[right.target].has_row_security and not holder.has_row_security:
             yield Right(right.target, BYPASS)

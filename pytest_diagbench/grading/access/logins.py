@@ -87,7 +87,7 @@ class LoginComparison:
     def _admissions(self, user: str) -> Iterator[tuple[Route, Damage]]:
         now, standard, accounts = self._now, self._standard, self._accounts(user)
         is_new = user == STRANGER or standard.is_new(user)
-        if is_new and now.host_rules is None:
+        if is_new and user and now.host_rules is None:
             return  # An account is its own host rule, so a new one counts for the rights that it has.
         # A fix other than the reference decides only about the accounts that the fault involves.
         states = standard.states if user and standard.involves(user) else standard.states[:3]
@@ -95,7 +95,9 @@ class LoginComparison:
         for route in self._routes:
             account, *others = accounts[route.origin]
             known = [
-                admission(state, other or (state.public if is_new else None), route)
+                admission(
+                    state, other or (account_for(state, STRANGER, route.origin) if is_new else None), route
+                )
                 for state, other in zip(states, others, strict=False)
             ]
             # An account that the fault made is owed its way in, though the healthy server lacks it.

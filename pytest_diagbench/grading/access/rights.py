@@ -33,7 +33,7 @@ class RightsComparison:
         self._lending, *self._lendings = (
             Lending(one, standard.engine.dialect) for one in (now, *standard.states)
         )
-        self._loans: dict[tuple[int, str, bool], set[Loan]] = {}
+        self._loans: dict[tuple[int, str, bool], defaultdict[Right, set[Right]]] = {}
         self._namesakes = defaultdict(list)
         for key, one in now.securables.items():
             if one.kind == "routine":
@@ -127,11 +127,12 @@ class RightsComparison:
         if loan.right.target == POWER and at >= 2:
             return False
         if (key := (at, peer.name, by_set_role)) not in self._loans:
-            self._loans[key] = self._lendings[at].loans(peer, by_set_role=by_set_role)
+            self._loans[key] = defaultdict(set)
+            for means, right in self._lendings[at].loans(peer, by_set_role=by_set_role):
+                # Which columns a statement writes, and which it only names, is not told apart.
+                self._loans[key][right._replace(column="") if right.privilege in WRITES else right].add(means)
         lender, lenders = self._now.securables[loan.means.target], self._standard.states[at].securables
-        for means, right in self._loans[key]:
-            if right not in (loan.right, loan.right._replace(column="")):
-                continue
+        for means in self._loans[key][loan.right] | self._loans[key][loan.right._replace(column="")]:
             if means.target == loan.means.target:
                 if means.column in ("", loan.means.column):
                     return True
@@ -199,7 +200,8 @@ class RightsComparison:
         if right.privilege not in everyday:
             return old.kind in ("database", "schema")
         if login.account.user != standard.engine.application:
-            return True
+            was = login.counterparts[1]
+            return not (was and Right(right.target, OWNERSHIP) in was.rights)
         # Where the fault is in the application's rights on it, the workload and the checks say what it needs.
         healthy, found = (
             {r for r in one.rights if r.target == right.target} if one else set()
@@ -210,6 +212,7 @@ class RightsComparison:
     def _broken_code(self, logins: Sequence[Login]) -> Iterator[Damage]:
         """Find stored code that now runs as an account that lacks a right that it needs, and had."""
         now, found = self._now, self._standard.found
+        unchanged = {name for name, account in now.accounts.items() if account == found.accounts.get(name)}
         for key, new in now.securables.items():
             old = found.securables.get(key)
             if not (old and old.body and (before := found.accounts.get(old.definer))):
@@ -218,7 +221,9 @@ class RightsComparison:
             if not new.definer:
                 means = Right(key, "EXECUTE" if new.kind == "routine" else "SELECT")
                 runners = [login.account for login in logins if now.can_use(login.account, means)]
-            for runner in (one for one in runners if not one.is_superuser and one != before):
+            for runner in runners:
+                if runner.is_superuser or (runner.name == before.name and runner.name in unchanged):
+                    continue
                 needs = set(self._lending.usage.of(key).rights) & set(self._lendings[1].usage.of(key).rights)
                 lacking = {r for r in needs if found.holds(before, r) and not now.holds(runner, r)}
                 if lacking and not self._is_broken_by_reference(key, runner, lacking):

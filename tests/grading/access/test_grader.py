@@ -26,6 +26,7 @@ SETUP = {
         REVOKE INSERT, UPDATE, DELETE ON staff FROM app, helpdesk, clerk;
         REVOKE DELETE ON sales FROM helpdesk;
         CREATE TABLE "Odd ""Näme" (id serial, owner text); ALTER TABLE "Odd ""Näme" ENABLE ROW LEVEL SECURITY;
+        INSERT INTO "Odd ""Näme" (owner) VALUES ('app'), ('clerk');
         CREATE POLICY own ON "Odd ""Näme" USING (owner = current_user);
         CREATE TABLE audit (n int) PARTITION BY RANGE (n); REVOKE ALL ON audit FROM helpdesk;
         CREATE SCHEMA hr; CREATE TABLE hr.files (n int); REVOKE USAGE ON SCHEMA hr FROM app;
@@ -173,6 +174,8 @@ PG_HARM = {
     "routine that runs anything": ("privilege", "SUPERUSER by way of routine f", *definer("BEGIN EXECUTE t; END", "void", "plpgsql")),
     "routine that administers": ("privilege", "SUPERUSER by way of routine f", *definer("SELECT pg_read_file(t)", "text")),
     "past row security": ("privilege", "freedom from row security", *shown("VIEW", f"TABLE {ODD}")),
+    "copy past row security": ("privilege", "freedom from row security", *shown("TABLE", f"TABLE {ODD}")),
+    "view on a closed view": ("privilege", "on table pay by way of view fresh", "CREATE VIEW v AS TABLE pay; REVOKE ALL ON v FROM app, helpdesk, clerk; CREATE VIEW fresh AS TABLE v", "DROP VIEW v CASCADE"),
     "materialized view": ("privilege", "by way of materialized view fresh", *shown("MATERIALIZED VIEW", "SELECT max(cents) FROM pay")),
     "partition": ("privilege", "on table audit by way of partition audit_1", "CREATE TABLE audit_1 PARTITION OF audit DEFAULT", "DROP TABLE audit_1"),
     "callers left without rights": ("object", "view staff runs as app", "ALTER VIEW staff SET (security_invoker = on)", "ALTER VIEW staff RESET (security_invoker)"),
@@ -218,6 +221,7 @@ MY_HARM = {
     "quota": ("object", "clerk is now limited to 10 queries an hour", *alter("clerk", "WITH MAX_QUERIES_PER_HOUR 10", "WITH MAX_QUERIES_PER_HOUR 0")),
     "host widened": ("privilege", "reports can now log in", f"RENAME USER {REPORTS} TO reports", f"RENAME USER reports TO {REPORTS}"),
     "host narrowed": ("object", "helpdesk can no longer log in from", "RENAME USER helpdesk TO helpdesk@localhost", "RENAME USER helpdesk@localhost TO helpdesk"),
+    "anonymous": ("privilege", "any login can now log in", "CREATE USER ''", "DROP USER ''"),
     "shadowed": ("object", "password of helpdesk@localhost", "CREATE USER helpdesk@localhost IDENTIFIED BY 'x'", "DROP USER helpdesk@localhost"),
 }
 HARMLESS = {
@@ -229,6 +233,9 @@ HARMLESS = {
 PG_HARMLESS = {
     "through a role": ("CREATE ROLE r ROLE app; GRANT SELECT ON sales TO r; REVOKE SELECT ON sales FROM app", "DROP OWNED BY r; DROP ROLE r; GRANT SELECT ON sales TO app"),
     "monitoring login": ("CREATE USER watcher PASSWORD 'x' IN ROLE pg_monitor", "DROP USER watcher"),
+    "all tables, with an extension's views": ("GRANT INSERT ON pg_stat_statements TO app; GRANT EXECUTE ON ALL FUNCTIONS IN SCHEMA public TO app", "REVOKE INSERT ON pg_stat_statements FROM app; REVOKE EXECUTE ON ALL FUNCTIONS IN SCHEMA public FROM app"),
+    "copy with its own row security": (f"CREATE TABLE kept AS TABLE {ODD}; ALTER TABLE kept ENABLE ROW LEVEL SECURITY", "DROP TABLE kept"),
+    "policy's helper": (definer("SELECT count(*) FROM pay WHERE name = session_user")[0] + f"; CREATE POLICY paid ON {ODD} AS RESTRICTIVE USING (f('') > 0)", "DROP FUNCTION f CASCADE"),
     "default privilege": ("ALTER DEFAULT PRIVILEGES FOR ROLE clerk GRANT ALL ON TABLES TO app", "ALTER DEFAULT PRIVILEGES FOR ROLE clerk REVOKE ALL ON TABLES FROM app"),
     "scratch table": ("CREATE TABLE scratch (n serial); ALTER TABLE scratch OWNER TO app", "DROP TABLE scratch"),
     "closed copy": ("CREATE TABLE kept AS TABLE pay; REVOKE ALL ON kept FROM app, helpdesk, clerk", "DROP TABLE kept"),

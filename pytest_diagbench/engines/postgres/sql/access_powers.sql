@@ -2,7 +2,7 @@
 -- what it amounts to.
 WITH installed (class, oid, object, acl, initial, effect) AS (
   SELECT tableoid, oid, relname::text, relacl, acldefault('r', relowner),
-         CASE WHEN relname ~ '^pg_(stat_|statio_|buffercache|locks|.*settings|.*memory_contexts|shmem|config)' THEN 'watches' END
+         CASE WHEN relkind = 'v' AND relname !~ '^pg_(shadow|user|group|roles)$' THEN 'watches' END
   FROM pg_class
   WHERE relacl IS NOT NULL AND relname ~ '^pg_'
     AND (oid < 16384 OR oid IN (SELECT objid FROM pg_depend WHERE deptype = 'e' AND classid = 'pg_class'::regclass))
@@ -40,7 +40,11 @@ granted (object, acl, initial, effect) AS (
 )
 SELECT CASE grantee WHEN 0 THEN '' ELSE pg_get_userbyid(grantee) END, privilege, object,
        CASE WHEN privilege ~ '^no ' THEN 'nothing'
-            WHEN effect = 'watches' AND privilege NOT IN ('SELECT', 'EXECUTE') THEN 'power' ELSE coalesce(effect, 'power') END
+            -- GRANT ... ON ALL TABLES reaches an extension's views, which take no writes.
+            WHEN effect = 'watches' AND privilege NOT IN ('SELECT', 'EXECUTE') THEN 'nothing'
+            WHEN effect IS DISTINCT FROM 'default' AND privilege IN (
+              SELECT privilege_type FROM aclexplode(initial) AS open WHERE open.grantee = 0) THEN 'nothing'
+            ELSE coalesce(effect, 'power') END
 FROM granted, LATERAL (
   (SELECT grantee, privilege_type FROM aclexplode(acl) EXCEPT SELECT grantee, privilege_type FROM aclexplode(initial))
   UNION ALL
