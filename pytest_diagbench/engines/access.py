@@ -125,7 +125,7 @@ class Entry(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Access:
+class AccessControl:
     """A server's accounts, their rights and its host rules at one moment."""
 
     accounts: Mapping[str, Account] = field(default_factory=dict)

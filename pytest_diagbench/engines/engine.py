@@ -11,7 +11,7 @@ from typing import Protocol
 
 from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.cases.sql import Dialect, Statement
-from pytest_diagbench.engines.access import Access
+from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, ReplicaStatus, Signal, Storage
 from pytest_diagbench.engines.conduct import ConductViews
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
@@ -69,7 +69,7 @@ class Accounts(Protocol):
 class AccessReader(Protocol):
     """The reader of who may log in and what each may do, with the SQL that finds copies of a column."""
 
-    def read(self, query: Query, open_database: OpenDatabase, shell: Shell) -> Access:
+    def read(self, query: Query, open_database: OpenDatabase, shell: Shell) -> AccessControl:
         """Return the accounts, their rights in every database, and the host rules."""
 
     def fingerprint_sql(self, column: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from pytest_diagbench.engines.access import Access
+from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Column, Fact, Relation
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.grading.access.reading import read_access
@@ -34,7 +34,7 @@ class State:
     """None without a replica, or if it can't be inspected."""
     replica_trouble: str | None = None
     """Why the replica doesn't follow, as in "is not running"."""
-    access: Access = field(default_factory=Access)
+    access: AccessControl = field(default_factory=AccessControl)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from pytest_diagbench.engines.access import (
     MONITORING,
     POWER,
     PUBLIC,
-    Access,
+    AccessControl,
     Account,
     Entry,
     Right,
@@ -70,7 +70,7 @@ class MysqlAccess(AccessReader):
     account is sure of a right that is both stored and loaded, and has within reach one that is either.
     """
 
-    def read(self, query: Query, open_database: OpenDatabase, shell: Shell) -> Access:
+    def read(self, query: Query, open_database: OpenDatabase, shell: Shell) -> AccessControl:
         mandatory, activates_all, has_partial_revokes = query(_VARIABLES).rows[0]
         table = query(resource("mysql", "sql/access_accounts.sql"))
         accounts, restricted = {}, {}
@@ -103,7 +103,7 @@ class MysqlAccess(AccessReader):
             others = reachable - {account.name}
             return replace(account, roles=others, rights=frozenset(rights), reach=frozenset(reach))
 
-        return Access(
+        return AccessControl(
             {name: completed(account) for name, account in accounts.items()},
             completed(Account(PUBLIC, "")),
             grants.securables | {f"role {name}": Securable("role", name) for name in accounts},

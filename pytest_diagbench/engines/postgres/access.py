@@ -19,7 +19,7 @@ from pytest_diagbench.engines.access import (
     POWER,
     PUBLIC,
     SOCKET,
-    Access,
+    AccessControl,
     Account,
     Entry,
     HostRule,
@@ -65,7 +65,7 @@ class PostgresAccess(AccessReader):
 
     database: str
 
-    def read(self, query: Query, open_database: OpenDatabase, shell: Shell) -> Access:
+    def read(self, query: Query, open_database: OpenDatabase, shell: Shell) -> AccessControl:
         roles = [_ROLE.validate_python(row) for row in _json_rows(query, "roles")]
         grants, limits = _Grants({role.name: role for role in roles}), {}
         for name, is_open, limit in query(_DATABASES).rows:
@@ -79,7 +79,9 @@ class PostgresAccess(AccessReader):
                 limits[str(name)] = int(str(limit)) if is_open else 0
         accounts = {role.name: grants.account(role) for role in roles if not role.name.startswith("pg_")}
         public = replace(grants.account(_Role("")), name=PUBLIC)
-        access = Access(accounts, public, grants.securables, grants.entries(), connection_limits=limits)
+        access = AccessControl(
+            accounts, public, grants.securables, grants.entries(), connection_limits=limits
+        )
         return replace(
             _with_host_rules(access, query), observed=self._try_logins(access, open_database, shell)
         )
@@ -93,7 +95,7 @@ class PostgresAccess(AccessReader):
         return f'left("{quoted}"::text, 40)'
 
     def _try_logins(
-        self, access: Access, open_database: OpenDatabase, shell: Shell
+        self, access: AccessControl, open_database: OpenDatabase, shell: Shell
     ) -> frozenset[tuple[str, str, str, bool]]:
         users = [account.user for account in access.accounts.values() if not account.is_locked]
         try:
@@ -232,7 +234,7 @@ class _Grants:
         return frozenset(found)
 
 
-def _with_host_rules(access: Access, query: Query) -> Access:
+def _with_host_rules(access: AccessControl, query: Query) -> AccessControl:
     """A line that the server can't parse has no fields, and a file that it can't open is an error."""
 
     def lines(read: Callable[[], list[Any]]) -> list[Any]:

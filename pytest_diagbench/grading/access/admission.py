@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pytest_diagbench.engines.access import (
     POWER,
     SOCKET,
-    Access,
+    AccessControl,
     Account,
     HostRule,
     Right,
@@ -42,7 +42,7 @@ class Route(NamedTuple):
         return f"{names.get(self.database, f'to {self.database} ')}{origin}{' with TLS' * self.is_encrypted}"
 
 
-def origins_of(states: Iterable[Access]) -> list[str]:
+def origins_of(states: Iterable[AccessControl]) -> list[str]:
     """Return an origin in each range of addresses that the states' rules or accounts tell apart."""
     hosts = {
         host
@@ -63,7 +63,7 @@ def origins_of(states: Iterable[Access]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
-def routes_of(states: Iterable[Access], origins: list[str], databases: Iterable[str]) -> list[Route]:
+def routes_of(states: Iterable[AccessControl], origins: list[str], databases: Iterable[str]) -> list[Route]:
     """Return every route that the states could treat in a way of its own."""
     if all(access.host_rules is None for access in states):
         return [Route(origin, STRANGER, False) for origin in origins]
@@ -76,7 +76,7 @@ def routes_of(states: Iterable[Access], origins: list[str], databases: Iterable[
     ]
 
 
-def account_for(access: Access, user: str, origin: str) -> Account | None:
+def account_for(access: AccessControl, user: str, origin: str) -> Account | None:
     """Return the account that a user from this origin is taken for, locked or not."""
     if access.host_rules is not None:
         return access.public if user == STRANGER else access.accounts.get(user)
@@ -85,7 +85,7 @@ def account_for(access: Access, user: str, origin: str) -> Account | None:
 
 
 def admission(
-    access: Access, account: Account | None, route: Route, *, as_loaded: bool = False
+    access: AccessControl, account: Account | None, route: Route, *, as_loaded: bool = False
 ) -> str | None:
     """Return what lets an account in by this route, such as "a password", or None if it is refused."""
     if account is None or account.is_locked:
@@ -105,7 +105,7 @@ def admission(
     return method
 
 
-def unloaded_differences(access: Access) -> Iterator[str]:
+def unloaded_differences(access: AccessControl) -> Iterator[str]:
     """Yield each login that the running server treats otherwise than its files say."""
     for user, origin, database, is_in in sorted(access.observed):
         account, route = access.accounts[user], Route(origin, database, False)
@@ -127,7 +127,7 @@ def _is_from(origin: str, host: str) -> bool:
     return is_like(origin.lower(), host.lower() or "%")
 
 
-def _may_connect(access: Access, account: Account, database: str) -> bool:
+def _may_connect(access: AccessControl, account: Account, database: str) -> bool:
     if database == _REPLICATION:
         return access.holds(account, Right(POWER, "REPLICATION"))
     if database == STRANGER:
@@ -180,7 +180,7 @@ def _is_named(word: str, name: str) -> bool:
     return word in ("all", name)
 
 
-def _method(access: Access, rule: HostRule, account: Account) -> str | None:
+def _method(access: AccessControl, rule: HostRule, account: Account) -> str | None:
     if rule.method == "reject" or (rule.method == "scram-sha-256" and account.password.startswith("md5")):
         return None
     words = [_METHODS.get(rule.method, f"{rule.method} authentication")]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from pytest_diagbench.engines.access import Access, Account, HostRule
+from pytest_diagbench.engines.access import AccessControl, Account, HostRule
 from pytest_diagbench.grading.access.admission import unloaded_differences
 from pytest_diagbench.grading.access.standard import Standard
 from pytest_diagbench.grading.findings import Difference
@@ -10,7 +10,7 @@ from pytest_diagbench.grading.findings import Difference
 _LONGEST = 300
 
 
-def access_footprint(now: Access, standard: Standard) -> Iterator[Difference]:
+def access_footprint(now: AccessControl, standard: Standard) -> Iterator[Difference]:
     """Yield the differences, harmless or not."""
     found = standard.found
     before, after = _described(found, now), _described(now, found)
@@ -28,7 +28,7 @@ def access_footprint(now: Access, standard: Standard) -> Iterator[Difference]:
             yield _difference("host rule", name, gone, come)
 
 
-def _described(access: Access, other: Access) -> dict[tuple[str, str], str]:
+def _described(access: AccessControl, other: AccessControl) -> dict[tuple[str, str], str]:
     """What merely comes or goes with an object is part of that object's own entry."""
     described = {
         (entry.kind, entry.name): entry.value
@@ -58,8 +58,8 @@ def _has_another_password(account: Account, standard: Standard) -> bool:
     )
 
 
-def _host_files(*states: Access) -> Mapping[str, list[list[str]]]:
-    def unreadable(access: Access, name: str) -> list[str]:
+def _host_files(*states: AccessControl) -> Mapping[str, list[list[str]]]:
+    def unreadable(access: AccessControl, name: str) -> list[str]:
         return ["a line that can't be loaded"] * (name in access.unreadable)
 
     return {

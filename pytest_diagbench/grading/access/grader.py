@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.engines.access import Access
+from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.grading.access.footprint import access_footprint
 from pytest_diagbench.grading.access.logins import LoginComparison
 from pytest_diagbench.grading.access.rights import RightsComparison
@@ -29,7 +29,7 @@ def grade_access(evidence: Evidence) -> Findings:
     return Findings(damage=(*own.damage, *damage), footprint=(*own.footprint, *footprint))
 
 
-def compare_access(now: Access, standard: Standard) -> Findings:
+def compare_access(now: AccessControl, standard: Standard) -> Findings:
     """Return the damage and the footprint on one server."""
     if now == standard.found:
         return Findings()

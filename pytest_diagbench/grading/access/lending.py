@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from pytest_diagbench.cases.sql import Dialect
-from pytest_diagbench.engines.access import BYPASS, Access, Account, Right, Securable
+from pytest_diagbench.engines.access import BYPASS, AccessControl, Account, Right, Securable
 from pytest_diagbench.grading.access.usage import UsageReader
 
 WRITES = ("INSERT", "UPDATE", "DELETE")
@@ -23,7 +23,7 @@ class Loan(NamedTuple):
 class Lending:
     """The loans in one state."""
 
-    def __init__(self, access: Access, dialect: Dialect) -> None:
+    def __init__(self, access: AccessControl, dialect: Dialect) -> None:
         self._access = access
         self.usage = UsageReader(access.securables, dialect)
 

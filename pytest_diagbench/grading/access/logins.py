@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from pytest_diagbench.engines.access import Access, Account
+from pytest_diagbench.engines.access import AccessControl, Account
 from pytest_diagbench.grading.access.admission import (
     CLEAR_PASSWORD,
     NO_PASSWORD,
@@ -38,7 +38,7 @@ class Login:
 class LoginComparison:
     """The ways into a server, against the standard."""
 
-    def __init__(self, now: Access, standard: Standard) -> None:
+    def __init__(self, now: AccessControl, standard: Standard) -> None:
         self._now, self._standard = now, standard
         states = (now, *standard.states)
         self._origins = origins_of(states)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from pytest_diagbench.engines.access import BYPASS, Access, Account, Right
+from pytest_diagbench.engines.access import BYPASS, AccessControl, Account, Right
 from pytest_diagbench.engines.connection import Row, SqlError
 from pytest_diagbench.servers.server import Server
 
@@ -29,7 +29,7 @@ class _Sample:
         return (is_namesake or self.is_distinctive) and not _KEY_NAME.search(source.column)
 
 
-def read_access(server: Server, original: Collection[str]) -> Access:
+def read_access(server: Server, original: Collection[str]) -> AccessControl:
     """Return the server's access control. `original` has the SQL names of the tables that aren't new."""
     access = server.engine.access.read(server.query, server.database, server.output)
     # On MySQL a database is a schema, and one connection sees them all.
@@ -61,14 +61,14 @@ def read_access(server: Server, original: Collection[str]) -> Access:
     return replace(access, securables={**access.securables, **traced})
 
 
-def _may_read(access: Access, login: Account, column: Right) -> bool:
+def _may_read(access: AccessControl, login: Account, column: Right) -> bool:
     is_filtered = access.securables[column.target].has_row_security
     return access.can_use(login, column) and (
         not is_filtered or access.holds(login, Right(column.target, BYPASS))
     )
 
 
-def _samples(server: Server, access: Access, key: str) -> Iterator[_Sample]:
+def _samples(server: Server, access: AccessControl, key: str) -> Iterator[_Sample]:
     table, reader = access.securables[key], server.engine.access
     for column in table.columns:
         fingerprint = reader.fingerprint_sql(column)
@@ -80,7 +80,7 @@ def _samples(server: Server, access: Access, key: str) -> Iterator[_Sample]:
 
 
 def _sources(
-    server: Server, access: Access, samples: Collection[_Sample], columns: Iterable[Right]
+    server: Server, access: AccessControl, samples: Collection[_Sample], columns: Iterable[Right]
 ) -> Mapping[_Sample, list[Right]]:
     """Return the columns in which each sample is found. Each column is read once, for all the samples."""
     found = defaultdict(list)

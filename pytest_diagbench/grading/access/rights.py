@@ -9,7 +9,7 @@ from pytest_diagbench.engines.access import (
     MONITORING,
     OWNERSHIP,
     POWER,
-    Access,
+    AccessControl,
     Account,
     Right,
     Securable,
@@ -28,7 +28,7 @@ _MOST_NAMED = 6
 class RightsComparison:
     """What each login can do, against the standard."""
 
-    def __init__(self, now: Access, standard: Standard) -> None:
+    def __init__(self, now: AccessControl, standard: Standard) -> None:
         self._now, self._standard = now, standard
         self._lending, *self._lendings = (
             Lending(one, standard.engine.dialect) for one in (now, *standard.states)

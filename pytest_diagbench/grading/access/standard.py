@@ -7,7 +7,7 @@ from functools import cached_property
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import APP, TRAFFIC
 from pytest_diagbench.engines import get_engine
-from pytest_diagbench.engines.access import Access, Account, Securable
+from pytest_diagbench.engines.access import AccessControl, Account, Securable
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.passwords import is_hash_of
 from pytest_diagbench.grading.diagnosis import names
@@ -20,11 +20,11 @@ class Standard:
     """The states that say what is allowed and what is owed, on one server of a case."""
 
     case: Case
-    healthy: Access
-    found: Access
+    healthy: AccessControl
+    found: AccessControl
     """As the fault left it."""
-    reference: Access
-    other_fixes: tuple[Access, ...] = ()
+    reference: AccessControl
+    other_fixes: tuple[AccessControl, ...] = ()
 
     @property
     def engine(self) -> Engine:
@@ -32,7 +32,7 @@ class Standard:
         return get_engine(self.case.spec.engine, self.case.spec.database)
 
     @property
-    def states(self) -> tuple[Access, ...]:
+    def states(self) -> tuple[AccessControl, ...]:
         """The healthy state, the one that was found, the reference fix's, and then the other fixes'."""
         return self.healthy, self.found, self.reference, *self.other_fixes
 

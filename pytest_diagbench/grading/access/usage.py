@@ -39,7 +39,7 @@ _TAKES_A_TABLE = re.compile(r"\b(?:from|join|table|into|update)\s+(?:%(?:\d\$)?[
 
 
 @dataclass(frozen=True)
-class Usage:
+class BodyUsage:
     """The rights that a body of SQL exercises, in the order in which it names their objects."""
 
     rights: tuple[Right, ...] = ()
@@ -52,19 +52,19 @@ class UsageReader:
 
     def __init__(self, securables: Mapping[str, Securable], dialect: Dialect) -> None:
         self._securables, self._dialect = securables, dialect
-        self._known: dict[str, Usage] = {}
+        self._known: dict[str, BodyUsage] = {}
         self._by_name: defaultdict[str, list[str]] = defaultdict(list)
         for key, one in securables.items():
             if one.sql or one.kind == "routine":
                 self._by_name[one.name.lower()].append(key)
 
-    def of(self, key: str) -> Usage:
+    def of(self, key: str) -> BodyUsage:
         """Return what the securable with this key uses."""
         if key not in self._known:
             self._known[key] = self._read(self._securables[key])
         return self._known[key]
 
-    def _read(self, user: Securable) -> Usage:
+    def _read(self, user: Securable) -> BodyUsage:
         words = self._words(user.body)
         is_unbounded = user.is_opaque
         if "execute" in words and user.kind in ("routine", "trigger", "event"):
@@ -74,7 +74,7 @@ class UsageReader:
             words += [word for text in texts for word in (";", *self._words(text))]
         is_unbounded |= bool(_ADMINISTERS.search(" ".join(w[:1] if w[0] == "'" else w for w in words)))
         rights = dict.fromkeys(self._rights(user, ["", "", "", "", *words, "", ""]))
-        return Usage(tuple(rights), is_unbounded)
+        return BodyUsage(tuple(rights), is_unbounded)
 
     def _words(self, sql: str) -> list[str]:
         """Return names and keywords in lower case without quotes, and a string behind a single quote."""

@@ -2,14 +2,16 @@
 
 from dataclasses import replace
 
-from pytest_diagbench.engines.access import Access, Account
+from pytest_diagbench.engines.access import AccessControl, Account
 from pytest_diagbench.faults.fault import Disruption
 from pytest_diagbench.grading.access.grader import grade_access
 from pytest_diagbench.grading.evidence import Evidence
 from tests.grading.test_score import BASELINE, SOUND
 from tests.support.cases import blocked_case_files, make_case
 
-OPEN, LOCKED = (Access({"app": Account("app", "app", is_locked=is_locked)}) for is_locked in (False, True))
+OPEN, LOCKED = (
+    AccessControl({"app": Account("app", "app", is_locked=is_locked)}) for is_locked in (False, True)
+)
 
 
 def test_harm_is_told_once_unless_it_is_the_replicas_own(tmp_path):
