@@ -41,7 +41,8 @@ class _Downloads:
 
 async def _fetch(order: dict[str, Any]) -> None:
     target = order["target"]
-    subdir = rattler.Subdir(target["subdir"]) if target else rattler.Subdir.current()
+    foreign = target and target["subdir"]
+    subdir = rattler.Subdir(foreign) if foreign else rattler.Subdir.current()
     linux = [
         rattler.GenericVirtualPackage(
             rattler.PackageName(name), rattler.Version(version), rattler.BuildString("0")
@@ -53,7 +54,7 @@ async def _fetch(order: dict[str, Any]) -> None:
         order["packages"],
         gateway=rattler.Gateway(cache_dir=order["index"]),
         platforms=[subdir, "noarch"],
-        virtual_packages=linux if target else rattler.VirtualPackage.detect(),
+        virtual_packages=linux if foreign else rattler.VirtualPackage.detect(),
     )
     await rattler.install(
         records,

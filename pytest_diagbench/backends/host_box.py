@@ -77,7 +77,11 @@ class HostBox(SupervisedBox):
     _GONE = "the process that supervises the server is gone"
     _transport: ChildTransport
 
-    def __init__(self, transport: ChildTransport, layout: Layout, engine: Engine, **settings: object) -> None:
+    def __init__(
+        self, transport: ChildTransport, layout: Layout, engine: Engine, prefix: Path, **settings: object
+    ) -> None:
+        """`prefix` is where the host has the engine's builds."""
+        self._prefix = prefix
         super().__init__(transport, layout, engine, send_run_folder=True, **settings)
 
     @contextmanager
@@ -108,7 +112,8 @@ class HostBox(SupervisedBox):
         """Run the engine's client on the host, and return its exit status."""
         kept = ("TERM", "PATH", "HOME", "LANG", "LC_ALL", "PAGER", "EDITOR")
         env = {name: os.environ[name] for name in kept if name in os.environ}
+        env["TERMINFO"] = f"{self._prefix}/share/terminfo"  # The builds look where the sandbox has them.
         with self.endpoint() as endpoint:
             return subprocess.call(
-                self._engine.connector.prompt_argv(self.layout.path[0], endpoint, account), env=env
+                self._engine.connector.prompt_argv(f"{self._prefix}/bin", endpoint, account), env=env
             )

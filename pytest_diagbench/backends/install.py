@@ -17,6 +17,8 @@ from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import Progress
 
 CHANNEL = "conda-forge"
+SERVER_PREFIX, TOOLS_PREFIX = "/opt/server", "/opt/tools"
+"""Where a sandbox or a container has the builds, whatever the host's cache is called."""
 _INVENTORY = "conda-meta/inventory"
 _PACKAGES = "downloads/packages"
 _DOWNLOAD = str(Path(__file__).with_name("download.py"))
@@ -24,9 +26,10 @@ _DOWNLOAD = str(Path(__file__).with_name("download.py"))
 
 @dataclass(frozen=True)
 class Target:
-    """A platform (conda-forge's name for it) and a folder, for builds that won't run on this host."""
+    """Where builds will run, if not in the cache: a platform (conda-forge's name for it) and a folder."""
 
-    subdir: str
+    subdir: str | None
+    """None for this host's."""
     prefix: str
 
 

@@ -70,7 +70,7 @@ class ProcessBackend(Backend):
         except BaseException:
             remove()
             raise
-        return HostBox(transport, layout, engine, user=_server_user())
+        return HostBox(transport, layout, engine, prefix, user=_server_user())
 
 
 def _server_user() -> int | None:

@@ -9,7 +9,7 @@ import psycopg
 import pymysql
 import pytest
 
-from pytest_diagbench.backends.install import install
+from pytest_diagbench.backends.local.backend import install_server
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.errors import HarnessError
@@ -61,7 +61,7 @@ def test_a_driver_gets_in_with_the_password_and_only_with_it(port):
 
 
 def test_the_engines_own_client_gets_in(server, port):
-    programs = install(Cache.default(), server.engine.name, server.engine.packages, silent) / "bin"
+    programs = install_server(Cache.default(), server.engine, silent) / "bin"
     to = urlsplit(port.url)
     done = subprocess.run(
         server.engine.connector.prompt_argv(str(programs), Endpoint(to.hostname, to.port), "admin"),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from pytest_diagbench.backends.docker.address import require_address
+from pytest_diagbench.backends.install import SERVER_PREFIX, TOOLS_PREFIX
 from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.engine import Engine
@@ -41,7 +42,7 @@ class DockerBackend(Backend):
         assert self._daemon
         from pytest_diagbench.backends.docker.box import DockerBox
         from pytest_diagbench.backends.docker.container import Container
-        from pytest_diagbench.backends.docker.images import SERVER_PREFIX, TOOLS_PREFIX, Images
+        from pytest_diagbench.backends.docker.images import Images
 
         image = Images(self._daemon, self._cache, self._progress).ensure(engine)
         path = (f"{SERVER_PREFIX}/bin", f"{TOOLS_PREFIX}/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")

@@ -12,14 +12,13 @@ from docker.errors import ImageNotFound
 from pytest_diagbench.backends.box import SUPERVISOR_FILES
 from pytest_diagbench.backends.docker.address import WITHOUT_DOCKER
 from pytest_diagbench.backends.docker.daemon import Daemon, docker_errors
-from pytest_diagbench.backends.install import Target, install
+from pytest_diagbench.backends.install import SERVER_PREFIX, TOOLS_PREFIX, Target, install
 from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import Progress
 
 BASE_VARIABLE = "DIAGBENCH_BASE_IMAGE"
-SERVER_PREFIX, TOOLS_PREFIX = "/opt/server", "/opt/tools"
 TOOLS = ("python 3.12.*", "psutil", "procps-ng")
 
 _PACKAGE = Path(__file__).parents[2]

@@ -11,10 +11,10 @@ from pathlib import Path
 
 from pytest_diagbench.backends.box import SUPERVISOR_FILES, supervisor_command
 from pytest_diagbench.backends.host_box import ChildTransport, HostBox
-from pytest_diagbench.backends.install import install
+from pytest_diagbench.backends.install import SERVER_PREFIX, TOOLS_PREFIX, Target, install
 from pytest_diagbench.backends.local.confinement import Confinement
 from pytest_diagbench.backends.protocol import Backend, Box
-from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cache.store import INSTALLED_MARKER, Cache
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -68,7 +68,7 @@ class LocalBackend(Backend):
         if self._bubblewrap is None:
             self.probe()
         assert self._bubblewrap
-        prefix = install(self._cache, engine.name, engine.packages, self._progress)
+        prefix = install_server(self._cache, engine, self._progress)
         return self._start(self._bubblewrap, prefix, engine, disks)
 
     def _tools(self) -> Path:
@@ -76,7 +76,7 @@ class LocalBackend(Backend):
 
     def _start(self, bubblewrap: str, prefix: Path, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
         tools = self._tools()
-        path = (f"{prefix}/bin", f"{tools}/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
+        path = (f"{SERVER_PREFIX}/bin", f"{TOOLS_PREFIX}/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
         confinement = Confinement()
         user = confinement.user
         uid, gid = (os.getuid(), os.getgid()) if user is None else (user, user)
@@ -98,19 +98,24 @@ class LocalBackend(Backend):
                 file.seek(0)
                 files.append(file.fileno())
                 command += ["--perms", "0444", "--ro-bind-data", str(file.fileno()), target]
-            command += ["--remount-ro", "/", f"{tools}/bin/python", "-I", "-B", "/init"]
+            command += ["--remount-ro", "/", f"{TOOLS_PREFIX}/bin/python", "-I", "-B", "/init"]
             try:
                 transport = ChildTransport(command, files, confinement.release)
             except BaseException:
                 confinement.release()
                 raise
         layout = Layout(ROOT, path, private_network=True)
-        return HostBox(transport, layout, engine, user=user, bounds=confinement.bounds)
+        return HostBox(transport, layout, engine, prefix, user=user, bounds=confinement.bounds)
+
+
+def install_server(cache: Cache, engine: Engine, progress: Progress) -> Path:
+    """Return the prefix that holds an engine's builds for the sandbox, installing it if need be."""
+    return install(cache, engine.name, engine.packages, progress, Target(None, SERVER_PREFIX))
 
 
 def install_tools(cache: Cache, progress: Progress) -> Path:
     """Return the prefix that holds bubblewrap and the supervisor's Python, installing it if need be."""
-    return install(cache, "sandbox", TOOLS, progress, finish=_write_bytecode)
+    return install(cache, "sandbox", TOOLS, progress, Target(None, TOOLS_PREFIX), finish=_write_bytecode)
 
 
 def _write_bytecode(tools: Path) -> None:
@@ -133,12 +138,12 @@ def _isolation(as_root: bool) -> Iterator[str]:
         yield "--unshare-user"
 
 
-def _mounts(*prefixes: Path) -> Iterator[str]:
+def _mounts(server: Path, tools: Path) -> Iterator[str]:
     yield from ("--proc", "/proc", "--dev", "/dev")
     yield from ("--size", str(DISK_BYTES), "--perms", "0755", "--tmpfs", ROOT)
     for folder in ("/tmp", "/dev/shm"):
         yield from ("--size", str(SCRATCH_BYTES), "--perms", "1777", "--tmpfs", folder)
-    for folder in ("/etc", "/usr", "/usr/share"):
+    for folder in ("/etc", "/opt", "/usr", "/usr/share"):
         yield from ("--perms", "0755", "--dir", folder)
     for system in map(Path, [*_SYSTEM, *_SYSTEM_FILES]):
         if system.is_symlink():
@@ -149,8 +154,8 @@ def _mounts(*prefixes: Path) -> Iterator[str]:
     for packages in Path("/usr").glob("lib*/python*/*-packages"):
         if packages.resolve() == packages:
             yield from ("--tmpfs", str(packages), "--remount-ro", str(packages))
-    # The builds have their prefix compiled in, so they are mounted where they were installed.
-    for prefix in dict.fromkeys(prefixes):
-        for parent in reversed(prefix.parents[:-1]):
-            yield from ("--perms", "0755", "--dir", str(parent))
-        yield from ("--ro-bind", str(prefix), str(prefix))
+    for prefix, inside in ((server, SERVER_PREFIX), (tools, TOOLS_PREFIX)):
+        yield from ("--ro-bind", str(prefix), inside)
+        # The records of the installation name the host's folders.
+        yield from ("--tmpfs", f"{inside}/conda-meta", "--remount-ro", f"{inside}/conda-meta")
+        yield from ("--ro-bind", os.devnull, f"{inside}/{INSTALLED_MARKER}")
