@@ -220,6 +220,8 @@ class StatementHistory(Protocol):
 
     unlogged_environment: Mapping[str, str]
     """Variables that keep what a fault's script runs out of the log."""
+    touch_script: str
+    """Gives the files of all tables and settings one time. It runs in the layout's root."""
     print_script: str
     """Prints every place where the server keeps the text of statements."""
 

@@ -23,6 +23,9 @@ def injected(server: Server, case: Case) -> Iterator[Fault]:
     fault = fault_kind(case)(server, case)
     try:
         fault.inject()
+        for one in server.with_replica:
+            # Or the newest files would be the fault's.
+            one.output(f'cd "$DB_ROOT" && {one.engine.history.touch_script}')
         yield fault
     finally:
         fault.release()

@@ -303,6 +303,10 @@ class _TelemetrySources(TelemetrySources):
 
 class _StatementHistory(StatementHistory):
     unlogged_environment: Mapping[str, str] = {}
+    touch_script = (
+        r"find data etc \( -name '*.ibd' -o -name '*.cnf' -o -path 'etc/*' \)"
+        ' -exec touch -c -h -d "$(date -Ins)" {} +'
+    )
     print_script = _read("files/print-history")
 
     def erase(self, query: Query, shell: Shell, *, replica_is_behind: bool = False) -> None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -321,11 +322,14 @@ class _StatementHistory(StatementHistory):
     unlogged_environment: Mapping[str, str] = {
         "PGOPTIONS": " ".join(f"-c {k}={v}" for k, v in _UNLOGGED.items())
     }
+    touch_script = 'find data/base data/global data/*.conf etc -exec touch -c -h -d "$(date -Ins)" {} +'
     print_script = (
         'cat "$DB_ROOT"/log/* "$PGDATA"/pg_stat_tmp/*.stat "$PGDATA"/pg_stat/pg_stat_statements.stat'
     )
 
     def erase(self, query: Query, shell: Shell, *, replica_is_behind: bool = False) -> None:
+        with suppress(SqlError):  # The fault may have left a server that can't write.
+            query(_read("sql/touch_catalogs.sql"))
         query("SELECT public.pg_stat_statements_reset()")
 
 
