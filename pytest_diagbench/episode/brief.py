@@ -5,10 +5,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.schema import APP, DATABASE, Task
+from pytest_diagbench.cases.schema import APP, DATABASE, Slow, Task
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
 from pytest_diagbench.llm.prompts import render
+from pytest_diagbench.workload.symptoms import FLOORS
 
 BRIEF_FORMAT = 1
 
@@ -35,6 +37,8 @@ class Brief:
     """The application's account. The SQL tool takes `app` for it, whatever its name."""
     ops: Mapping[str, str] = field(default_factory=dict)
     """The team's runbooks and notes, by name. `telemetry` has them too; if it is empty, the prompt does."""
+    measures: tuple[str, ...] = ("work",)
+    """The costs that a repair is held to: `work`, `temp` or `time`."""
 
     @classmethod
     def of(cls, case: Case, task: Task, telemetry: Mapping[str, str], limits: Limits) -> "Brief":
@@ -54,17 +58,22 @@ class Brief:
             database_name=engine.database,
             application=engine.application,
             ops=dict(case.ops),
+            measures=tuple(s.measure for s in case.spec.symptom if isinstance(s, Slow)) or cls.measures,
         )
 
     @property
     def prompt(self) -> str:
         """The brief with its rules, as Markdown. It lists the telemetry's files without their contents."""
-        return render(__package__, "brief.md", brief=self, engine=get_engine(self.engine), tools=True)
+        return self._render(tools=True)
 
     @property
     def prompt_without_tools(self) -> str:
         """The prompt for a model that answers once, and can repair only by a script."""
-        return render(__package__, "brief.md", brief=self, engine=get_engine(self.engine), tools=False)
+        return self._render(tools=False)
+
+    def _render(self, *, tools: bool) -> str:
+        bar = {"ratio": f"{RECOVERED_RATIO:g}", "floors": FLOORS}
+        return render(__package__, "brief.md", brief=self, engine=get_engine(self.engine), tools=tools, **bar)
 
     def as_data(self) -> dict[str, Any]:
         """Return the brief as JSON data, for a program in another language."""

@@ -26,6 +26,7 @@ from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER, Tier, capture
 from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.fault import Fault
@@ -159,7 +160,8 @@ class Episode:
         self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
         self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits)
         live = LiveServer(self.inject().server, self._start_watch()) if self.task == "repair" else None
-        self.tools = Tools(self.brief, live, self.transcript)
+        runner = WorkloadRunner(self.inject(), self.baseline) if live else None
+        self.tools = Tools(self.brief, live, self.transcript, runner)
         self._started.callback(self.tools.close)
         self._is_open = True
         return self

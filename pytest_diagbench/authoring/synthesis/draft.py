@@ -25,6 +25,7 @@ CASE_FILES = (
     SETUP_FILE,
     WORKLOAD_FILE,
     INIT_FILE,
+    "holdout.sql",
     "perturb.sql",
     "variants.yaml",
     "ops/NAME.md",

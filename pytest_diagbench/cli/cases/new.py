@@ -64,6 +64,7 @@ def run(options: argparse.Namespace) -> int:
     print(
         f"{folder} is a copy of {original.name}. Make it yours, in this order:\n"
         "  setup.sql, workload.sql   the healthy database, and what the application does\n"
+        "  holdout.sql               if the case is about cost, the workload with other values\n"
         "  case.yaml                 the ticket, the fault and the symptom\n"
         "  ground_truth.yaml         the causes\n"
         "  fixes/, wrong_fixes/      repairs that must pass, and tempting ones that must not\n"

@@ -44,6 +44,15 @@ class Shell(Arguments):
     command: str
 
 
+class RunWorkload(Arguments):
+    """Run the application's workload as the grader does, and get its errors, and its cost beside the bar."""
+
+    workload: str = Field(
+        default="",
+        description="A whole rewrite to try, if the brief allows one. Default: the original.",
+    )
+
+
 class ReadTelemetry(Arguments):
     """Read a captured telemetry file, a page at a time."""
 

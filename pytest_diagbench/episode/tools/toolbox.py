@@ -17,6 +17,7 @@ from pytest_diagbench.episode.tools.schemas import (
     Arguments,
     Diagnose,
     ReadTelemetry,
+    RunWorkload,
     SearchTelemetry,
     Shell,
     Sql,
@@ -25,6 +26,7 @@ from pytest_diagbench.episode.tools.schemas import (
     spec_of,
 )
 from pytest_diagbench.episode.tools.telemetry_search import TelemetryFiles
+from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.llm.tools import ToolSpec
@@ -37,7 +39,9 @@ _OVER = "the episode is over"
 
 
 def _shapes(*, live: bool, telemetry: bool) -> dict[str, type[Arguments]]:
-    shapes: dict[str, type[Arguments]] = {"sql": Sql, "shell": Shell} if live else {}
+    shapes: dict[str, type[Arguments]] = {}
+    if live:
+        shapes |= {"sql": Sql, "shell": Shell, "run_workload": RunWorkload}
     if telemetry:
         shapes |= {"read_telemetry": ReadTelemetry, "search_telemetry": SearchTelemetry}
     return shapes | {"submit": Submit if live else Diagnose}
@@ -51,7 +55,13 @@ def tool_specs(*, live: bool, telemetry: bool) -> list[ToolSpec]:
 class Tools:
     """A `ToolHost` for models, with a method a tool for agents that are code."""
 
-    def __init__(self, brief: Brief, live: LiveServer | None, transcript: Transcript) -> None:
+    def __init__(
+        self,
+        brief: Brief,
+        live: LiveServer | None,
+        transcript: Transcript,
+        runner: WorkloadRunner | None = None,
+    ) -> None:
         self.transcript = transcript
         self.submission: Submission | None = None
         self.failure: HarnessError | None = None
@@ -72,8 +82,10 @@ class Tools:
         if live:
             runs["sql"] = lambda call: live.sql(call, self.budget.seconds_left)
             runs["shell"] = lambda call: live.shell(call, self.budget.seconds_left)
+        if runner:
+            runs["run_workload"] = runner.run
         shapes = _shapes(live=live is not None, telemetry=bool(brief.telemetry))
-        self._tools = {name: (shape, runs[name]) for name, shape in shapes.items()}
+        self._tools = {name: (shape, runs[name]) for name, shape in shapes.items() if name in runs}
         transcript.tools = self.functions
 
     @property
@@ -169,6 +181,10 @@ class Tools:
     def shell(self, command: str) -> ToolResult:
         """Run bash beside the live server."""
         return self._spend("shell", command=command)
+
+    def run_workload(self, workload: str | None = None) -> ToolResult:
+        """Measure the workload, or a rewrite of it, as the grader does."""
+        return self._spend("run_workload", workload=workload)
 
     def read_telemetry(self, file: str, start_line: int = 1) -> ToolResult:
         """Read a page of a telemetry file."""

@@ -6,7 +6,7 @@ from pytest_diagbench.cases.schema import Bound, Slow
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Check, Damage, Findings, Measure
-from pytest_diagbench.grading.recovery.measurement import Recovery, most_when_recovered
+from pytest_diagbench.grading.recovery.measurement import Recovery, most_when_recovered, unit_of
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.symptoms import SymptomReading, is_within
 
@@ -73,8 +73,7 @@ def grade_meaning(evidence: Evidence) -> Findings:
 
 
 def _unit(evidence: Evidence, symptom: Slow) -> str:
-    work = get_engine(evidence.case.spec.engine).meter.unit
-    return {"work": work, "temp": "bytes", "time": "ms"}[symptom.measure]
+    return unit_of(symptom, get_engine(evidence.case.spec.engine))
 
 
 def _measures(evidence: Evidence, faulty: SymptomReading, seen: SymptomReading) -> Iterator[Measure]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.schema import Bound, Slow, Spec
+from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.script import Workload
@@ -36,6 +37,11 @@ def recovery_score(r: float) -> float:
 def most_when_recovered(symptom: Slow, healthy: float) -> float:
     """Return the highest cost that counts as recovered."""
     return RECOVERED_RATIO * healthy + FLOORS[symptom.measure]
+
+
+def unit_of(symptom: Slow, engine: Engine) -> str:
+    """Return what a cost is counted in."""
+    return {"work": engine.meter.unit, "temp": "bytes", "time": "ms"}[symptom.measure]
 
 
 def measure_recovery(server: Server, spec: Spec, workload: Workload, healthy: Healthy) -> Recovery:

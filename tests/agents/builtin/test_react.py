@@ -60,7 +60,14 @@ def test_react_repairs_a_case_on_each_engine_through_each_api(pytester, monkeypa
         "messages",
         "chat",
     }
-    assert both.requests[0].tools == ["sql", "shell", "read_telemetry", "search_telemetry", "submit"]
+    assert both.requests[0].tools == [
+        "sql",
+        "shell",
+        "run_workload",
+        "read_telemetry",
+        "search_telemetry",
+        "submit",
+    ]
     for episode in episodes_of(pytester.path).values():
         assert (episode["graded_on"], episode["steps"], episode["ending"]) == ("live", 3, None)
         assert (episode["tokens"]["input_tokens"], episode["tokens"]["output_tokens"]) == (400, 40)
