@@ -159,8 +159,10 @@ class Episode:
         clock = Clock()
         self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
         self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits)
-        live = LiveServer(self.inject().server, self._start_watch()) if self.task == "repair" else None
-        runner = WorkloadRunner(self.inject(), self.baseline) if live else None
+        live, runner = None, None
+        if self.task == "repair":
+            fault, watch = self.inject(), self._start_watch()
+            live, runner = LiveServer(fault.server, watch), WorkloadRunner(fault, self.baseline, watch)
         self.tools = Tools(self.brief, live, self.transcript, runner)
         self._started.callback(self.tools.close)
         self._is_open = True

@@ -35,7 +35,6 @@ def test_the_faults_objects_are_no_newer_than_the_others(bench, tmp_path):
 
 def test_the_sandbox_doesnt_show_where_the_hosts_cache_is(bench, tmp_path):
     with Episode(bench, make_case(tmp_path, slow_case_files("postgres"))) as episode:
-        seen = episode.prepare().output(
-            f"{{ {LOOK_AROUND} }} | grep -aoe /opt/server/bin -e {bench.cache.root} | sort -u"
-        )
-    assert seen.split() == ["/opt/server/bin"]
+        seen = episode.prepare().output(f"{{ {LOOK_AROUND} }} | grep -aoE '/[[:alnum:]/._-]+' | sort -u")
+    assert "/opt/server/bin/postgres" in seen
+    assert str(bench.cache.root) not in seen
