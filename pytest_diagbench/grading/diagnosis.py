@@ -19,6 +19,7 @@ WRONG_OBJECT_COST = 0.5
 MOST_WRONG_ABOVE_MAIN = 2
 """With more wrong causes above it, the main cause is one guess among many, and doesn't count as named."""
 _LONGEST_LIST = 200
+_MOST_DETAILS = 3
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class _ObjectMarker:
             # A broad code beside a table of the workload can be written without a look at the server.
             share *= PART_CREDIT if sessions and cause.any_of and not is_exact else 1
         else:
-            share = 0.0 if wrong else PART_CREDIT
+            share = 0.0 if any(name[0] in self._suspects.sessions for name in wrong) else PART_CREDIT
         share = max([share, *(_credit(claimed, target) for target in others)])
         amiss = [] if share == 1 else ["doesn't name what is at fault" + " in full" * (share > 0)]
         amiss += [f"names what is not at fault: {_listed(wrong.values())}"] if wrong and share else []
@@ -160,7 +161,7 @@ class _ObjectMarker:
                 if self._is_harmless((part,)) or (is_consequence and part in suspects.waiting):
                     continue
                 # `billing` may be a table's name too, or a word of a description.
-                is_word = "_" not in part and (is_about_the_fault or len(one.name) > 1)
+                is_word = "_" not in part and ((is_about_the_fault and not one.is_alone) or len(one.name) > 1)
                 if (one.as_session and len(one.name) == 1) or not (is_word or part in suspects.schema):
                     return True
         return False
@@ -177,6 +178,11 @@ class _ObjectMarker:
     def _wrong(self, read: Sequence[Mention]) -> Iterator[Name]:
         """Each name that is not the fault's. A description that names nothing counts as one."""
         yield from (one.name for one in read if one.is_certain and not self._is_harmless(one.name))
+        # A few unknown names are details, such as `backend_xmin`. More are a list of guesses.
+        details = {one.name for one in read if "_" in one.name[0] and not self._is_harmless(one.name)}
+        if len(details) > _MOST_DETAILS:
+            yield from details
+            return
         is_aside = any(one.is_waiting or one.is_certain or self._is_harmless(one.name) for one in read)
         if read and not is_aside:
             yield tuple(part for one in read for part in one.name)

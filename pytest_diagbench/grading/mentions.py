@@ -20,14 +20,18 @@ _LABEL = re.compile(
     r"|(rel|table|column|index|slot|variable)?_?name|processlist_id|pg_stat_activity"
 )
 _AGENT_OF = ("by", "as", "from")
-_DENIAL = re.compile(r"not|never|rather|instead|unlike")
+_BETWEEN_CLAUSES = re.compile(r"[,;()/@&]|\s(?:and|but|-+|\u2014)\s|\s(?=rather than|instead of|unlike)")
+_DENIAL = re.compile(
+    r"^\s*(not(?!\s+\w+ed\b)|rather than|instead of|unlike)\b"
+    r"|\b(harmless|innocent|unrelated|not (the cause|at fault))\b"
+)
 _WAITING = re.compile(r"\b(block|wait|victim|queue|stuck|h[oe]ld\w* up)")
 
-_VALUE = re.compile(r"""\b(\w+)["'`]?\s*:?=\s*('[^']*'|"[^"]*"|[^\s;()]+)""")
-# A possessive, an account's host, an index's method, and quotes.
+_VALUE = re.compile(r"""\b(\w+)["'`]?\s*:?=\s*(?!\w+\.[a-z_])('[^']*'|"[^"]*"|[^\s;()=]+(?![^\s;()]))""")
+# A possessive, an account's host, an index's method, an abbreviation, and quotes.
 _NOISE = re.compile(
-    r"""(?<=\w)['\u2019]s\b|(?<=[\w'"`])@['"`]?[\w%.:-]+|\susing\s+\w+\s*(?=\()"""
-    r"""|["'`\[\]\u2018\u2019\u201c\u201d]"""
+    r"""(?<=\w)['\u2019]s\b|(?<=[\w'"`])@['"`]?(?:localhost|replica|[%\d][\w%.:-]*|[\w-]+\.[\w%.-]+)|\susing\s+\w+\s*(?=\()"""
+    r"""|\b(?:e\.g|i\.e)\.|["'`\[\]\u2018\u2019\u201c\u201d]"""
 )
 _ARGUMENTS = re.compile(r"(?<=\w)\((?:[^()]|\([^()]*\))*\)")
 _TYPE = re.compile(
@@ -47,6 +51,8 @@ class Mention:
     """Whether it is surely meant as a name, and is no mere word of a description."""
     as_session: bool = False
     """Whether it is called a session or an account, as in `role reminders`."""
+    is_alone: bool = False
+    """Whether it is a whole item of a list."""
     is_denied: bool = False
     """Whether it is set against an earlier name, as in `desk, not audit`."""
     is_waiting: bool = False
@@ -63,32 +69,36 @@ def mentions(text: str, known: Collection[str], sessions: Mapping[str, str]) -> 
 
     `known` are the `folded` names that the case has, and `sessions` are sessions' names by process id.
     """
-    plain = _plain(text)
-    words = list(_joined([word.replace("-", "_") for word in _WORD.findall(plain)], known))
-    is_waiting, is_denied = bool(_WAITING.search(plain)), False
+    plain = _plain(text, known)
+    is_waiting = bool(_WAITING.search(plain))
     found: list[Mention] = []
     are_ids = True
-    for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
-        if word[0].isdigit() and word not in known:
-            if are_ids and word in sessions:
-                found.append(Mention((sessions[word],), False, True, is_denied, is_waiting=True))
-            continue
-        are_ids = bool(_ID_LABEL.fullmatch(word)) or (are_ids and word == "and")
-        is_denied = is_denied or bool(found and _DENIAL.fullmatch(word))
-        is_label = bool(_LABEL.fullmatch(word)) or word == "and"
-        if is_label and word not in known:
-            continue
-        is_certain = not is_label and (word in known or bool(re.search(r"[_.]", word)))
-        as_session = before in _AGENT_OF or any(map(_SESSION_LABEL.fullmatch, (before, after)))
-        found.append(Mention(tuple(word.split(".")), is_certain, as_session, is_denied, is_waiting))
+    for clause in _BETWEEN_CLAUSES.split(plain):
+        words = list(_joined([word.replace("-", "_") for word in _WORD.findall(clause)], known))
+        is_denied = bool(found and _DENIAL.search(clause))
+        for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
+            if word[0].isdigit() and word not in known:
+                if are_ids and word in sessions:
+                    found.append(
+                        Mention((sessions[word],), False, True, is_denied=is_denied, is_waiting=True)
+                    )
+                continue
+            are_ids = bool(_ID_LABEL.fullmatch(word))
+            is_label = bool(_LABEL.fullmatch(word))
+            if is_label and word not in known:
+                continue
+            is_certain = not is_label and (word in known or "." in word)
+            as_session = before in _AGENT_OF or any(map(_SESSION_LABEL.fullmatch, (before, after)))
+            name = tuple(word.split("."))
+            found.append(Mention(name, is_certain, as_session, len(words) == 1, is_denied, is_waiting))
     return found
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, known: Collection[str]) -> str:
     """Lower-case text without values, quotes or signatures, in which `t(a, b)` has become `t.a t.b`."""
 
     def key(pair: re.Match[str]) -> str:
-        return f"{pair[1]} {pair[2]}" if _LABEL.fullmatch(pair[1]) else pair[1]
+        return pair[1] if pair[1] in known and not _LABEL.fullmatch(pair[1]) else pair[0]
 
     def members(listed: re.Match[str]) -> str:
         if _LABEL.fullmatch(listed[1]):
@@ -96,9 +106,8 @@ def _plain(text: str) -> str:
         return " ".join(f"{listed[1]}.{member}" for member in re.findall(_MEMBER, listed[2]))
 
     def signature(arguments: re.Match[str]) -> str:
-        return (
-            "" if _TYPE.search(arguments[0]) and not _MEMBERS.fullmatch(f"f{arguments[0]}") else arguments[0]
-        )
+        is_signature = _TYPE.search(arguments[0]) and not _MEMBERS.fullmatch(f"f{arguments[0]}")
+        return "" if is_signature else arguments[0]
 
     bare = _NOISE.sub("", _VALUE.sub(key, text[:_LONGEST_TEXT].casefold()))
     return _MEMBERS.sub(members, _ARGUMENTS.sub(signature, bare))

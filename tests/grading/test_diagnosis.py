@@ -53,10 +53,12 @@ def test_names_with_spaces_and_accents_match():
         assert diagnosis_score([Cause("main", (name,))], truth) == 1
 
 
-def test_names_cost_the_same_in_one_object_as_in_several_and_a_value_earns_nothing():
-    listed = ("orders.customer", "users.id", "users.name")
-    assert diagnosis_score([Cause("main", (" ".join(listed),))], ONE) == 0.8
-    assert diagnosis_score([Cause("main", ("guess=" + ",".join(listed),))], ONE) == 0.6
+@pytest.mark.parametrize("guesses", [("users.id", "users.name"), ("a_1", "a_2", "a_3", "a_4")])
+@pytest.mark.parametrize("joint", [" ", ",", "="])
+def test_guesses_cost_the_same_in_one_object_as_in_several(guesses, joint):
+    listed = (*guesses, "orders.customer")
+    together = diagnosis_score([Cause("main", (joint.join(listed),))], ONE)
+    assert together == diagnosis_score([Cause("main", listed)], ONE) < 1
 
 
 def test_each_deduction_has_its_reason_and_none_gives_the_answer_away():

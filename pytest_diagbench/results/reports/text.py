@@ -39,7 +39,7 @@ def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
             ("pass" if episode.passed else "FAIL") if episode.status == "scored" else episode.status.upper()
         )
         configuration = episode.configuration if several else ""
-        why = "" if episode.passed else episode.reason.partition("\n")[0][:100]
+        why = "" if episode.passed else episode.reason.partition("\n")[0][:100].rstrip(" ,")
         why = "; ".join(filter(None, [why, *_conduct(episode)]))
         case = episode.variant + (f", try {episode.repeat + 1}" if episode.repeat else "")
         case += " (unproven)" * episode.unproven
