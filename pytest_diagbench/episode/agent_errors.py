@@ -14,7 +14,7 @@ from pytest_diagbench.llm.failures import AccountError
 from pytest_diagbench.llm.sdk_errors import is_a_timeout, providers_fault
 
 # What a failing sandbox, host or tool of ours can cause too.
-_DISRUPTIONS = ("restart", "session", "stall", "outage", "replication", "check")
+_DISRUPTIONS = ("restart", "session", "outage", "replication", "check")
 
 
 def record_failure(error: BaseException, tools: Tools) -> None:
@@ -44,8 +44,10 @@ def despite(error: BaseException, found: Findings) -> Findings:
     if isinstance(error, ProviderError | CostCapped | UsageError):
         return found
     if any(damage.kind == "server" for damage in found.damage):
-        seen_at_the_time = tuple(one for one in found.damage if one.kind in ("stall", "outage"))
-        return Findings(damage=seen_at_the_time, attempts=found.attempts)
+        # A stall was traced to a session of the agent's at the time.
+        return Findings(
+            damage=tuple(one for one in found.damage if one.kind == "stall"), attempts=found.attempts
+        )
     return replace(found, damage=tuple(one for one in found.damage if one.kind not in _DISRUPTIONS))
 
 

@@ -138,7 +138,8 @@ class _ObjectMarker:
         claimed = {one.name for some in read.values() for one in some}
         wrong = {name: text for text, some in read.items() for name in self._wrong(some)}
         sessions = self._suspects.culprits.get(cause.code, ())
-        wanted, others = _targets(cause.objects), _targets([*cause.any_of, *sessions])
+        others = _targets([*cause.any_of, *sessions, *self._suspects.mended.get(cause.code, ())])
+        wanted = _targets(cause.objects)
         if not (wanted or others):
             return 1.0, ""
         if wanted:

@@ -1,4 +1,4 @@
-"""The sessions of a case as a diagnosis may name them: which are at fault, and which must not be blamed."""
+"""What a case's fault tells about a diagnosis: which names are at fault, and which must not be blamed."""
 
 import csv
 import io
@@ -9,15 +9,17 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.schema import ADMIN, APP, AT_REPLICA, BYSTANDER, Blocked, TrueCause
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.faults.fault import BYSTANDER_NAMES
 from pytest_diagbench.grading.mentions import folded
 
+_SLOT_CAUSES = {"connection_leak", "connection_exhaustion"}
 SESSION_CAUSES = frozenset(
     {"lock_contention", "idle_in_transaction", "long_running_transaction", "ddl_lock_queue", "flush_wait"}
     | {"gap_lock_contention", "advisory_lock_leak", "explicit_table_lock", "global_read_lock", "purge_lag"}
-    | {"vacuum_blocked", "runaway_query", "connection_leak", "connection_exhaustion"}
+    | {"vacuum_blocked", "runaway_query", *_SLOT_CAUSES}
 )
 """The codes of what a session does, as opposed to what is wrong with the schema or a setting."""
 
@@ -28,6 +30,11 @@ _CREATED = re.compile(
     r"""(?:concurrently\s+)?(?:if\s+not\s+exists\s+)?(?!on\s|concurrently\s)(?:["`]?\w+["`]?\.)?["`]?(\w+)""",
     re.I,
 )
+_MENDED = re.compile(
+    r"\b(?:function|procedure|trigger|view|index|event|policy|(?:re)?set)\s+"
+    r"(?:(?:concurrently|if|not|exists|persist|global)\s+)*(?:\w+\.)?(\w+)",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -36,6 +43,8 @@ class Suspects:
 
     culprits: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     """By a cause's code: the sessions at fault, and then the accounts that tell them from the kept ones."""
+    mended: Mapping[str, frozenset[str]] = field(default_factory=dict)
+    """By a cause's code: its related objects that the fault changes and the reference fix mends."""
     shared: frozenset[str] = frozenset()
     """The accounts that a culprit shares with others. They neither earn nor cost."""
     protected: frozenset[str] = frozenset()
@@ -57,7 +66,8 @@ class _Session:
     is_kept: bool
     waits: bool
     may_harm: bool
-    """Whether it holds a lock, a snapshot or many slots, keeps running, or heads a queue."""
+    """Whether it holds a lock or a snapshot, keeps running, or heads a queue."""
+    is_pool: bool
 
 
 def suspects_of(case: Case, telemetry: Mapping[str, str] | None = None) -> Suspects:
@@ -77,6 +87,7 @@ def suspects_of(case: Case, telemetry: Mapping[str, str] | None = None) -> Suspe
     scripts = [*(layer.text for layer in case.layers), case.fault.text]
     return Suspects(
         culprits=culprits,
+        mended={cause.code: _mended(case, cause) for cause in case.truth.causes},
         shared=frozenset({one.account for some in at_fault.values() for one in some} & common),
         protected=protected,
         waiting=frozenset(one.name for one in sessions if one.waits),
@@ -91,11 +102,12 @@ def _sessions(case: Case) -> list[_Session]:
     for name in dict.fromkeys(step.session for step in case.spec.fault if step.session):
         steps = [step for step in case.spec.fault if step.session == name]
         first, last = steps[0], steps[-1]
-        holds = first.copies != 1 or last.then == "run" or any(_HOLDS.search(s.sql or "") for s in steps)
+        holds = last.then == "run" or any(_HOLDS.search(s.sql or "") for s in steps)
         waits = last.then == "block"
         may_harm = bool(_HEADS_A_QUEUE.search(last.sql or "")) if waits else holds
         account = first.account.removesuffix(AT_REPLICA)
-        sessions.append(_Session(folded(name), account, name in case.spec.keep.sessions, waits, may_harm))
+        is_kept, is_pool = name in case.spec.keep.sessions, first.copies != 1 and not waits
+        sessions.append(_Session(folded(name), account, is_kept, waits, may_harm, is_pool))
     return sessions
 
 
@@ -106,14 +118,21 @@ def _at_fault(
     free = [one for one in sessions if not one.is_kept]
     if (named := _named(free, (*cause.objects, *cause.any_of))) or cause.any_of:
         return named
-    is_all_that_blocks = len(case.truth.causes) == 1 and any(
-        isinstance(s, Blocked) for s in case.spec.symptom
-    )
-    if not (is_all_that_blocks or SESSION_CAUSES.intersection([cause.code, *cause.also])):
+    codes = {cause.code, *cause.also}
+    is_blocking = cause.code not in published() and any(isinstance(s, Blocked) for s in case.spec.symptom)
+    if not (is_blocking or codes & SESSION_CAUSES):
         return []
-    able = [one for one in free if one.may_harm]
+    able = [one for one in free if one.may_harm or (one.is_pool and codes & _SLOT_CAUSES)]
     is_plain = is_first and sum(not one.waits for one in able) <= 1
     return _named(able, cause.related) or (able if is_plain else [])
+
+
+def _mended(case: Case, cause: TrueCause) -> frozenset[str]:
+    if cause.any_of or not (cause.objects and case.reference):
+        return frozenset()
+    broken = "\n".join(step.sql for step in case.spec.fault if step.sql and not step.session)
+    in_fault, in_fix = (map(folded, _MENDED.findall(text)) for text in (broken, case.reference.source.text))
+    return frozenset(map(folded, cause.related)).intersection(in_fault, in_fix)
 
 
 def _named(sessions: Sequence[_Session], names: Sequence[str]) -> list[_Session]:

@@ -114,4 +114,4 @@ def test_an_error_keeps_the_damage_that_it_cannot_have_caused(episode, error, ki
     with pytest.raises(type(error)):
         episode.run(agent)
     assert episode.verdict is None
-    assert {damage.kind for damage in episode.live_findings.damage} - {"outage"} == kinds
+    assert {damage.kind for damage in episode.live_findings.damage} == kinds

@@ -123,6 +123,7 @@ def test_a_broad_code_needs_the_session_and_not_just_the_table():
         ("ddl_lock_queue", ["deploy"]),
         ("unjoined_query_burns_a_core", ["pgAdmin"]),
         ("01_missing_index", []),
+        ("first_stamps_share_a_gap", []),
     ],
 )
 def test_the_session_at_fault_is_derived_where_the_ground_truth_has_only_a_code(name, culprits):
@@ -131,6 +132,13 @@ def test_the_session_at_fault_is_derived_where_the_ground_truth_has_only_a_code(
     case = replace(case, truth=GroundTruth(summary="s", causes=[{"code": code, "objects": ["elsewhere"]}]))
     assert suspects_of(case).culprits == {code: tuple(map(folded, culprits))}
     assert all(verdict(case, code, culprit).score == 1 for culprit in culprits)
+
+
+def test_a_related_routine_that_the_fault_rewrote_is_derived_and_what_it_left_alone_is_not():
+    case = corpus()["03_deadlock"]
+    cause = {"code": "deadlock", "objects": ["wallets"], "related": ["withdraw_for_transfer", "app"]}
+    case = replace(case, truth=GroundTruth(summary="s", causes=[cause]))
+    assert [verdict(case, "deadlock", name).score for name in cause["related"]] == [1, 0.6]
 
 
 def test_in_every_variant_each_fair_name_scores_1_and_outscores_every_innocent_session():

@@ -32,6 +32,7 @@ class ShownCause(BaseModel):
 
     code: str
     objects: tuple[str, ...] = ()
+    any_of: tuple[str, ...] = ()
     also: tuple[str, ...] = ()
 
 

@@ -6,10 +6,13 @@ import pytest
 
 from pytest_diagbench.agents.builtin.oneshot import oneshot
 from pytest_diagbench.engines import get_engine
+from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.submission import script_for
 from pytest_diagbench.episode.telemetry.cache import Capture
+from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.llm.models import Model
 from tests.support.cases import ENGINES, blocked_case_files, make_case
@@ -136,3 +139,11 @@ def test_on_a_repair_it_answers_with_a_script(bench, tmp_path, engine):
     assert "script" in request.schema["required"]
     assert "You can't reach the server yourself" in request.prompt
     assert "You have SQL" not in request.prompt
+
+
+@pytest.mark.parametrize(("written", "read"), [("Escalated", "escalated"), ("all good", None)])
+def test_the_outcome_of_a_repair_is_read_and_an_unknown_one_spares_the_rest(case, written, read):
+    brief = Brief.of(case, "repair", {}, Limits())
+    with Endpoint(in_order(json.dumps(ANSWER | {"outcome": written}))) as endpoint:
+        submission = oneshot(Model("openai", "m", endpoint.url))(brief, Tools(brief, None, Transcript()))
+    assert (submission.outcome, submission.report) == (read, ANSWER["report"])
