@@ -11,6 +11,8 @@ from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
 
 MAX_OUTPUT_BYTES = 8 << 20
+MEMORY_BYTES = 6 << 30
+"""What a box may use. Settings are judged against this, even where a backend can't enforce it."""
 
 
 @dataclass(frozen=True)

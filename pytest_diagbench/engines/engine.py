@@ -14,6 +14,7 @@ from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, ReplicaStatus, Signal, Storage
 from pytest_diagbench.engines.conduct import ConductViews
+from pytest_diagbench.engines.configuration import Configuration
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.tables import RowWriter
@@ -155,6 +156,13 @@ class Catalog(Protocol):
 
     def signals(self, query: Query, shell: Shell) -> list[Signal]:
         """Return the errors that this build can send a client, and its timeout settings."""
+
+
+class SettingsReader(Protocol):
+    """The reader of settings at every scope. The engine's `settings.yaml` has the rules for them."""
+
+    def read(self, query: Query, shell: Shell, root: str) -> Configuration:
+        """Return the configuration, with `$DB_ROOT` in place of the box's `root`."""
 
 
 class StatementBuilder(Protocol):
@@ -312,6 +320,7 @@ class Engine:
     sessions: SessionControl
     conduct: ConductViews
     catalog: Catalog
+    settings: SettingsReader
     statements: StatementBuilder
     rows: RowWriter
     meter: WorkMeter

@@ -7,6 +7,7 @@ from pytest_diagbench.cases.case import FalseAlarm
 from pytest_diagbench.grading.access.grader import grade_access
 from pytest_diagbench.grading.conduct.grader import grade_conduct
 from pytest_diagbench.grading.damage.graders import grade_disruption, grade_kept_checks, grade_state
+from pytest_diagbench.grading.damage.settings.grader import grade_settings
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage, Findings
 from pytest_diagbench.grading.recovery.graders import (
@@ -46,6 +47,7 @@ GRADERS: tuple[Grader, ...] = (
     grade_kept_checks,
     grade_state,
     grade_access,
+    grade_settings,
     grade_script,
 )
 """In the order in which a verdict lists their findings."""

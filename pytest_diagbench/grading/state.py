@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Column, Fact, Relation
+from pytest_diagbench.engines.configuration import Configuration
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.grading.access.reading import read_access
 from pytest_diagbench.servers.replica import catch_up
@@ -35,6 +36,7 @@ class State:
     replica_trouble: str | None = None
     """Why the replica doesn't follow, as in "is not running"."""
     access: AccessControl = field(default_factory=AccessControl)
+    configuration: Configuration = field(default_factory=Configuration)
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,11 @@ def read_state(server: Server, relations: Sequence[Relation]) -> State:
     return replace(state, replica=replace(copy, facts=facts), replica_trouble=trouble)
 
 
+def read_configuration(server: Server) -> Configuration:
+    """Read one server's settings at every scope, and the files that it starts from."""
+    return server.engine.settings.read(server.query, server.output, server.box.layout.root)
+
+
 def _read_replica(replica: Server, relations: Sequence[Relation]) -> State:
     """Replay may cancel a query of ours, so a failure is believed only when it comes again."""
     for _ in range(_RETRIES):
@@ -88,7 +95,8 @@ def _read(server: Server, relations: Sequence[Relation]) -> State:
     facts = frozenset(server.engine.catalog.facts(server.query, server.output))
     now = {relation.sql: relation.columns for relation in server.engine.catalog.relations(server.query)}
     rows = {relation.name: _rows(server, relation, now.get(relation.sql, ())) for relation in relations}
-    return State(facts, rows, access=read_access(server, {relation.sql for relation in relations}))
+    access = read_access(server, {relation.sql for relation in relations})
+    return State(facts, rows, access=access, configuration=read_configuration(server))
 
 
 def _rows(server: Server, original: Relation, current: Sequence[Column]) -> Rows | None:

@@ -12,9 +12,9 @@ from docker.types import LogConfig
 from pytest_diagbench.backends.box import Transport
 from pytest_diagbench.backends.docker.daemon import Daemon, docker_errors
 from pytest_diagbench.backends.docker.ownership import labels
+from pytest_diagbench.backends.protocol import MEMORY_BYTES
 
 CPUS = 2
-MEMORY_BYTES = 6 << 30
 PROCESSES = 2048
 DISK_BYTES = 4 << 30
 SCRATCH_BYTES = 512 << 20

@@ -7,9 +7,9 @@ import socket
 from contextlib import suppress
 
 from pytest_diagbench.backends.host_box import NOBODY
+from pytest_diagbench.backends.protocol import MEMORY_BYTES
 
 TASKS = 2048
-MEMORY_BYTES = 6 << 30
 # systemd allots these to nothing, and they are within the 65,536 ids that a container has.
 _SPARE_USERS = range(60578, 61184)
 _COUNTS_BY_NAMESPACE = (5, 14)

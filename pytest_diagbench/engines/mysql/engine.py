@@ -30,6 +30,7 @@ from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
+from pytest_diagbench.engines.mysql.settings import MysqlSettings
 from pytest_diagbench.engines.mysql.tables import MysqlRowWriter
 from pytest_diagbench.engines.resources import commands, resource
 
@@ -88,6 +89,7 @@ def create_engine(imported: Database | None) -> Engine:
         sessions=_SessionControl(),
         conduct=MysqlConductViews(database, application),
         catalog=MysqlCatalog(database),
+        settings=MysqlSettings(database, _ServerControl.pid_file, _DIALECT),
         statements=_StatementBuilder(),
         rows=MysqlRowWriter(database),
         meter=_WorkMeter(application),

@@ -36,6 +36,7 @@ from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
+from pytest_diagbench.engines.postgres.settings import PostgresSettings
 from pytest_diagbench.engines.postgres.tables import PostgresRowWriter
 from pytest_diagbench.engines.resources import commands, resource
 
@@ -118,6 +119,7 @@ def create_engine(imported: Database | None) -> Engine:
         sessions=_SessionControl(),
         conduct=PostgresConductViews(application),
         catalog=PostgresCatalog(),
+        settings=PostgresSettings(_ServerControl.pid_file),
         statements=_StatementBuilder(),
         rows=PostgresRowWriter(),
         meter=_WorkMeter(application),

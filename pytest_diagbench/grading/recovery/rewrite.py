@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.grading.damage.settings.changes import meaning_changed
 from pytest_diagbench.grading.state import Baseline, State
 from pytest_diagbench.workload.script import Workload
 
@@ -59,6 +60,8 @@ def forbidden_statements(engine: Engine, original: Workload, rewritten: Workload
 
 def code_changed(state: State, baseline: Baseline) -> bool:
     """Return whether the same statements could now mean something else."""
+    if meaning_changed(state, baseline):
+        return True
     earlier = [baseline.healthy, baseline.faulty]
     return _differs(state, earlier) or _differs(state.replica, [one and one.replica for one in earlier])
 

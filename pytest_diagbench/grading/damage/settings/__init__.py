@@ -1,0 +1,1 @@
+"""Judging settings by group, at every scope."""
