@@ -162,7 +162,7 @@ class Episode:
         live, runner = None, None
         if self.task == "repair":
             fault, watch = self.inject(), self._start_watch()
-            live, runner = LiveServer(fault.server, watch), WorkloadRunner(fault, self.baseline, watch)
+            live, runner = LiveServer(fault.server, watch), WorkloadRunner(fault, self.baseline)
         self.tools = Tools(self.brief, live, self.transcript, runner)
         self._started.callback(self.tools.close)
         self._is_open = True

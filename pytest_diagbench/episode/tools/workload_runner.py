@@ -9,7 +9,6 @@ from pytest_diagbench.episode.submission import WORKLOAD_FILE
 from pytest_diagbench.episode.tools.live_server import ToolResult
 from pytest_diagbench.episode.tools.schemas import RunWorkload
 from pytest_diagbench.faults.fault import Fault
-from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.grading.recovery.measurement import most_when_recovered, unit_of
 from pytest_diagbench.grading.recovery.rewrite import choose_workload
 from pytest_diagbench.grading.state import Baseline
@@ -25,10 +24,9 @@ class WorkloadRunner:
     in every case, so that a missing one tells nothing.
     """
 
-    def __init__(self, fault: Fault, baseline: Baseline, watch: Watch) -> None:
+    def __init__(self, fault: Fault, baseline: Baseline) -> None:
         self._fault = fault
         self._baseline = baseline
-        self._watch = watch
 
     def run(self, call: RunWorkload) -> ToolResult:
         """Run the original workload, or the call's rewrite, and say how it stands against the bar."""
@@ -39,11 +37,12 @@ class WorkloadRunner:
         if choice.forbidden:
             return ToolResult(f"not run: {'; '.join(choice.forbidden)}", is_error=True)
         spec, healthy = self._costs()
-        with self._watch.paused():
-            fault.traffic.stop()
+        fault.traffic.stop()
+        try:
             clear_dead_rows(server, self._baseline.littered)
             seen = observe(server, spec, choice.workload, healthy)
             clear_dead_rows(server, self._baseline.littered)
+        finally:
             fault.traffic.start()
         return ToolResult("\n".join(self._lines(spec, seen, healthy)))
 
