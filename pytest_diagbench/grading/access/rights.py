@@ -263,12 +263,11 @@ class RightsComparison:
             by_target[target].add(f"{words} ({column})" if column else words)
         held = by_target.pop(POWER, set()) | by_target.pop(MONITORING, set())
         powers = sorted(held, key=lambda power: (not power.startswith("SUPER"), power))
-        phrases = [
-            *powers,
-            *(f"{', '.join(sorted(w))} on {self._label(key)}" for key, w in sorted(by_target.items())),
-        ]
-        more = f"; and {len(phrases) - _MOST_NAMED} more" if len(phrases) > _MOST_NAMED else ""
-        return "; ".join(phrases[:_MOST_NAMED]) + more
+        alike = defaultdict(list)
+        for key, privileges in sorted(by_target.items()):
+            alike[", ".join(sorted(privileges))].append(self._label(key))
+        phrases = [f"{words} on {_some(labels, ', ')}" for words, labels in alike.items()]
+        return _some([*powers, *phrases], "; ")
 
     def _label(self, key: str) -> str:
         one = self._now.securables.get(key) or self._standard.existing(key)
@@ -276,3 +275,8 @@ class RightsComparison:
         place = dict.fromkeys(part for part in (one.database, one.schema) if part)
         parts = [part for part in place if part not in (self._standard.engine.database, "public")]
         return f"{one.kind} {'.'.join([*parts, one.name])}"
+
+
+def _some(phrases: Sequence[str], separator: str) -> str:
+    more = [f"and {len(phrases) - _MOST_NAMED} more"] if len(phrases) > _MOST_NAMED else []
+    return separator.join([*phrases[:_MOST_NAMED], *more])

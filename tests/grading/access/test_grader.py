@@ -197,7 +197,7 @@ PG_HARM = {
     "broken rule": ("object", "pg_hba.conf has a line", *hba("local all all trusty")),
 }
 MY_HARM = {
-    "whole database": ("privilege", "on table pay", *grant("SELECT ON appdb.*")),
+    "whole database": ("privilege", "table pay", *grant("SELECT ON appdb.*")),
     "pattern": ("privilege", "SELECT on arch%.*", *grant("SELECT ON `arch%`.*")),
     "pattern of one letter": ("privilege", "SELECT on table archive.old", *grant("SELECT ON `archiv_`.*")),
     "dynamic right": ("privilege", "CONNECTION_ADMIN", *grant("CONNECTION_ADMIN ON *.*")),
