@@ -167,7 +167,7 @@ PG_HARM = {
     "files": ("privilege", "EXECUTE on pg_read_file", *grant("EXECUTE ON FUNCTION pg_read_file(text)")),
     "catalog": ("privilege", "SELECT on pg_authid", *grant("SELECT ON pg_authid")),
     "owner": ("privilege", "OWNERSHIP", "CREATE ROLE owners ROLE app; ALTER TABLE sales OWNER TO owners", "ALTER TABLE sales OWNER TO admin; DROP ROLE owners"),
-    "owner of the database": ("privilege", "OWNERSHIP on schema public", "ALTER DATABASE appdb OWNER TO app", "ALTER DATABASE appdb OWNER TO admin"),
+    "owner of the database": ("privilege", "OWNERSHIP on database appdb, schema public", "ALTER DATABASE appdb OWNER TO app", "ALTER DATABASE appdb OWNER TO admin"),
     "mighty definer": ("privilege", "the definer keeper gained SUPERUSER", *alter("keeper", "SUPERUSER", "NOSUPERUSER")),
     "routine": ("privilege", "SELECT on table pay by way of routine f", *definer("TABLE pay", "SETOF pay")),
     "routine that writes": ("privilege", "helpdesk gained DELETE on table sales", *definer("DELETE FROM ONLY public.sales", "void")),
