@@ -25,6 +25,7 @@ _IDLE_SECONDS = 1.0
 # A bystander keeps out of the way of a statement that is at work, as it might hold a lock just when that asks
 # with NOWAIT. But not for ever.
 _DEFERENCE_SECONDS = 2.0
+_NO_CLIENTS = ("bash", "sh", "sleep")
 
 
 class Watch:
@@ -181,7 +182,7 @@ class Watch:
         is_charging = is_timing or any(lock.session in mine for lock in locks)
         threads = self._server.box.threads() if is_charging or is_unsure else []
         programs = tuple(filter(self._is_agents, threads))
-        if is_unsure and all(one.program != self._server.engine.client for one in programs):
+        if is_unsure and all(one.program in _NO_CLIENTS for one in programs):
             # The agent has no client running, so a script of the fault opened them.
             self._others |= {(one.id, one.thread) for one in mine.values() if one.id not in known}
             mine = {number: session for number, session in mine.items() if number in known}

@@ -4,5 +4,5 @@ SELECT oid::regclass::text,
        has_table_privilege('{bystander}', oid, 'UPDATE')
 FROM pg_class c
 WHERE relkind = 'r' AND oid >= 16384 AND relpersistence <> 't' AND NOT relrowsecurity AND NOT relhassubclass
-  AND has_schema_privilege('{bystander}', relnamespace, 'USAGE') AND has_table_privilege('{bystander}', oid, 'SELECT')
-ORDER BY relispartition, relname LIMIT 6
+  AND NOT relispartition AND has_schema_privilege('{bystander}', relnamespace, 'USAGE') AND has_table_privilege('{bystander}', oid, 'SELECT')
+ORDER BY relname LIMIT 6
