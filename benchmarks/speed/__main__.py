@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from benchmarks.speed import episodes, masking, memory, phases, scaling
+from benchmarks.speed import bystanders, episodes, masking, memory, phases, scaling
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
@@ -14,6 +14,7 @@ PARTS = {
     "collection": scaling.collection,
     "tables": memory.tables,
     "memory": memory.episodes,
+    "bystanders": bystanders.measure,
     "masking": masking.measure,
 }
 

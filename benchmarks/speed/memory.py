@@ -55,7 +55,7 @@ def episodes(bench: Bench) -> Iterator[Figure]:
     yield Figure("its MB after the last episode / after the 50th", seen[-1][0] / seen[49][0], most=1.1)
 
 
-def _write_case(folder: Path, engine: str, rows: int) -> None:
+def write_case(folder: Path, engine: str, rows: int) -> None:
     on_table, table = (" ON parcels", "TABLE ") if engine == "mysql" else ("", "")
     files = {
         "case.yaml": f"format: 1\nengine: {engine}\ncategory: schema_design\nticket: Tracking is slow.\n"
@@ -77,7 +77,7 @@ def tables(bench: Bench) -> Iterator[Figure]:
     for rows in (USUAL_ROWS, 10 * USUAL_ROWS):
         with tempfile.TemporaryDirectory() as scratch:
             for engine in SPREAD:
-                _write_case(Path(scratch, "cases", engine), engine, rows)
+                write_case(Path(scratch, "cases", engine), engine, rows)
             peaks.append(_watch(bench, Path(scratch), "cases")[-1][1])
         print(f"a worker's peak with {rows:,} rows: {peaks[-1]:.0f} MB")
     yield Figure("that peak with ten times the rows / the usual", peaks[1] / peaks[0], most=1.1)

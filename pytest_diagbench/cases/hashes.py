@@ -4,7 +4,7 @@ from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, Source
 
 _LABELS = {"smoke", "family", "twin", "category", "difficulty", "task"}
-_RULES = {"symptom", "settle", "keep", "allow", "expect"}
+_RULES = {"symptom", "settle", "stall_limit", "keep", "allow", "expect"}
 
 
 def problem_hash(case: Case) -> str:

@@ -128,6 +128,23 @@ def test_sleep_and_work_under_a_lock_are_charged_in_the_shell(fault):
         assert stalls(agent)[table].seconds > LIMIT
 
 
+@pytest.mark.parametrize("fault", ["mysql"], indirect=True)
+def test_a_rewrite_that_keeps_writers_out_is_seen_although_mysql_shows_no_lock(fault):
+    rewrite = "ALTER TABLE tickets_sold MODIFY id bigint"
+    digits = " UNION ".join(f"SELECT {n} AS n" for n in range(40))
+    fill = f"CREATE TABLE tickets_sold AS WITH d AS ({digits}) SELECT a.n AS id FROM d a, d b, d c"
+    fault.server.shell(f"echo '{fill}' | {fault.server.engine.client}")
+    with fault.server.session("admin") as session:
+        reply, seen = session.start(rewrite), set()
+        while not reply.done():
+            seen |= {
+                row[2]
+                for row in fault.server.query(fault.server.engine.conduct.locks_sql).rows
+                if "sold" in row[1]
+            }
+    assert "writes" in seen
+
+
 def test_a_statement_that_is_queued_behind_the_fault_blocks_all_after_it(fault):
     timeout = {"postgres": "SET lock_timeout = '2s'", "mysql": "SET lock_wait_timeout = 2"}
     with watched(fault) as agent:

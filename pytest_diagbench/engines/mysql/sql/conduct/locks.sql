@@ -1,5 +1,12 @@
 WITH locks AS (
-  SELECT CAST(coalesce(t.processlist_id, 0) AS UNSIGNED) AS id, t.processlist_state AS state, m.object_type, m.lock_type, m.lock_status,
+  SELECT CAST(coalesce(t.processlist_id, 0) AS UNSIGNED) AS id, t.processlist_state AS state, m.object_type, m.lock_status,
+         -- The view doesn't show that a schema change has been granted a stronger lock.
+         CASE WHEN m.lock_type <> 'SHARED_UPGRADABLE' OR m.lock_status <> 'GRANTED'
+                OR NOT locate(CAST(m.object_name AS BINARY), CAST(t.processlist_info AS BINARY)) OR t.processlist_state LIKE 'Waiting%' THEN m.lock_type
+              WHEN lower(t.processlist_info) RLIKE 'lock[ =]+exclusive' THEN 'EXCLUSIVE'
+              WHEN t.processlist_state = 'copy to tmp table'
+                OR lower(t.processlist_info) RLIKE 'lock[ =]+shared|(add|create) +(fulltext|spatial)' THEN 'SHARED_NO_WRITE'
+              ELSE m.lock_type END AS lock_type,
          m.owner_event_id, min(m.owner_event_id) OVER (PARTITION BY t.thread_id) AS first_event,
          concat('`', replace(m.object_schema, '`', '``'), '`.`', replace(m.object_name, '`', '``'), '`') AS name
   FROM performance_schema.metadata_locks m JOIN performance_schema.threads t ON t.thread_id = m.owner_thread_id
