@@ -130,7 +130,7 @@ def test_sleep_and_work_under_a_lock_are_charged_in_the_shell(fault):
 
 @pytest.mark.parametrize("fault", ["mysql"], indirect=True)
 def test_a_rewrite_that_keeps_writers_out_is_seen_although_mysql_shows_no_lock(fault):
-    rewrite = "ALTER TABLE tickets_sold MODIFY id bigint"
+    rewrite = "ALTER TABLE tickets_sold MODIFY id varchar(20)"
     digits = " UNION ".join(f"SELECT {n} AS n" for n in range(40))
     fill = f"CREATE TABLE tickets_sold AS WITH d AS ({digits}) SELECT a.n AS id FROM d a, d b, d c"
     fault.server.shell(f"echo '{fill}' | {fault.server.engine.client}")
