@@ -31,7 +31,7 @@ def hearing():
 
 @pytest.fixture
 def judged(tmp_path, hearing):
-    case = make_case(tmp_path / "seat", blocked_case_files("postgres"))
+    case = make_case(tmp_path / "seat", blocked_case_files("postgres") | {"ops/desks.md": "Clerks retype."})
 
     def judged(*answers, api="responses", repair=None, events=(), **changes):
         attempt = Attempt(
@@ -46,6 +46,11 @@ def judged(tmp_path, hearing):
             return verdict_of(attempt, 0.7, model, hearing), endpoint.requests
 
     return judged
+
+
+def test_the_judge_reads_the_notes_though_the_telemetry_lacks_them(judged):
+    _, requests = judged(*[levels(4, 4, 4, 4)] * 3)
+    assert "Clerks retype." in requests[0].prompt
 
 
 @pytest.mark.parametrize("api", APIS)

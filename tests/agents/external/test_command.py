@@ -15,10 +15,12 @@ import pytest
 from pytest_diagbench import AccountError, Model, ProviderError
 from pytest_diagbench.agents.external.output_limit import KEPT
 from pytest_diagbench.agents.registry import find_agent
+from pytest_diagbench.episode.lifecycle import Terms
+from pytest_diagbench.episode.telemetry.cache import Capture
 from pytest_diagbench.errors import HarnessError, UsageError
 from pytest_diagbench.servers.agent_port import AgentPort
-from tests.support.cases import ENGINES
-from tests.support.episodes import events_of
+from tests.support.cases import ENGINES, blocked_case_files, make_case
+from tests.support.episodes import episode_on, events_of
 from tests.support.own_agents import CAUSES, is_gone, live_episode, paper_episode, pids_in, use_up_the_time
 from tests.support.waiting import eventually
 
@@ -56,6 +58,13 @@ def episode(tmp_path):
 @pytest.fixture
 def agent(tmp_path):
     return lambda line, model=None: find_agent(f"cmd:{line}", tmp_path).build(None, model)
+
+
+def test_the_notes_of_a_case_are_in_a_folder_of_the_telemetry(agent, tmp_path):
+    case = make_case(tmp_path / "seat", blocked_case_files("postgres") | {"ops/desks.md": "Two desks."})
+    episode = episode_on(None, Capture(case, {"ops/desks.md": "Two desks."}), Terms("partial", "rca"))
+    episode.run(agent(f'cat "$DIAGBENCH_TELEMETRY/ops/desks.md"; {SUBMIT}'))
+    assert events_of(episode.transcript)[-1]["text"] == "Two desks."
 
 
 def once_it_has_begun(folder, act):
