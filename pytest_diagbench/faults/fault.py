@@ -81,6 +81,7 @@ class Fault(ABC):
         """Whether the fault might end by itself, which must not count as an agent's doing."""
         self._sessions: list[OpenSession] = []
         self._bystanders: list[OpenSession] = []
+        self._bystanders_tables: set[object] | None = None
         self._pid: int | None = None
         self._process_sessions: set[int] = set()
         self._injected_at = time.monotonic()
@@ -187,7 +188,9 @@ class Fault(ABC):
     def pages(self) -> list[tuple[str, str, bool]]:
         """Return a few tables that bystanders use: each one's SQL, some columns, and if they may write."""
         rows = self.server.quick_query(self.server.engine.conduct.pages_sql).rows
-        return [(str(t), str(c), bool(may)) for t, c, may in rows if c and not self.is_torn(str(t))]
+        if self._bystanders_tables is None:  # The healthy server's, so that none is one that the fault made.
+            self._bystanders_tables = {t for t, columns, _ in rows if columns and not self.is_torn(str(t))}
+        return [(str(t), str(columns), bool(may)) for t, columns, may in rows if t in self._bystanders_tables]
 
     def is_torn(self, table: str) -> bool:
         """Return whether the fault corrupts a table, given as SQL. Reading it may bring the server down."""

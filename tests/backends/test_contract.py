@@ -151,6 +151,17 @@ def test_background_processes_live_on_until_they_are_ended(server):
     assert server.is_up()
 
 
+def test_threads_show_a_sleep_and_the_thread_that_serves_a_session(server):
+    server.shell("sleep 302 &")
+    asleep = ("sleep", "302", False)
+    eventually(lambda: asleep in [(t.program, t.argument, t.is_runnable) for t in server.box.threads()])
+    server.end_other_processes(())
+    with server.session("admin") as session:
+        serving = {row[0]: row[2] for row in server.query(server.engine.conduct.sessions_sql).rows}
+        programs = {thread.id: thread.program for thread in server.box.threads()}
+    assert programs[serving[session.id]] == server.engine.conduct.program
+
+
 def test_no_process_shows_the_text_of_a_script(server):
     server.shell("(sleep 300; : the-secret-step) &")
 
