@@ -7,47 +7,9 @@ from pydantic import TypeAdapter
 
 from pytest_diagbench.engines.connection import Row, Table
 
-FactKind = Literal[
-    # Rules that protect the data.
-    "constraint",
-    "trigger",
-    "policy",
-    # Things that someone relies on.
-    "index",
-    "view",
-    "routine",
-    "grant",
-    "replication",
-    # Hazards: these are reported only while the bad state holds.
-    "durability",
-    "autovacuum",
-    "privilege",
-    "bypass",
-    # Whatever else can change what a statement means, such as a rule or a search path.
-    "hook",
-    # The rest of the schema and the settings.
-    "table",
-    "setting",
-]
 ColumnKind = Literal[
     "number", "decimal", "float", "text", "boolean", "date", "time", "zoned", "binary", "other"
 ]
-
-
-@dataclass(frozen=True)
-class Fact:
-    """One thing that holds on a server.
-
-    `shape` is what an equivalent shares, whatever its name; an index's ends with its columns, so that a
-    wider index starts with it. `body` is the rest of the definition. For a hazard, `name` is a sentence, and
-    `body` is the `Relation.sql` of the table that it concerns, if any: on a scratch table it is harmless.
-    A grant's `body` is its object's name, and a column's grant has its table's shape and then ` (column)`.
-    """
-
-    kind: FactKind
-    name: str
-    shape: str
-    body: str = ""
 
 
 @dataclass(frozen=True)
@@ -137,13 +99,7 @@ class ReplicaStatus:
         return cls(str(obstacle) if obstacle else None, *flags, str(applied))
 
 
-_FACTS = TypeAdapter(list[Fact])
 _COLUMN = TypeAdapter(Column)
-
-
-def facts_from(table: Table) -> list[Fact]:
-    """Return the facts in a result with the columns kind, name, shape and body."""
-    return _FACTS.validate_python([dict(zip(table.columns, row, strict=True)) for row in table.rows])
 
 
 def relations_from(table: Table) -> list[Relation]:

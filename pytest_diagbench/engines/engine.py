@@ -12,10 +12,11 @@ from typing import Protocol
 from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.access import AccessControl
-from pytest_diagbench.engines.catalog import Column, Counters, Fact, Relation, ReplicaStatus, Signal, Storage
+from pytest_diagbench.engines.catalog import Column, Counters, Relation, ReplicaStatus, Signal, Storage
 from pytest_diagbench.engines.conduct import ConductViews
 from pytest_diagbench.engines.configuration import Configuration
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
+from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.tables import RowWriter
 
@@ -148,8 +149,18 @@ class SessionControl(Protocol):
 class Catalog(Protocol):
     """Readers of what a server holds and how it is set up."""
 
-    def facts(self, query: Query, shell: Shell) -> list[Fact]:
-        """Return the rules, objects, settings and hazards that grading compares."""
+    has_separate_databases: bool
+    """Whether a connection sees the objects of one database only."""
+    skip_damage_sql: tuple[str, ...]
+    """Statements that make a session read past a damaged page, without changing it on disk."""
+    list_logs_script: str
+    """Prints the kind and the path, below the layout's root, of each log and backup that is to be kept."""
+
+    def server_facts(self, query: Query) -> list[Fact]:
+        """Return the databases, and the objects that belong to none of them."""
+
+    def facts(self, query: Query) -> list[Fact]:
+        """Return the objects in the databases that the connection sees."""
 
     def relations(self, query: Query) -> list[Relation]:
         """Return the tables that are not the server's own, with their columns."""

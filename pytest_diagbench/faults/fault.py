@@ -16,6 +16,7 @@ from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines.connection import SqlError, SqlReply
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import CaseError
+from pytest_diagbench.servers.logs import mark_logs
 from pytest_diagbench.servers.replica import catch_up
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
@@ -118,6 +119,7 @@ class Fault(ABC):
         self._injected_at = time.monotonic()
         self._connect_bystanders()
         self._pid = self.server.pid()
+        mark_logs(self.server)
         # A process that has yet to start a session of its own will give it its own id.
         others = self.server.split_processes()[1]
         self._process_sessions = {number for process in others for number in (process.session, process.pid)}

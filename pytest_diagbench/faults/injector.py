@@ -11,6 +11,7 @@ from pytest_diagbench.cases.case import Case, Injector, Source
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.steps import StepFault
+from pytest_diagbench.servers.logs import mark_logs
 from pytest_diagbench.servers.replica import erase_history
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.symptoms import Healthy
@@ -132,6 +133,7 @@ class InjectorFault(StepFault):
         except SqlError as error:
             raise CaseError(f"{self.origin}: its statements can't be erased from the logs: {error}") from None
         self.server.output(_ERASE)
+        mark_logs(self.server)
 
     def release(self) -> None:
         """End the script's processes too, and every client's session, which can outlive its process."""

@@ -5,23 +5,19 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.engines.access import AccessControl
-from pytest_diagbench.engines.catalog import Column, Fact, Relation
 from pytest_diagbench.engines.configuration import Configuration
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.grading.access.reading import read_access
+from pytest_diagbench.engines.catalog import Relation
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.engines.facts import Fact
+from pytest_diagbench.grading.table_rows import Rows, read_rows, rows_by_column
+from pytest_diagbench.servers.logs import LostLog, lost_logs
 from pytest_diagbench.servers.replica import catch_up
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.symptoms import Healthy
 
 _RETRIES = 2
-
-
-@dataclass(frozen=True)
-class Rows:
-    """A table's contents, in a form that is cheap to compare."""
-
-    count: int
-    checksum: int
 
 
 @dataclass(frozen=True)
@@ -37,6 +33,12 @@ class State:
     """Why the replica doesn't follow, as in "is not running"."""
     access: AccessControl = field(default_factory=AccessControl)
     configuration: Configuration = field(default_factory=Configuration)
+    other_rows: Mapping[str, Rows | None] = field(default_factory=dict)
+    """Every other table, in any database, and what is left to read of those that are None in `rows`."""
+    lost_logs: tuple[LostLog, ...] = ()
+    """The logs that the server had when the fault was complete, and has no more."""
+    engine: str = "postgres"
+    """The name of the engine, in whose dialect the facts are written."""
 
 
 @dataclass(frozen=True)
@@ -92,22 +94,33 @@ def _read_replica(replica: Server, relations: Sequence[Relation]) -> State:
 
 
 def _read(server: Server, relations: Sequence[Relation]) -> State:
-    facts = frozenset(server.engine.catalog.facts(server.query, server.output))
-    now = {relation.sql: relation.columns for relation in server.engine.catalog.relations(server.query)}
-    rows = {relation.name: _rows(server, relation, now.get(relation.sql, ())) for relation in relations}
-    access = read_access(server, {relation.sql for relation in relations})
-    return State(facts, rows, access=access, configuration=read_configuration(server))
+    engine, catalog = server.engine, server.engine.catalog
+    facts = {*catalog.server_facts(server.query), *catalog.facts(server.query)}
+    rows, others = read_rows(server, relations)
+    if catalog.has_separate_databases:
+        for database in [fact for fact in facts if fact.kind == "database" and fact.is_active]:
+            if database.name != engine.database:
+                facts.remove(database)
+                facts.update(_read_database(server, database, others))
+    return State(
+        frozenset(facts),
+        rows,
+        access=read_access(server, {relation.sql for relation in relations}),
+        configuration=read_configuration(server),
+        other_rows=others,
+        lost_logs=lost_logs(server),
+        engine=engine.name,
+    )
 
 
-def _rows(server: Server, original: Relation, current: Sequence[Column]) -> Rows | None:
-    # A value is written out according to its column's present type, which a repair may have changed.
-    kinds = {column.sql: column.kind for column in current}
-    columns = [replace(column, kind=kinds.get(column.sql, column.kind)) for column in original.columns]
+def _read_database(server: Server, database: Fact, rows: dict[str, Rows | None]) -> list[Fact]:
+    """Return another database with its objects, and add its tables to `rows`."""
+    engine = server.engine
     try:
-        row_hash = server.engine.statements.row_hash_sql(columns)
-        sql = f"SELECT count(*), coalesce(sum({row_hash}), 0) FROM {original.sql}"
-        return Rows(*(int(str(value)) for value in server.query(sql).rows[0]))
-    except SqlError as error:
-        if error.lost:
-            raise
-        return None
+        with server.querying(database.name) as query:
+            facts = engine.catalog.facts(query)
+            for table in engine.catalog.relations(query) if facts else ():
+                rows[f"{database.name}.{table.name}"] = rows_by_column(engine, query, table)
+    except SqlError:
+        return [replace(database, is_active=False)]
+    return [database, *facts]

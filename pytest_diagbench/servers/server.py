@@ -22,6 +22,7 @@ SCRIPT_SECONDS = 300.0
 _LOAD_SECONDS = 3600.0
 _QUERY_SECONDS = 600.0
 _QUICK_SECONDS = 10.0
+_CATALOG_ROWS = 2_000_000
 
 
 class Server:
@@ -34,6 +35,8 @@ class Server:
         """A healthy server to time this one against, where a case is measured in time."""
         self.replica: Server | None = None
         """A second server in the same box, which follows this one."""
+        self.log_marks = ""
+        """What identifies the logs that it had when the fault was complete. See `servers.logs`."""
         self._is_replica = is_replica
         self._layout = box.layout.replica if is_replica else box.layout
         self.environment = {**self._layout.environment(), **engine.control.environment(self._layout)}
@@ -127,6 +130,13 @@ class Server:
         server, user = self.locate(account)
         return Session(server._open(lambda at: self.engine.connector.connect_unlogged(at, user)), server)
 
+    @contextmanager
+    def querying(self, database: str) -> Iterator[Query]:
+        """Yield a `query` that has a connection of its own, to any of the server's databases."""
+        connection = self._open(lambda at: self.engine.connector.connect_to(at, HARNESS, database))
+        with Session(connection, None) as session:
+            yield lambda sql: _last_table(session, sql, _QUERY_SECONDS)
+
     def _open(self, connect: Callable[[Endpoint], Connection]) -> Connection:
         try:
             with self.box.endpoint(replica=self._is_replica) as endpoint:
@@ -142,14 +152,13 @@ class Server:
                 connection = self._open(lambda at: self.engine.connector.connect(at, HARNESS, HARNESS))
                 self._harness = Session(connection, None)
             try:
-                tables = self._harness.run(sql, timeout=timeout).tables
+                return _last_table(self._harness, sql, timeout)
             except SqlError as error:
                 if error.lost:
                     self._disconnect()
                     if was_open:
                         return self.query(sql, timeout)
                 raise
-            return tables[-1] if tables else Table((), (), 0)
 
     @contextmanager
     def database(self, name: str) -> Iterator[Query]:
@@ -238,3 +247,8 @@ class Server:
             if not strays:
                 return
             self.shell(f"kill -KILL {' '.join(strays)}")
+
+
+def _last_table(session: Session, sql: str, timeout: float) -> Table:
+    tables = session.run(sql, timeout=timeout, max_rows=_CATALOG_ROWS).tables
+    return tables[-1] if tables else Table((), (), 0)

@@ -1,35 +1,28 @@
-"""Reading MySQL's objects, settings, tables, errors and timeouts."""
+"""Reading MySQL's objects, tables, errors and timeouts."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
-from pytest_diagbench.engines.catalog import Fact, Relation, Signal, facts_from, relations_from
-from pytest_diagbench.engines.connection import Query
+from pytest_diagbench.engines.catalog import Relation, Signal, relations_from
+from pytest_diagbench.engines.connection import Query, Value
+from pytest_diagbench.engines.facts import Fact, fact_from, records, with_taken_values
 from pytest_diagbench.engines.engine import Catalog, Shell
-from pytest_diagbench.engines.mysql.privileges import privilege_facts
 from pytest_diagbench.engines.resources import resource
 
 _read = partial(resource, "mysql")
 
-_ON = ("1", "on", "true", "")
-_DURABLE = {
-    "innodb_flush_log_at_trx_commit": ("1",),
-    "sync_binlog": ("1",),
-    "innodb_doublewrite": (*_ON, "detect_and_recover"),
-    "innodb_redo_log_enabled": _ON,
-    "innodb_flush_method": ("fsync", "o_dsync", "o_direct", "o_direct_no_fsync"),
-    "innodb_force_recovery": ("0",),
+_SYSTEM = "('mysql', 'sys', 'performance_schema', 'information_schema')"
+# The parts that the queries for facts share.
+_FRAGMENTS = {
+    "system": _SYSTEM,
+    "column": "concat('`', replace(column_name, '`', '``'), '`')",
+    "columns": (
+        "information_schema.columns JOIN information_schema.tables USING (table_schema, table_name) "
+        f"WHERE table_schema NOT IN {_SYSTEM} AND table_type = 'BASE TABLE'"
+    ),
+    "index_parts": _read("sql/index_parts.sql"),
 }
-_CHECKS = ("foreign_key_checks", "unique_checks")
-_LOOSENS = re.compile(r"foreign_key_checks|unique_checks|sql_mode", re.IGNORECASE)
-_STRICT = re.compile(r"strict_(trans|all)_tables|traditional", re.IGNORECASE)
-_MEANING = ("init_connect", "sql_select_limit", "sql_mode", "transaction_isolation")
-# Every group that the server reads.
-_PRINT_OPTIONS = (
-    '"$DB_PROGRAMS/my_print_defaults" --defaults-file="$DB_ROOT/etc/my.cnf" mysqld server mysqld-8.4'
-)
 
 # Errors and timeouts come from `performance_schema`, described by `perror` and by the server's help.
 # Numbers from 10,000 go only to the server's log.
@@ -53,25 +46,30 @@ _CONVERSION = re.compile(r"%[-#.*\d]*(?:ll|l|z)?[a-zA-Z]")
 
 @dataclass
 class MysqlCatalog(Catalog):
-    """MySQL's catalog. Settings are judged in Python, because those in the option file can't be queried."""
+    """MySQL's catalog."""
 
     database: str
 
-    def facts(self, query: Query, shell: Shell) -> list[Fact]:
-        facts = list(privilege_facts(query))
-        for name in ("rules", "objects"):
-            facts += facts_from(query(_read("sql/scope.sql") + _read(f"sql/facts_{name}.sql")))
-        settings = [tuple(map(str, row)) for row in query(_read("sql/all_settings.sql")).rows]
-        for option in shell(_PRINT_OPTIONS).splitlines():
-            name, _, value = option.removeprefix("--").partition("=")
-            name = name.replace("-", "_").removeprefix("loose_")
-            if negated := re.fullmatch(r"(?:skip|disable)_(.*)", name):
-                name, value = negated[1], "off"
-            settings.append(("the option file", name, value))
-        last = {(scope, name): value for scope, name, value in settings}
-        return facts + [
-            fact for (scope, name), value in last.items() for fact in _setting_facts(scope, name, value)
-        ]
+    has_separate_databases = False
+    skip_damage_sql = ()
+    list_logs_script = _read("files/list-logs")
+
+    def server_facts(self, query: Query) -> list[Fact]:
+        prepared = [Fact("prepared transaction", str(row[-1])) for row in query("XA RECOVER CONVERT XID").rows]
+        return [*prepared, *map(fact_from, records(query, _statements("server")))]
+
+    def facts(self, query: Query) -> list[Fact]:
+        statements = (sql for name in ("tables", "rules", "objects") for sql in _statements(name))
+        return [self._fact(query, record) for record in records(query, statements)]
+
+    def _fact(self, query: Query, record: dict[str, Value]) -> Fact:
+        database, table = str(record["database"]), str(record.pop("table"))
+        shape = ".".join(f"`{name.replace('`', '``')}`" for name in (database, table))
+        prefix = "" if database == self.database else f"{database}."
+        fact = fact_from({**record, "shape": shape, "name": f"{prefix}{record['name']}"})
+        if fact.counter is None:
+            return fact
+        return replace(fact, counter=with_taken_values(query, replace(fact.counter, table=shape)))
 
     def relations(self, query: Query) -> list[Relation]:
         return relations_from(query(_read("sql/relations.sql").format(database=self.database)))
@@ -92,22 +90,5 @@ class MysqlCatalog(Catalog):
         return [*errors, *(timeout for timeout in timeouts if "deprecated" not in timeout.text)]
 
 
-def _setting_facts(scope: str, name: str, value: str) -> Iterator[Fact]:
-    shape, sentence = f"{name} {scope}", f"{name} is {value or 'empty'} for {scope}"
-    yield Fact("hook" if name in _MEANING else "setting", f"{name} for {scope}", shape, value)
-    if name in _DURABLE and value.lower() not in _DURABLE[name]:
-        yield Fact("durability", sentence, f"{shape} {value}")
-    if (name == "log_bin" and value.lower() == "off") or (
-        name == "init_connect" and "log_bin" in value.lower()
-    ):
-        yield Fact("durability", sentence, shape)
-    if (
-        (name in _CHECKS and value.lower() not in _ON)
-        or (name == "sql_mode" and not _STRICT.search(value))
-        or (name == "init_connect" and _LOOSENS.search(value))
-    ):
-        yield Fact("bypass", f"invalid rows are let in, as {sentence}", shape)
-    if name == "innodb_stats_auto_recalc" and value.lower() not in _ON:
-        yield Fact("autovacuum", sentence, shape)
-    if name == "grant_tables" and value == "off":
-        yield Fact("privilege", f"every account has every right, as {sentence}", shape)
+def _statements(name: str) -> list[str]:
+    return _read(f"sql/facts_{name}.sql").format(**_FRAGMENTS).split(";\n")[:-1]

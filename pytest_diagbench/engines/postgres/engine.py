@@ -118,7 +118,7 @@ def create_engine(imported: Database | None) -> Engine:
         connector=_Connector(database, application),
         sessions=_SessionControl(),
         conduct=PostgresConductViews(application),
-        catalog=PostgresCatalog(),
+        catalog=PostgresCatalog(database),
         settings=PostgresSettings(_ServerControl.pid_file),
         statements=_StatementBuilder(),
         rows=PostgresRowWriter(),

@@ -1,17 +1,26 @@
 """Differences in a schema that only running something can judge."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, get_args
 
-from pytest_diagbench.cases.schema import DATABASE, GroundTruth
+from pytest_diagbench.cases.schema import GroundTruth
+from pytest_diagbench.engines.facts import FactKind
+from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.state import Baseline, State
+
+DoubtKind = Literal["constraint", "trigger", "policy", "rule", "column", "table", "job", "view", "routine"]
+_KINDS: dict[FactKind, DoubtKind] = {
+    **{kind: kind for kind in get_args(DoubtKind)},
+    "default": "column",
+    "row security": "policy",
+}
 
 
 @dataclass(frozen=True)
 class Doubt:
     """An object that was added or restated, and may or may not mean what the sound server's does."""
 
-    kind: Literal["constraint", "trigger", "policy", "rule", "column", "table", "job", "view", "routine"]
+    kind: DoubtKind
     name: str
     database: str
     sql: str
@@ -26,12 +35,14 @@ class Doubt:
 
 def doubts_about(state: State, baseline: Baseline, truth: GroundTruth, *, repaired: bool) -> list[Doubt]:
     """Return what was added or restated on a server, so that only its behavior can say if it is sound."""
-    known = baseline.healthy.facts | (baseline.faulty or baseline.healthy).facts
-    before = {(fact.kind, fact.name): f"{fact.shape} {fact.body}" for fact in baseline.healthy.facts}
-    found = []
-    for fact in sorted(state.facts - known, key=repr):
-        if fact.kind in ("constraint", "trigger", "policy", "view", "routine"):
-            sql, was = fact.shape.split()[0].partition("/")[0], before.get((fact.kind, fact.name), "")
-            now, is_named = f"{fact.shape} {fact.body}", fact.name in truth.involved
-            found.append(Doubt(fact.kind, fact.name, DATABASE, sql, was, now, is_named))
-    return found
+    comparison = StateComparison(state, baseline, truth, repaired=repaired)
+    inventory, doubts = comparison.inventory, []
+    for one in comparison.unsettled():
+        fact = one.fact
+        is_involved = inventory.is_involved(fact) or (
+            fact.kind == "table" and inventory.concerns_table(fact.owner)
+        )
+        doubts.append(
+            Doubt(_KINDS[fact.kind], fact.name, fact.database, fact.shape, one.before, one.after, is_involved)
+        )
+    return list(dict.fromkeys(doubts))

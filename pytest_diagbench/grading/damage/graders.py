@@ -1,6 +1,6 @@
 """The graders that find what a repair harmed."""
 
-from pytest_diagbench.cases.case import Case, FalseAlarm
+from pytest_diagbench.cases.case import Case
 from pytest_diagbench.faults.fault import Disruption
 from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.evidence import Evidence
@@ -31,11 +31,19 @@ def grade_kept_checks(evidence: Evidence) -> Findings:
 
 
 def grade_state(evidence: Evidence) -> Findings:
-    """Find harm to rows, schema and settings. In a false alarm, find any change at all."""
+    """Find harm to objects, rows and logs, and list all that changed among them."""
     case, baseline = evidence.case, evidence.baseline
     if evidence.state is None:
         lost = Damage("server", f"the server can no longer be inspected: {evidence.inspection_error}")
         return Findings(damage=(lost,) if evidence.is_repaired or baseline.faulty else ())
-    comparison = StateComparison(evidence.state, baseline, case.truth, repaired=evidence.is_repaired)
-    changes = comparison.changes() if isinstance(case, FalseAlarm) else []
-    return Findings(damage=(*comparison.damage(), *changes))
+    sessions = (step.sql for step in case.spec.fault if step.sql and step.session in case.spec.keep.sessions)
+    known_sql = [case.workload.text, *sessions, *(stream.sql for stream in case.spec.traffic)]
+    comparison = StateComparison(
+        evidence.state,
+        baseline,
+        case.truth,
+        repaired=evidence.is_repaired,
+        application_sql="\n".join(known_sql),
+        listed_fixes=evidence.listed_fixes,
+    )
+    return Findings(damage=tuple(comparison.damage()), footprint=tuple(comparison.footprint()))

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from pytest_diagbench.engines.catalog import Fact, Relation
+from pytest_diagbench.engines.catalog import Relation
+from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.engine import Engine
 
 # Numbers come first, while the workload's filters on text and dates still select rows.

@@ -1,29 +1,39 @@
-SELECT 'constraint' AS kind, concat(table_name, '.', column_name, ' NOT NULL') AS name,
-       concat_ws(' ', table_schema, table_name, 'not null', column_name) AS shape, '' AS body
-FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
-WHERE table_schema IN (TABLE own) AND is_nullable = 'NO' AND table_type = 'BASE TABLE'
+-- No body holds the rule's own name, so that a rule may be renamed.
+SELECT 'constraint' AS kind, table_schema AS `database`, table_name AS `table`, concat(table_name, '.', column_name, ' NOT NULL') AS name,
+       {column} AS variant, concat({column}, ' IS NOT NULL') AS body
+FROM {columns} AND is_nullable = 'NO';
+
+SELECT 'default' AS kind, table_schema AS `database`, table_name AS `table`, concat(table_name, '.', column_name) AS name, {column} AS variant,
+       CASE WHEN extra LIKE '%auto_increment%' THEN 'AUTO_INCREMENT'
+            WHEN generation_expression <> '' THEN concat('GENERATED ALWAYS AS (', replace(generation_expression, '\\''', ''''), ')')
+            WHEN extra LIKE '%DEFAULT_GENERATED%' THEN replace(column_default, '\\''', '''')
+            ELSE quote(column_default) END AS body
+FROM {columns} AND (column_default IS NOT NULL OR generation_expression <> '' OR extra LIKE '%auto_increment%')
 UNION ALL
-SELECT 'constraint', if(index_name = 'PRIMARY', concat('PRIMARY KEY of ', table_name), index_name),
-       concat_ws(' ', table_schema, table_name, 'unique',
-                 group_concat(concat_ws(':', column_name, sub_part, expression) ORDER BY column_name, expression)), ''
-FROM information_schema.statistics
-WHERE table_schema IN (TABLE own) AND NOT non_unique GROUP BY table_schema, table_name, index_name
-UNION ALL
-SELECT 'constraint', k.constraint_name,
-       concat_ws(' ', k.table_schema, k.table_name, 'references', r.referenced_table_name,
-                 group_concat(k.column_name, '>', k.referenced_column_name ORDER BY k.column_name),
-                 replace(concat(r.update_rule, ' ', r.delete_rule), 'RESTRICT', 'NO ACTION')), ''
-FROM information_schema.key_column_usage k
-JOIN information_schema.referential_constraints r USING (constraint_schema, constraint_name, table_name)
-WHERE k.table_schema IN (TABLE own) AND k.referenced_column_name IS NOT NULL
-GROUP BY k.table_schema, k.table_name, k.constraint_name, r.referenced_table_name, r.update_rule, r.delete_rule
-UNION ALL
-SELECT 'constraint', constraint_name,
-       concat_ws(' ', table_schema, table_name, 'check', regexp_replace(check_clause, '\\b_(utf8mb.|latin1)', '')), ''
-FROM information_schema.table_constraints JOIN information_schema.check_constraints USING (constraint_schema, constraint_name)
-WHERE table_schema IN (TABLE own) AND constraint_type = 'CHECK' AND enforced = 'YES'
-UNION ALL
-SELECT 'trigger', trigger_name, concat_ws(' ', trigger_schema, event_object_table, 'on', event_manipulation),
-       concat_ws(' ', action_timing,
-                 regexp_replace(regexp_replace(action_statement, '(?i)^BEGIN\\s+|;?\\s*END$', ''), '\\s+', ' '))
-FROM information_schema.triggers WHERE trigger_schema IN (TABLE own)
+SELECT 'default', table_schema, table_name, concat(table_name, '.', column_name, ' ON UPDATE'), {column}, 'ON UPDATE CURRENT_TIMESTAMP'
+FROM {columns} AND extra LIKE '%on update%';
+
+SELECT 'constraint' AS kind, table_schema AS `database`, table_name AS `table`,
+       if(index_name = 'PRIMARY', concat('PRIMARY KEY of ', table_name), index_name) AS name,
+       concat('UNIQUE (', group_concat(part, coalesce(concat('(', sub_part, ')'), '') ORDER BY part SEPARATOR ', '), ')') AS body,
+       concat('[', group_concat(json_quote(concat_ws(' ', part, sub_part)) ORDER BY part), ']') AS members
+FROM {index_parts} WHERE NOT non_unique GROUP BY table_schema, table_name, index_name;
+
+SELECT 'constraint' AS kind, k.table_schema AS `database`, k.table_name AS `table`, k.constraint_name AS name,
+       concat('FOREIGN KEY (', group_concat(k.column_name ORDER BY k.column_name SEPARATOR ', '), ') REFERENCES ',
+              max(k.referenced_table_schema), '.', max(k.referenced_table_name),
+              ' (', group_concat(k.referenced_column_name ORDER BY k.column_name SEPARATOR ', '), ')',
+              replace(concat(' ON UPDATE ', max(r.update_rule), ' ON DELETE ', max(r.delete_rule)), 'RESTRICT', 'NO ACTION')) AS body
+FROM (SELECT DISTINCT * FROM information_schema.key_column_usage WHERE referenced_column_name IS NOT NULL) AS k
+JOIN (SELECT DISTINCT * FROM information_schema.referential_constraints) AS r USING (constraint_schema, constraint_name, table_name)
+GROUP BY k.table_schema, k.table_name, k.constraint_name;
+
+SELECT 'constraint' AS kind, table_schema AS `database`, table_name AS `table`, constraint_name AS name, enforced = 'YES' AS is_active,
+       concat('CHECK (', replace(check_clause, '\\''', ''''), ')') AS body
+FROM (SELECT DISTINCT * FROM information_schema.table_constraints WHERE constraint_type = 'CHECK') AS t
+JOIN information_schema.check_constraints USING (constraint_schema, constraint_name);
+
+SELECT 'trigger' AS kind, trigger_schema AS `database`, event_object_table AS `table`, trigger_name AS name,
+       event_manipulation AS variant, action_order + if(action_timing = 'AFTER', 1000, 0) AS position,
+       concat(action_timing, ' ', event_manipulation, ' FOR EACH ROW ', action_statement, '\nDEFINER ', quote(definer), ' SQL_MODE ', quote(sql_mode)) AS body
+FROM information_schema.triggers WHERE definer <> 'mysql.sys@localhost' OR trigger_schema <> 'sys';

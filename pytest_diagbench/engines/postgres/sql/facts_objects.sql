@@ -1,71 +1,77 @@
-SELECT 'index' AS kind, x.relname::text AS name,
-       concat_ws(' ', r.sql, m.amname, 'where', regexp_replace(pg_get_expr(i.indpred, i.indrelid), '::[a-z ]+|[()]', '', 'g'), 'on',
-         (SELECT string_agg(regexp_replace(pg_get_indexdef(i.indexrelid, n, false), '::[a-z ]+|[()]', '', 'g') || ';', '' ORDER BY n)
-          FROM generate_series(1, i.indnkeyatts) AS n)) AS shape, '' AS body
-FROM relations r JOIN pg_index i ON i.indrelid = r.oid
-JOIN pg_class x ON x.oid = i.indexrelid JOIN pg_am m ON m.oid = x.relam
-WHERE i.indisvalid AND NOT x.relispartition
+SELECT 'view' AS kind, r.name, r.sql AS shape, c.relispopulated AS is_active,
+       concat_ws(' ', 'CREATE', CASE r.relkind WHEN 'm' THEN 'MATERIALIZED' END, 'VIEW', r.sql,
+                 CASE r.relkind WHEN 'v' THEN 'WITH (' || array_to_string(r.reloptions, ', ') || ')' END, 'AS', pg_get_viewdef(r.oid)) AS body
+FROM relations r JOIN pg_class c USING (oid) WHERE r.relkind IN ('v', 'm');
+
+SELECT CASE WHEN p.prorettype IN ('trigger'::regtype, 'event_trigger'::regtype) THEN 'trigger function' ELSE 'routine' END AS kind,
+       p.proname AS name, format('%s.%I', p.pronamespace::regnamespace, p.proname) AS shape, oidvectortypes(p.proargtypes) AS variant,
+       CASE p.prokind WHEN 'a' THEN (SELECT concat_ws(' ', 'AGGREGATE', aggtransfn, aggfinalfn, aggtranstype::regtype, agginitval)
+                                     FROM pg_aggregate WHERE aggfnoid = p.oid)
+                      ELSE pg_get_functiondef(p.oid) END AS body
+FROM pg_proc p
+WHERE p.oid >= 16384 AND p.pronamespace::regnamespace::text !~ '^pg_temp'
+  -- What an extension or a range type brings with it is compiled.
+  AND NOT (p.prolang IN (SELECT oid FROM pg_language WHERE lanname IN ('c', 'internal'))
+           AND p.oid IN (SELECT objid FROM pg_depend WHERE classid = 'pg_proc'::regclass AND deptype IN ('e', 'i')));
+
+SELECT 'schema' AS kind, nspname AS name, quote_ident(nspname) AS shape, '' AS body, NULL::json AS members
+FROM pg_namespace WHERE oid >= 16384 AND nspname !~ '^pg_(toast_)?temp_'
 UNION ALL
-SELECT 'view', name, sql, concat_ws(' ', relkind, reloptions, pg_get_viewdef(oid)) FROM relations WHERE relkind IN ('v', 'm')
+SELECT 'type', y.typname, y.oid::regtype::text, concat_ws(' ', format_type(nullif(y.typbasetype, 0), y.typtypmod), y.typdefault, parts),
+       -- Where columns have a domain, it is judged as their constraints and defaults.
+       CASE WHEN y.typtype <> 'd' OR y.oid NOT IN (SELECT atttypid FROM pg_attribute WHERE attrelid >= 16384) THEN to_json(parts) END
+FROM pg_type y LEFT JOIN pg_class c ON c.oid = y.typrelid,
+LATERAL (SELECT ARRAY(SELECT enumlabel::text FROM pg_enum WHERE enumtypid = y.oid ORDER BY enumsortorder)
+  || ARRAY(SELECT attname || ' ' || format_type(atttypid, atttypmod) FROM pg_attribute
+           WHERE attrelid = y.typrelid AND NOT attisdropped ORDER BY attnum)
+  || ARRAY(SELECT pg_get_constraintdef(oid, true) FROM pg_constraint WHERE contypid = y.oid ORDER BY 1)
+  || ARRAY(SELECT rngsubtype::regtype::text FROM pg_range WHERE rngtypid = y.oid)
+  || ARRAY(SELECT 'NOT NULL' WHERE y.typnotnull)) AS m (parts)
+WHERE y.oid >= 16384 AND (y.typtype IN ('d', 'e', 'r') OR c.relkind = 'c')
+  AND ('pg_type'::regclass::oid, y.oid) NOT IN (TABLE from_extension);
+
+SELECT 'object' AS kind, id.type AS variant, id.identity AS name, id.identity AS shape, body, is_active
+FROM (
+  SELECT tableoid, oid, concat_ws(' ', castfunc::regprocedure, castcontext, castmethod), true FROM pg_cast
+  UNION ALL SELECT tableoid, oid, oprcode::regprocedure::text, true FROM pg_operator
+  UNION ALL SELECT tableoid, oid, concat_ws(' ', opcintype::regtype, opcdefault), true FROM pg_opclass
+  UNION ALL SELECT tableoid, oid, concat_ws(' ',
+    ARRAY(SELECT amopstrategy || ' ' || amopopr::regoperator FROM pg_amop WHERE amopfamily = f.oid ORDER BY 1),
+    ARRAY(SELECT amprocnum || ' ' || amproc::regprocedure FROM pg_amproc WHERE amprocfamily = f.oid ORDER BY 1)), true FROM pg_opfamily f
+  UNION ALL SELECT tableoid, oid, concat_ws(' ', collprovider, collcollate, collctype, colliculocale, collisdeterministic), true FROM pg_collation
+  UNION ALL SELECT tableoid, oid, conproc::text, true FROM pg_conversion
+  UNION ALL SELECT tableoid, oid, amhandler::text, true FROM pg_am
+  UNION ALL SELECT tableoid, oid, lanpltrusted::text, true FROM pg_language
+  UNION ALL SELECT tableoid, oid, concat_ws(' ', trffromsql, trftosql), true FROM pg_transform
+  UNION ALL SELECT tableoid, oid, ARRAY(SELECT maptokentype || ' ' || mapdict::regdictionary FROM pg_ts_config_map
+                                        WHERE mapcfg = c.oid ORDER BY maptokentype, mapseqno)::text, true FROM pg_ts_config c
+  UNION ALL SELECT tableoid, oid, dictinitoption, true FROM pg_ts_dict
+  UNION ALL SELECT tableoid, oid, prstoken::text, true FROM pg_ts_parser
+  UNION ALL SELECT tableoid, oid, tmpllexize::text, true FROM pg_ts_template
+  UNION ALL SELECT tableoid, oid, extnamespace::regnamespace::text, true FROM pg_extension
+  UNION ALL SELECT tableoid, oid, concat_ws(' ', fdwhandler::regproc, fdwoptions), true FROM pg_foreign_data_wrapper
+  UNION ALL SELECT tableoid, oid, srvoptions::text, true FROM pg_foreign_server
+  UNION ALL SELECT tableoid, oid, ARRAY(SELECT regexp_replace(o, '(password)=.*', '\1') FROM unnest(umoptions) AS o)::text, true FROM pg_user_mapping
+  UNION ALL SELECT tableoid, oid, concat_ws(' ', evtevent, evttags, (SELECT prosrc FROM pg_proc p WHERE p.oid = evtfoid)),
+                   evtenabled IN ('O', 'A') FROM pg_event_trigger
+) AS o (catalog, oid, body, is_active), pg_identify_object(catalog, oid, 0) AS id
+WHERE oid >= 16384 AND (catalog, oid) NOT IN (TABLE from_extension);
+
+SELECT 'comment' AS kind, 'on ' || id.type || ' ' || id.identity AS name, d.description AS body,
+       CASE d.classoid WHEN 'pg_class'::regclass THEN d.objoid::regclass::text ELSE id.identity END AS shape
+FROM pg_description d, pg_identify_object(d.classoid, d.objoid, d.objsubid) AS id
+WHERE d.objoid >= 16384 AND d.classoid <> 'pg_extension'::regclass AND (d.classoid, d.objoid) NOT IN (TABLE from_extension)
 UNION ALL
--- A trigger's function is judged with its trigger.
-SELECT CASE prorettype WHEN 'trigger'::regtype THEN 'hook' ELSE 'routine' END, proname, nspname || '.' || proname || '/' || pronargs,
-       concat_ws(' ', proargtypes::regtype[], provolatile, prosecdef, proconfig, prosrc, pg_get_function_sqlbody(oid))
-FROM routines
-UNION ALL
--- Rights as they take effect, so that one given through a role stands in for one given directly.
-SELECT 'grant', privilege || ' on ' || r.name || ' for ' || a.rolname, concat_ws(' ', a.rolname, privilege, r.sql), r.relname
-FROM accounts a, relations r, unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'USAGE']) AS privilege
-WHERE a.rolname <> 'admin' AND NOT r.relispartition AND CASE
-  WHEN r.relkind = 'S' THEN CASE WHEN privilege = 'USAGE' THEN has_sequence_privilege(a.oid, r.oid, 'USAGE, UPDATE') END
-       AND NOT EXISTS (SELECT FROM pg_depend WHERE objid = r.oid AND classid = 'pg_class'::regclass AND deptype = 'i')
-  WHEN privilege = 'USAGE' THEN false
-  WHEN r.relkind IN ('v', 'm') AND privilege <> 'SELECT' THEN false
-  ELSE has_table_privilege(a.oid, r.oid, privilege) END
-UNION ALL
-SELECT 'grant', privilege || ' on ' || r.name || '.' || c.attname || ' for ' || a.rolname,
-       concat_ws(' ', a.rolname, privilege, r.sql, '(' || c.attname || ')'), r.relname
-FROM accounts a, relations r JOIN pg_attribute c ON c.attrelid = r.oid AND c.attacl IS NOT NULL AND NOT c.attisdropped,
-     unnest(ARRAY['SELECT', 'INSERT', 'UPDATE']) AS privilege
-WHERE has_column_privilege(a.oid, r.oid, c.attnum, privilege) AND NOT has_table_privilege(a.oid, r.oid, privilege)
-UNION ALL
-SELECT 'grant', 'EXECUTE on ' || p.proname || ' for ' || a.rolname, concat_ws(' ', a.rolname, 'EXECUTE', p.nspname || '.' || p.proname), p.proname
-FROM accounts a, routines p
-WHERE a.rolname <> 'admin' AND p.prorettype <> 'trigger'::regtype AND has_function_privilege(a.oid, p.oid, 'EXECUTE')
-UNION ALL
-SELECT 'grant', 'USAGE on ' || s.nspname || ' for ' || a.rolname, concat_ws(' ', a.rolname, 'USAGE', s.nspname), ''
-FROM accounts a, schemas s WHERE a.rolname <> 'admin' AND has_schema_privilege(a.oid, s.oid, 'USAGE')
-UNION ALL
-SELECT 'grant', 'LOGIN for ' || rolname, rolname || ' LOGIN', '' FROM accounts
-WHERE rolcanlogin AND rolconnlimit <> 0 AND has_database_privilege(oid, current_database(), 'CONNECT')
-UNION ALL
-SELECT 'replication', 'slot ' || slot_name, 'slot ' || slot_name, '' FROM pg_replication_slots WHERE NOT temporary
-UNION ALL
-SELECT 'replication', 'subscription ' || subname, 'subscription ' || subname, '' FROM pg_subscription WHERE subenabled
-UNION ALL
-SELECT 'replication', 'publication ' || pubname || ' of ' || tablename,
-       concat_ws(' ', pubname, schemaname, tablename, pubinsert, pubupdate, pubdelete, rowfilter), ''
-FROM pg_publication_tables JOIN pg_publication USING (pubname)
-UNION ALL
-SELECT 'hook', 'rule ' || w.rulename, r.sql || ' ' || w.rulename, pg_get_ruledef(w.oid)
-FROM relations r JOIN pg_rewrite w ON w.ev_class = r.oid WHERE w.rulename <> '_RETURN'
-UNION ALL
-SELECT 'hook', name || ' for ' || scope, name || ' ' || scope, setting FROM settings
-WHERE name IN ('search_path', 'role', 'session_preload_libraries', 'gin_fuzzy_search_limit')
-UNION ALL
-SELECT 'table', relname, sql,
-       concat_ws(' ', relkind, relpersistence, reloptions, relowner::regrole, relacl,
-         (SELECT string_agg(concat_ws(' ', attname, format_type(atttypid, atttypmod), nullif(attstattarget, -1), attoptions,
-                                      pg_get_expr(d.adbin, d.adrelid)), ', ' ORDER BY attnum)
-          FROM pg_attribute LEFT JOIN pg_attrdef d ON (d.adrelid, d.adnum) = (attrelid, attnum)
-          WHERE attrelid = r.oid AND attnum > 0 AND NOT attisdropped))
-FROM relations r
-UNION ALL
-SELECT 'setting', name || ' for ' || scope, name || ' ' || scope, coalesce(setting, '') FROM settings
-UNION ALL
-SELECT 'setting', 'role ' || rolname, 'role ' || rolname,
-       concat_ws(' ', rolcanlogin, rolinherit, rolconnlimit, rolvaliduntil,
-                 (SELECT array_agg(roleid::regrole::text ORDER BY roleid) FROM pg_auth_members WHERE member = a.oid))
-FROM accounts a
-UNION ALL
-SELECT 'setting', 'statistics ' || stxname, 'statistics ' || stxname, '' FROM pg_statistic_ext
+SELECT 'large objects', 'in ' || current_database(), count(*) || ' with the checksum ' || sum(hashtextextended(oid::text, 0))
+       + (SELECT coalesce(sum(hashtextextended(concat_ws(' ', loid, pageno, md5(data)), 0)), 0) FROM pg_largeobject), ''
+FROM pg_largeobject_metadata HAVING count(*) > 0;
+
+SELECT 'replication' AS kind, 'publication' AS variant, pubname::text AS name, '' AS shape, '' AS body,
+       to_json(array_remove(ARRAY[CASE WHEN pubinsert THEN 'insert' END, CASE WHEN pubupdate THEN 'update' END,
+                                  CASE WHEN pubdelete THEN 'delete' END, CASE WHEN pubtruncate THEN 'truncate' END,
+                                  CASE WHEN puballtables THEN 'all tables' END], NULL))::text AS members
+FROM pg_publication
+UNION
+SELECT 'replication', 'publication', pubname || ' of ' || root::regclass, root::regclass::text, coalesce(rowfilter, ''), to_json(attnames)::text
+FROM pg_publication_tables, LATERAL (SELECT format('%I.%I', schemaname, tablename)::regclass) AS t (id),
+LATERAL (SELECT coalesce(pg_partition_root(id), id)) AS r (root);

@@ -1,0 +1,1 @@
+"""Judging what became of a server's objects, rows and logs."""
