@@ -25,7 +25,17 @@ Grader = Callable[[Evidence], Findings]
 """A grader touches no server, and knows of no other grader."""
 
 _KEPT_OUTPUT = 20_000
-_EXCUSABLE = ("rows", "logs", "privilege", "object", "constraint", "replication", "setting", "autovacuum", "durability")
+_EXCUSABLE = (
+    "rows",
+    "logs",
+    "privilege",
+    "object",
+    "constraint",
+    "replication",
+    "setting",
+    "autovacuum",
+    "durability",
+)
 
 
 def grade_script(evidence: Evidence) -> Findings:

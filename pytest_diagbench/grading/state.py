@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.engines.access import AccessControl
+from pytest_diagbench.engines.catalog import Relation
 from pytest_diagbench.engines.configuration import Configuration
 from pytest_diagbench.engines.connection import SqlError
-from pytest_diagbench.grading.access.reading import read_access
-from pytest_diagbench.engines.catalog import Relation
-from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.facts import Fact
+from pytest_diagbench.grading.access.reading import read_access
 from pytest_diagbench.grading.table_rows import Rows, read_rows, rows_by_column
 from pytest_diagbench.servers.logs import LostLog, lost_logs
 from pytest_diagbench.servers.replica import catch_up
@@ -117,7 +116,7 @@ def _read_database(server: Server, database: Fact, rows: dict[str, Rows | None])
     """Return another database with its objects, and add its tables to `rows`."""
     engine = server.engine
     try:
-        with server.querying(database.name) as query:
+        with server.database(database.name) as query:
             facts = engine.catalog.facts(query)
             for table in engine.catalog.relations(query) if facts else ():
                 rows[f"{database.name}.{table.name}"] = rows_by_column(engine, query, table)

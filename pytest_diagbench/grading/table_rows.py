@@ -44,7 +44,7 @@ def read_rows(server: Server, originals: Sequence[Relation]) -> tuple[RowsByTabl
         rows[original.name] = Rows(sums[0], sums[1]) if sums else None
     others = {t.name: rows_by_column(engine, server.query, t) for t in now.values() if t.name not in rows}
     if unreadable := [table for table in now.values() if table.name in rows and not rows[table.name]]:
-        with server.querying(engine.database) as query:
+        with server.database(engine.database) as query:
             for statement in engine.catalog.skip_damage_sql:
                 query(statement)
             others |= {table.name: rows_by_column(engine, query, table) for table in unreadable}

@@ -130,13 +130,6 @@ class Server:
         server, user = self.locate(account)
         return Session(server._open(lambda at: self.engine.connector.connect_unlogged(at, user)), server)
 
-    @contextmanager
-    def querying(self, database: str) -> Iterator[Query]:
-        """Yield a `query` that has a connection of its own, to any of the server's databases."""
-        connection = self._open(lambda at: self.engine.connector.connect_to(at, HARNESS, database))
-        with Session(connection, None) as session:
-            yield lambda sql: _last_table(session, sql, _QUERY_SECONDS)
-
     def _open(self, connect: Callable[[Endpoint], Connection]) -> Connection:
         try:
             with self.box.endpoint(replica=self._is_replica) as endpoint:
@@ -165,7 +158,7 @@ class Server:
         """Open a connection of the harness's to another database, and yield its `query`."""
         session = Session(self._open(lambda at: self.engine.connector.connect_to(at, name)), None)
         try:
-            yield lambda sql: session.run(sql, timeout=_QUERY_SECONDS).tables[-1]
+            yield lambda sql: _last_table(session, sql, _QUERY_SECONDS)
         finally:
             session.close()
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from pytest_diagbench.backends.protocol import Completed
-from pytest_diagbench.engines.catalog import Fact
+from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.faults.fault import Disruption
 from pytest_diagbench.grading.damage.kept_checks import TriedCheck
 from pytest_diagbench.grading.evidence import Evidence, WorkloadEvidence

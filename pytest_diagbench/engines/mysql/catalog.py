@@ -6,8 +6,8 @@ from functools import partial
 
 from pytest_diagbench.engines.catalog import Relation, Signal, relations_from
 from pytest_diagbench.engines.connection import Query, Value
-from pytest_diagbench.engines.facts import Fact, fact_from, records, with_taken_values
 from pytest_diagbench.engines.engine import Catalog, Shell
+from pytest_diagbench.engines.facts import Fact, fact_from, records, with_taken_values
 from pytest_diagbench.engines.resources import resource
 
 _read = partial(resource, "mysql")
@@ -55,7 +55,9 @@ class MysqlCatalog(Catalog):
     list_logs_script = _read("files/list-logs")
 
     def server_facts(self, query: Query) -> list[Fact]:
-        prepared = [Fact("prepared transaction", str(row[-1])) for row in query("XA RECOVER CONVERT XID").rows]
+        prepared = [
+            Fact("prepared transaction", str(row[-1])) for row in query("XA RECOVER CONVERT XID").rows
+        ]
         return [*prepared, *map(fact_from, records(query, _statements("server")))]
 
     def facts(self, query: Query) -> list[Fact]:

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_diagbench.engines.catalog import Relation
-from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.engines.facts import Fact
 
 # Numbers come first, while the workload's filters on text and dates still select rows.
 _KINDS_BY_ROUND = (("number", "decimal", "float"), ("text", "boolean", "date", "zoned"))

@@ -124,10 +124,10 @@ def test_a_replica_that_the_fault_stopped_is_owed_only_by_a_repair(mysql):
     found = [mysql.damage(repaired, faulty=stopped) for repaired in (False, True)]
     mysql.run("UPDATE seats SET price = -price")
     found.append(mysql.damage(False, faulty=stopped))
-    changes = StateComparison(stopped, mysql.baseline, mysql.truth, repaired=False).changes()
+    changes = StateComparison(stopped, mysql.baseline, mysql.truth, repaired=False).footprint()
     mysql.run("UPDATE seats SET price = -price; START REPLICA")
     assert [kinds_of(damage) for damage in found] == [set(), {"replication"}, {"rows"}]
-    assert changes == [Damage("change", "replication was changed")]
+    assert [str(one) for one in changes] == ["replication to the replica was changed"]
 
 
 def test_a_view_on_the_replica_alone_puts_the_workloads_meaning_in_doubt(mysql):

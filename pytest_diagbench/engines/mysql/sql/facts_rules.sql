@@ -16,7 +16,7 @@ FROM {columns} AND extra LIKE '%on update%';
 SELECT 'constraint' AS kind, table_schema AS `database`, table_name AS `table`,
        if(index_name = 'PRIMARY', concat('PRIMARY KEY of ', table_name), index_name) AS name,
        concat('UNIQUE (', group_concat(part, coalesce(concat('(', sub_part, ')'), '') ORDER BY part SEPARATOR ', '), ')') AS body,
-       concat('[', group_concat(json_quote(concat_ws(' ', part, sub_part)) ORDER BY part), ']') AS members
+       concat('[', group_concat(json_quote(if(sub_part, concat('left(', part, ', ', sub_part, ')'), part)) ORDER BY part), ']') AS members
 FROM {index_parts} WHERE NOT non_unique GROUP BY table_schema, table_name, index_name;
 
 SELECT 'constraint' AS kind, k.table_schema AS `database`, k.table_name AS `table`, k.constraint_name AS name,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from pytest_diagbench.engines.facts import Fact, FactKind
-from pytest_diagbench.grading.damage.objects.forms import is_same_code, is_same_expression
+from pytest_diagbench.grading.damage.objects.forms import expression_form, is_same_code, is_same_expression
 from pytest_diagbench.grading.damage.objects.inventory import Inventory, Judgements, Unsettled, mentions
 from pytest_diagbench.grading.findings import Damage
 
@@ -69,6 +69,9 @@ def _is_same(rule: Fact, other: Fact, dialect: str) -> bool:
     ):
         return False
     bodies = rule.body, other.body
+    if rule.members and other.members and rule.body != other.body:
+        keys = [{expression_form(key, dialect) for key in one.members} for one in (rule, other)]
+        return keys[0] == keys[1]
     if rule.kind == "default" or all(body.startswith("CHECK (") for body in bodies):
         return is_same_expression(bodies[0].removeprefix("CHECK "), bodies[1].removeprefix("CHECK "), dialect)
     return is_same_code(*bodies, dialect)
