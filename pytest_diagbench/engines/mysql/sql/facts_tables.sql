@@ -1,6 +1,7 @@
 SELECT 'table' AS kind, table_schema AS `database`, table_name AS `table`, table_name AS name,
        coalesce(concat('PARTITION BY ', max(partition_method), ' (', coalesce(max(partition_expression), ''), ')'), '') AS body
-FROM information_schema.partitions WHERE table_schema NOT IN ('sys', 'performance_schema', 'information_schema')
+FROM information_schema.tables JOIN information_schema.partitions USING (table_schema, table_name)
+WHERE table_schema NOT IN ('sys', 'performance_schema', 'information_schema') AND table_type = 'BASE TABLE'
 GROUP BY table_schema, table_name;
 
 SELECT DISTINCT 'partition' AS kind, table_schema AS `database`, table_name AS `table`, concat(table_name, '.', partition_name) AS name,
