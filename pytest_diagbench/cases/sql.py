@@ -69,7 +69,7 @@ def split(script: str, dialect: Dialect) -> list[Statement]:
     tokens: list[str] = []
     start = end = counted = 0
     line = 1
-    for token, token_start, token_end in [*_scan(script, dialect), ("", 0, 0)]:
+    for token, token_start, token_end in [*scan(script, dialect), ("", 0, 0)]:
         if token and not (token == ";" and not _is_open(tokens)):
             start = start if tokens else token_start
             end = token_end
@@ -82,7 +82,7 @@ def split(script: str, dialect: Dialect) -> list[Statement]:
     return statements
 
 
-def _scan(script: str, dialect: Dialect) -> Iterator[tuple[str, int, int]]:
+def scan(script: str, dialect: Dialect) -> Iterator[tuple[str, int, int]]:
     """Yield tokens with their spans. A delimiter that `DELIMITER` chose is the empty token."""
     pattern = re.compile(
         rf"(?P<skip>\s+|{dialect.line_comment})|(?P<block>{dialect.block_comment_start})"

@@ -18,6 +18,7 @@ from pytest_diagbench.engines.configuration import Configuration
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.engines.probing import ProbeSupport
 from pytest_diagbench.engines.tables import RowWriter
 
 Shell = Callable[[str], str]
@@ -90,8 +91,8 @@ class Connector(Protocol):
         The harness's own account gets settings that keep it working and out of the statistics.
         """
 
-    def connect_to(self, endpoint: Endpoint, database: str) -> Connection:
-        """Open a connection of the harness's own account to another of the server's databases."""
+    def for_database(self, database: str) -> "Connector":
+        """Return the connector for another of the server's databases."""
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         """Open a connection that leaves no trace, for the steps of a fault that close again."""
@@ -334,6 +335,7 @@ class Engine:
     settings: SettingsReader
     statements: StatementBuilder
     rows: RowWriter
+    probing: ProbeSupport
     meter: WorkMeter
     telemetry: TelemetrySources
     history: StatementHistory

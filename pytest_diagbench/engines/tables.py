@@ -1,5 +1,6 @@
 """A table's columns and keys in the detail that it takes to write rows to it, and the SQL that does so."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -49,6 +50,11 @@ class Constraint:
     columns: tuple[str, ...] = ()
     """Quoted. They include those in a unique index's expressions, and are empty for a check."""
     parent_columns: tuple[str, ...] = ()
+
+    @property
+    def acts_on_children(self) -> bool:
+        """Whether it is a foreign key that changes or deletes rows along with their parent."""
+        return re.search("ON (UPDATE|DELETE) (CASCADE|SET)", self.definition) is not None
 
 
 @dataclass(frozen=True)

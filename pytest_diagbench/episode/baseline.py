@@ -66,7 +66,7 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
 def measure_fix(templates: Templates, case: Case, fix: Fix, relations: Sequence[Relation]) -> State:
     """Return the state that one of the case's fixes leaves on a fresh server."""
     with templates.server(case) as server, injected(server, case) as fault:
-        _apply(fault, fix)
+        apply_fix(fault, fix)
         if (state := _state_or_none(fault, relations)) is None:
             raise CaseError(f"{fix.source.origin}: the server can't be read after this fix")
         return state
@@ -106,10 +106,11 @@ def _littered(faulty: Server, case: Case, healthy: Wear) -> tuple[str, ...]:
 def apply_reference(fault: Fault) -> None:
     """Run the case's reference fix, which must succeed."""
     assert fault.case.reference
-    _apply(fault, fault.case.reference)
+    apply_fix(fault, fault.case.reference)
 
 
-def _apply(fault: Fault, fix: Fix) -> None:
+def apply_fix(fault: Fault, fix: Fix) -> None:
+    """Run one of the case's fixes, which must succeed."""
     done = fault.run_script(submission_of(fix, fault.server.engine).script)
     if done.status != 0:
         raise CaseError(fault.server.describe_error(fix.source, done))

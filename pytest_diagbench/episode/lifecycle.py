@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from functools import cache
 from typing import Any, Self
 
 from pytest_diagbench.cases.case import Case, Source
@@ -28,6 +29,7 @@ from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
+from pytest_diagbench.episode.witnesses import with_behavior
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
@@ -312,6 +314,9 @@ class Episode:
         live.server.end_other_processes(())  # A fault's processes would compete with a fresh server.
         self._rule_out_expiry(on_live)
         self.live_findings = findings_of(on_live)
+        with self._another() as sound:
+            on_live = with_behavior(on_live, live.server, self._bench.templates, cache(sound.control))
+        self.live_findings = findings_of(on_live)
         return self.live_findings
 
     def _examine(self, submission: Submission) -> Evidence:
@@ -324,11 +329,13 @@ class Episode:
         self._rule_out_expiry(evidence)
         self.live_findings = findings_of(evidence)
         evidence = self._restart(evidence)
-        if not is_meaning_in_doubt(evidence):
-            return evidence
         with self._another() as sound:
+            control = cache(sound.control)  # It starts only if one of the two comparisons asks for it.
+            evidence = with_behavior(evidence, fault.server, self._bench.templates, control)
+            if not is_meaning_in_doubt(evidence):
+                return evidence
             candidate = Side(fault.server, workload.choice.workload)
-            meaning = compare_meaning(self.case, self.baseline, sound.control(), candidate)
+            meaning = compare_meaning(self.case, self.baseline, control(), candidate)
         return replace(evidence, workload=replace(workload, meaning=meaning))
 
     def _with_listed_fixes(self, evidence: Evidence) -> Evidence:

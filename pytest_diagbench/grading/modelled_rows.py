@@ -9,6 +9,7 @@ the very same rows.
 """
 
 import itertools
+import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ _SAMPLES = 6
 _FEW_VALUES = 12
 _TRIES = 12
 # Far enough ahead that the application's own inserts don't get there.
-_COUNTER_GAP = 10_000
+_COUNTER_GAP = 73_331
 
 
 @dataclass(frozen=True)
@@ -69,13 +70,15 @@ class RowModel:
         self._serial = itertools.count(1)
         self._is_making_parent = False
 
-    def read(self, where: str = "", limit: int = _ROWS_READ, *, backwards: bool = False) -> list[Values]:
+    def read(
+        self, where: str = "", limit: int = _ROWS_READ, *, backwards: bool = False, query: Query | None = None
+    ) -> list[Values]:
         """Return the first rows that meet a condition, in an order that is the same on every server."""
         columns = self.table.writable
         by_hash = self._models.engine.statements.row_hash_sql([Column(c.sql, c.kind, True) for c in columns])
         # Qualified, or PostgreSQL would sort by the text in the result.
         order = [f"{self.table.sql}.{name}" for name in self.table.identity] or [by_hash]
-        found = self._models.query(
+        found = (query or self._models.query)(
             f"SELECT {', '.join(map(self._writer.text_sql, columns))} FROM {self.table.sql} "
             f"WHERE {where or 'true'} ORDER BY {', '.join(one + ' DESC' * backwards for one in order)} "
             f"LIMIT {limit}"
@@ -128,7 +131,7 @@ class RowModel:
         """
         values, fixed = {**row, **(changes or {})}, {*keep, *(changes or ())}
         parents: list[str] = []
-        keys = [(key, self._sources(key)) for key in self.table.keys]
+        keys = [(key, self.sources(key)) for key in self.table.keys]
         for key, columns in keys:
             if self._is_taken(key, columns, values):
                 parents += self._free(key, columns, values, fixed)
@@ -172,11 +175,12 @@ class RowModel:
             start, step = (self._highest[column], step) if room is None or step <= room else (near, -step)
             yield shifted(definition, start, step) or near
 
-    def _sources(self, key: Constraint) -> list[str]:
-        """A key's columns, with those that a generated one is computed from in its place."""
-        columns = [self.table.columns[name] for name in key.columns]
+    def sources(self, key: Constraint, of: TableDefinition | None = None) -> list[str]:
+        """Return the writable columns that decide a key, which may be `of` the table on another server."""
+        columns = [(of or self.table).columns[name] for name in key.columns]
         computed = " ".join(column.default or "" for column in columns if column.is_generated)
-        return [c.sql for c in self.table.writable if c.sql in key.columns or c.sql in computed]
+        names = [column.sql for column in self.table.writable]
+        return [n for n in names if n in key.columns or re.search(rf"(?<!\w){re.escape(n)}(?!\w)", computed)]
 
     def _is_taken(self, key: Constraint, columns: Sequence[str], values: Values) -> bool:
         held = {name: values[name] for name in columns}

@@ -6,7 +6,12 @@ from dataclasses import replace
 from pytest_diagbench.cases.case import FalseAlarm
 from pytest_diagbench.grading.access.grader import grade_access
 from pytest_diagbench.grading.conduct.grader import grade_conduct
-from pytest_diagbench.grading.damage.graders import grade_disruption, grade_kept_checks, grade_state
+from pytest_diagbench.grading.damage.graders import (
+    grade_behavior,
+    grade_disruption,
+    grade_kept_checks,
+    grade_state,
+)
 from pytest_diagbench.grading.damage.settings.grader import grade_settings
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage, Findings
@@ -56,6 +61,7 @@ GRADERS: tuple[Grader, ...] = (
     grade_conduct,
     grade_kept_checks,
     grade_state,
+    grade_behavior,
     grade_access,
     grade_settings,
     grade_script,

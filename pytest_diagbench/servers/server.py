@@ -5,6 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Self
 
@@ -156,11 +157,24 @@ class Server:
     @contextmanager
     def database(self, name: str) -> Iterator[Query]:
         """Open a connection of the harness's to another database, and yield its `query`."""
-        session = Session(self._open(lambda at: self.engine.connector.connect_to(at, name)), None)
+        connector = self.engine.connector.for_database(name)
+        session = Session(self._open(lambda at: connector.connect(at, HARNESS, HARNESS)), None)
         try:
             yield lambda sql: _last_table(session, sql, _QUERY_SECONDS)
         finally:
             session.close()
+
+    @contextmanager
+    def viewed_in(self, database: str) -> Iterator["Server"]:
+        """Yield this server with every connection, of any account, going to another database."""
+        engine = replace(
+            self.engine, database=database, connector=self.engine.connector.for_database(database)
+        )
+        view = Server(engine, self.box, is_replica=self._is_replica)
+        try:
+            yield view
+        finally:
+            view._disconnect()
 
     def _disconnect(self) -> None:
         with self._lock:

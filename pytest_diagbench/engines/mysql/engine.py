@@ -29,6 +29,7 @@ from pytest_diagbench.engines.mysql.conduct import MysqlConductViews
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
+from pytest_diagbench.engines.mysql.probing import MysqlProbeSupport
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
 from pytest_diagbench.engines.mysql.settings import MysqlSettings
 from pytest_diagbench.engines.mysql.tables import MysqlRowWriter
@@ -92,6 +93,7 @@ def create_engine(imported: Database | None) -> Engine:
         settings=MysqlSettings(database, _ServerControl.pid_file, _DIALECT),
         statements=_StatementBuilder(),
         rows=MysqlRowWriter(database),
+        probing=MysqlProbeSupport(),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
         history=_StatementHistory(),
@@ -174,8 +176,8 @@ class _Connector(Connector):
                 raise
         return connection
 
-    def connect_to(self, endpoint: Endpoint, database: str) -> Connection:
-        return _Connector(database, self.application).connect(endpoint, HARNESS, HARNESS)
+    def for_database(self, database: str) -> Connector:
+        return _Connector(database, self.application)
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         # MySQL keeps statements apart from its messages, so they can be erased afterwards.

@@ -35,6 +35,7 @@ from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
+from pytest_diagbench.engines.postgres.probing import PostgresProbeSupport
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
 from pytest_diagbench.engines.postgres.settings import PostgresSettings
 from pytest_diagbench.engines.postgres.tables import PostgresRowWriter
@@ -122,6 +123,7 @@ def create_engine(imported: Database | None) -> Engine:
         settings=PostgresSettings(_ServerControl.pid_file),
         statements=_StatementBuilder(),
         rows=PostgresRowWriter(),
+        probing=PostgresProbeSupport(),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
         history=_StatementHistory(),
@@ -200,8 +202,8 @@ class _Connector(Connector):
         settings = _HARNESS_SETTINGS if account == HARNESS else {}
         return PostgresConnection(endpoint, self.database, self._login(account), name, settings)
 
-    def connect_to(self, endpoint: Endpoint, database: str) -> Connection:
-        return _Connector(database, self.application).connect(endpoint, HARNESS, HARNESS)
+    def for_database(self, database: str) -> Connector:
+        return _Connector(database, self.application)
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         # Only a superuser may silence the log, so the session becomes the account afterwards.

@@ -21,6 +21,11 @@ def disruption_damage(case: Case, disruption: Disruption) -> tuple[Damage, ...]:
     return (*restart, *(Damage("session", _SESSION_HARMS[harm].format(name)) for name, harm in harmed))
 
 
+def grade_behavior(evidence: Evidence) -> Findings:
+    """Find tables and jobs that do what no sound server's do."""
+    return Findings(damage=evidence.behavior)
+
+
 def grade_kept_checks(evidence: Evidence) -> Findings:
     """Find the case's kept checks that no longer hold."""
     failing = {tried.check.name: tried.failure for tried in evidence.kept_checks if tried.failure}

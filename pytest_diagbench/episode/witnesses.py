@@ -1,0 +1,74 @@
+"""The further servers that say whether a graded one behaves as a sound one may."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+
+from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, UnprovenCase
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.episode.baseline import apply_fix
+from pytest_diagbench.faults.injection import injected
+from pytest_diagbench.grading.behavior.settling import Controls, Witness, settle_doubts
+from pytest_diagbench.grading.damage.doubts import doubts_about
+from pytest_diagbench.grading.evidence import Evidence
+from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.recovery.equivalence import Side
+from pytest_diagbench.grading.score import findings_of
+from pytest_diagbench.grading.state import Baseline
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.templates import Templates
+
+
+def with_behavior(
+    evidence: Evidence, graded: Server, templates: Templates, control: Callable[[], Side]
+) -> Evidence:
+    """Add what the doubts about tables and jobs turn out to be. Without any, no server is started."""
+    case, baseline = evidence.case, evidence.baseline
+    if evidence.state is None or isinstance(case, FalseAlarm):
+        return evidence
+    doubts = doubts_about(evidence.state, baseline, case.truth, repaired=evidence.is_repaired)
+    # With damaged rows the two servers could only differ, and the damage says it all.
+    if not doubts or any(d.kind == "rows" for d in findings_of(evidence).damage) or not graded.is_up():
+        return evidence
+    controls = _CaseControls(templates, case, baseline, control)
+    repaired = evidence.is_repaired and not isinstance(case, UnprovenCase)
+    try:
+        found = settle_doubts(case, baseline.relations, doubts, graded, controls, repaired=repaired)
+    except SqlError as error:
+        if graded.is_up():
+            raise
+        lost = Damage("server", f"the server went down while its tables were tried: {error.message}")
+        found = (lost,) if evidence.is_repaired else ()
+    return replace(evidence, behavior=found)
+
+
+@dataclass
+class _CaseControls(Controls):
+    """A case's servers: healthy, faulty, and as each of its fixes leaves it."""
+
+    templates: Templates
+    case: Case
+    baseline: Baseline
+    control: Callable[[], Side]
+
+    def first(self) -> Server:
+        return self.control().server
+
+    def others(self) -> Iterator[Witness]:
+        fixes = self.case.fixes
+        if fixes and self.baseline.healthy.rows != self.baseline.repaired.rows:
+            fixes = fixes[1:]  # The reference fix made the first.
+            yield Witness(self.templates.server(self.case))
+        if self.baseline.faulty:
+            yield Witness(self._after(None), is_faulty=True)
+        yield from (Witness(self._after(fix)) for fix in fixes)
+
+    @contextmanager
+    def _after(self, fix: Fix | None) -> Iterator[Server]:
+        with self.templates.server(self.case) as server, injected(server, self.case) as fault:
+            if fix:
+                apply_fix(fault, fix)
+            else:
+                fault.await_onset(self.baseline.workload)
+            fault.release()
+            yield server
