@@ -101,7 +101,7 @@ def test_an_older_client_diagnoses_from_telemetry(visit, project):
     async def work(client):
         tools = (await client.list_tools()).tools
         assert [tool.name for tool in tools] == ["brief", "read_telemetry", "search_telemetry", "submit"]
-        assert set(tools[-1].input_schema["properties"]) == {"causes", "report"}
+        assert set(tools[-1].input_schema["properties"]) == {"causes", "report", "outcome"}
         assert "clerk" in await call(client, "search_telemetry", {"text": "UPDATE seats"})
         assert "the catalogue has no" in await call(client, "submit", {"causes": [{"code": "gremlins"}]})
         assert "PASSED with 1.00" in await call(client, "submit", DIAGNOSIS)
