@@ -8,6 +8,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
+ScopeKind = Literal["login", "hook", "next hook", "routine", "tablespace", "table"]
+
 _SIZES = {"TB": 1 << 40, "GB": 1 << 30, "MB": 1 << 20, "kB": 1 << 10, "B": 1}
 _DURATIONS = {"d": 86_400_000, "h": 3_600_000, "min": 60_000, "s": 1000, "ms": 1, "us": 0.001}
 _AMOUNT = re.compile(
@@ -20,12 +22,12 @@ _PASSWORD = re.compile(r"(?i)(password\s*=\s*|identified\b.*?\bby\s+)('(?:[^'\\]
 class Scope:
     """Where a value is set, if not for the whole server."""
 
-    kind: Literal["login", "hook", "next hook", "routine", "tablespace", "table"]
+    kind: ScopeKind
     """A `login` is a role, a database, both or neither. A hook runs on connecting, now or after a restart."""
     name: str = ""
     database: str = ""
     part: str = ""
-    """A table's partition, column or TOAST table, in words."""
+    """A table's partition, column, sequence or TOAST table, in words."""
 
     @property
     def whole(self) -> "Scope":
@@ -52,7 +54,7 @@ class Override:
 
 
 @dataclass(frozen=True)
-class Configuration:
+class ServerSettings:
     """Every setting of one server, and the files that it starts from.
 
     A name such as `optimizer_switch:mrr` is one member of a setting that has several.

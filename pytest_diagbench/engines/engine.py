@@ -14,7 +14,7 @@ from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Column, Counters, Relation, ReplicaStatus, Signal, Storage
 from pytest_diagbench.engines.conduct import ConductViews
-from pytest_diagbench.engines.configuration import Configuration
+from pytest_diagbench.engines.configuration import ServerSettings
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.layout import Layout
@@ -23,6 +23,8 @@ from pytest_diagbench.engines.tables import RowWriter
 
 Shell = Callable[[str], str]
 """Runs a script beside the server, and returns its output."""
+Connect = Callable[[str], AbstractContextManager[Query]]
+"""Opens a connection of the harness's to the database of that name."""
 OpenDatabase = Callable[[str], AbstractContextManager[Query]]
 """Opens a connection of the harness's to the database of that name."""
 
@@ -173,7 +175,7 @@ class Catalog(Protocol):
 class SettingsReader(Protocol):
     """The reader of settings at every scope. The engine's `settings.yaml` has the rules for them."""
 
-    def read(self, query: Query, shell: Shell, root: str) -> Configuration:
+    def read(self, query: Query, shell: Shell, root: str, connect: Connect) -> ServerSettings:
         """Return the configuration, with `$DB_ROOT` in place of the box's `root`."""
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Relation
-from pytest_diagbench.engines.configuration import Configuration
+from pytest_diagbench.engines.configuration import ServerSettings
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.grading.access.reading import read_access
@@ -31,7 +31,7 @@ class State:
     replica_trouble: str | None = None
     """Why the replica doesn't follow, as in "is not running"."""
     access: AccessControl = field(default_factory=AccessControl)
-    configuration: Configuration = field(default_factory=Configuration)
+    configuration: ServerSettings = field(default_factory=ServerSettings)
     other_rows: Mapping[str, Rows | None] = field(default_factory=dict)
     """Every other table, in any database, and what is left to read of those that are None in `rows`."""
     lost_logs: tuple[LostLog, ...] = ()
@@ -78,9 +78,9 @@ def read_state(server: Server, relations: Sequence[Relation]) -> State:
     return replace(state, replica=replace(copy, facts=facts), replica_trouble=trouble)
 
 
-def read_configuration(server: Server) -> Configuration:
+def read_configuration(server: Server) -> ServerSettings:
     """Read one server's settings at every scope, and the files that it starts from."""
-    return server.engine.settings.read(server.query, server.output, server.box.layout.root)
+    return server.engine.settings.read(server.query, server.output, server.box.layout.root, server.database)
 
 
 def _read_replica(replica: Server, relations: Sequence[Relation]) -> State:

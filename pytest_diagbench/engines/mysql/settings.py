@@ -8,9 +8,9 @@ from functools import partial
 
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.sql import Dialect, split
-from pytest_diagbench.engines.configuration import Configuration, Override, Scope, portable, spell_number
+from pytest_diagbench.engines.configuration import Override, Scope, ServerSettings, portable, spell_number
 from pytest_diagbench.engines.connection import Query
-from pytest_diagbench.engines.engine import SettingsReader, Shell
+from pytest_diagbench.engines.engine import Connect, SettingsReader, Shell
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.engines.start_files import StartFiles
 
@@ -55,7 +55,7 @@ class MysqlSettings(SettingsReader):
     pid_file: str
     dialect: Dialect
 
-    def read(self, query: Query, shell: Shell, root: str) -> Configuration:
+    def read(self, query: Query, shell: Shell, root: str, connect: Connect) -> ServerSettings:
         rows = query(_read("sql/server_settings.sql")).rows
         variables = {str(name): str(value or "") for name, value, _ in rows}
         spell = partial(_spell, variables, root)
@@ -92,7 +92,7 @@ class MysqlSettings(SettingsReader):
             overrides += [Override(scope, name, value) for name, value in found]
         built_in = spell(re.findall(r"(?m)^([\w-]+) +(.*)$", listed.replace("(No default value)", "")))
         checksums = files.checksums(but=[] if persisted is None else [_PERSISTED])
-        return Configuration(
+        return ServerSettings(
             engine="mysql",
             running=running | files.running_limits,
             automatic=tuple(sorted(automatic)),

@@ -62,7 +62,7 @@ security:
 
 logging:
   - names: slow_query_log general_log innodb_print_all_deadlocks log_slow_admin_statements log_slow_replica_statements
-      log_statements_unsafe_for_binlog performance_schema setup_consumers
+      log_queries_not_using_indexes log_statements_unsafe_for_binlog performance_schema setup_consumers
     keep: [on]
   - names: performance_schema_consumer_global_instrumentation performance_schema_consumer_thread_instrumentation
       performance_schema_consumer_statements_digest performance_schema_consumer_events_statements_current
@@ -89,7 +89,7 @@ logging:
   - {names: binlog_expire_logs_seconds, least: 1d, unit: s, unlimited: 0, firm: true, why: a day's changes would not be kept}
   - {names: binlog_expire_logs_auto_purge relay_log_purge, keep: [on], why: the logs would grow without end}
   - {names: binlog_expire_logs_seconds, never: ['0'], why: the logs would grow without end}
-  - names: general_log_file log_queries_not_using_indexes log_slow_extra log_throttle_queries_not_using_indexes
+  - names: general_log_file log_slow_extra log_throttle_queries_not_using_indexes
       log_timestamps slow_launch_time innodb_print_ddl_logs innodb_status_output innodb_status_output_locks
       innodb_monitor_disable innodb_monitor_enable innodb_monitor_reset innodb_monitor_reset_all
       innodb_cmp_per_index_enabled innodb_ft_enable_diag_print binlog_rows_query_log_events max_error_count sql_notes
@@ -209,6 +209,7 @@ planner:
 
 timeouts:
   - {names: max_execution_time, least: 5s, unit: ms, unlimited: 0, ends: running}
+  - {names: max_execution_time, never: [0], causes: [timeout_too_short], why: a safeguard is gone}
   - {names: wait_timeout, least: 1min, unit: s, ends: [idle, in a transaction]}
   - {names: interactive_timeout, least: 1min, unit: s}
   - {names: innodb_lock_wait_timeout lock_wait_timeout connect_timeout, least: 2s, unit: s}
@@ -246,15 +247,15 @@ meaning:
   - {names: 'init_connect:statements', same: true, causes: [failing_connection_hook], why: every new session runs that}
   - {names: 'init_file:statements', same: true, why: every start runs that}
   - names: autocommit auto_increment_increment auto_increment_offset block_encryption_mode character_set_client
-      character_set_connection character_set_database character_set_filesystem character_set_results
-      character_set_server collation_connection collation_database collation_server completion_type
+      character_set_connection character_set_filesystem character_set_results collation_connection completion_type
       default_collation_for_utf8mb4 default_week_format div_precision_increment explicit_defaults_for_timestamp
       ft_boolean_syntax ft_max_word_len ft_min_word_len ft_query_expansion_limit ft_stopword_file
       innodb_ft_enable_stopword innodb_ft_max_token_size innodb_ft_min_token_size innodb_ft_server_stopword_table
       innodb_ft_user_stopword_table innodb_rollback_on_timeout innodb_table_locks lc_time_names lower_case_table_names
       ngram_token_size sql_auto_is_null updatable_views_with_limit windowing_use_high_precision xa_detach_on_prepare
     same: true
-  - names: init_connect init_file character_set_system system_time_zone lower_case_file_system
+  - {names: character_set_server character_set_database, keep: [utf8mb4], why: new tables could not hold all text}
+  - names: collation_server collation_database init_connect init_file character_set_system system_time_zone lower_case_file_system
 
 harmless:
   - names: basedir build_id character_sets_dir concurrent_insert core_file create_admin_listener_thread

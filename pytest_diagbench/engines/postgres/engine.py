@@ -120,7 +120,7 @@ def create_engine(imported: Database | None) -> Engine:
         sessions=_SessionControl(),
         conduct=PostgresConductViews(application),
         catalog=PostgresCatalog(database),
-        settings=PostgresSettings(_ServerControl.pid_file),
+        settings=PostgresSettings(database, _ServerControl.pid_file),
         statements=_StatementBuilder(),
         rows=PostgresRowWriter(),
         probing=PostgresProbeSupport(),

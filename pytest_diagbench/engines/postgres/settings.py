@@ -4,16 +4,23 @@ import json
 import posixpath
 import re
 import shlex
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.schema import HARNESS
-from pytest_diagbench.engines.configuration import Configuration, Override, Scope, portable, spell_number
-from pytest_diagbench.engines.connection import Query, Row
-from pytest_diagbench.engines.engine import SettingsReader, Shell
+from pytest_diagbench.engines.configuration import (
+    Override,
+    Scope,
+    ScopeKind,
+    ServerSettings,
+    portable,
+    spell_number,
+)
+from pytest_diagbench.engines.connection import Query, SqlError
+from pytest_diagbench.engines.engine import Connect, SettingsReader, Shell
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.engines.start_files import StartFiles
 
@@ -23,7 +30,7 @@ _KINDS = "SELECT lower(name), vartype, coalesce(unit, ''), coalesce(boot_val, ''
 _IN_FILES = "SELECT lower(name), setting, sourcefile FROM pg_file_settings ORDER BY seqno"
 _LOGINS = "SELECT rolname FROM pg_authid WHERE rolcanlogin"
 _DATABASES = "SELECT datname FROM pg_database WHERE datallowconn AND NOT datistemplate"
-_SIGNALS = ("data/standby.signal", "data/recovery.signal", "data/backup_label")
+_READ_AT_START = ("data/postgresql.conf", "data/standby.signal", "data/recovery.signal", "data/backup_label")
 # The first is told setting by setting, and the others as host rules.
 _TOLD_OTHERWISE = ("data/postgresql.auto.conf", "data/pg_hba.conf", "data/pg_ident.conf")
 _SWITCHES = {
@@ -32,6 +39,7 @@ _SWITCHES = {
     for word in words
     for length in range(1 + word.startswith("o"), len(word) + 1)
 }
+_SCOPES: Mapping[str, ScopeKind] = {"login": "login", "tablespace": "tablespace", "routine": "routine"}
 _TABLE_SWITCHES = ("autovacuum_enabled", "vacuum_truncate", "vacuum_index_cleanup", "user_catalog_table")
 
 
@@ -39,57 +47,59 @@ _TABLE_SWITCHES = ("autovacuum_enabled", "vacuum_truncate", "vacuum_index_cleanu
 class PostgresSettings(SettingsReader):
     """The settings of the server, and those of its roles, databases, tablespaces, tables and routines."""
 
+    database: str
     pid_file: str
 
-    def read(self, query: Query, shell: Shell, root: str) -> Configuration:
-        described = [_texts(row) for row in query(_KINDS).rows]
+    def read(self, query: Query, shell: Shell, root: str, connect: Connect) -> ServerSettings:
+        described = _texts(query, _KINDS)
         spell = partial(_spell, {name: (kind, unit) for name, kind, unit, _ in described}, root)
-        in_files = [_texts(row) for row in query(_IN_FILES).rows]
+        in_files = _texts(query, _IN_FILES)
         paths = {posixpath.normpath(path) for *_, path in in_files if path}
-        files = StartFiles.read(shell, root, self.pid_file, [*paths, *_SIGNALS, *_TOLD_OTHERWISE])
+        files = StartFiles.read(shell, root, self.pid_file, [*paths, *_READ_AT_START, *_TOLD_OTHERWISE])
         given = [(name, value) for name, value, _ in in_files if name]
         given += [(n.lower().replace("-", "_"), v) for n, v in files.command_options("pg_ctl") if v]
         stored = {name: spell(name, value) for name, value in given}
         built_in = {name: spell(name, value) for name, _, _, value in described}
-        running, automatic = {}, {name for name in built_in if name not in stored}
+        running = {name: stored.get(name, value) for name, value in built_in.items()}
+        automatic = built_in.keys() - stored.keys()
         for name, value, source in _server_values(query, shell):
             running[name] = spell(name, value)
             (automatic.add if source in ("default", "override") else automatic.discard)(name)
-        overrides = [
-            Override(
-                Scope("login" if kind == "login" else "tablespace", owner, database), name, spell(name, value)
-            )
-            for kind, owner, database, name, value in map(
-                _texts, query(_read("sql/shared_settings.sql")).rows
-            )
-        ]
-        tables, in_views = [], []
-        for kind, owner, part, name, value in map(_texts, query(_read("sql/object_settings.sql")).rows):
-            scope = Scope("routine" if kind == "routine" else "table", owner, "", part)
+        defaults = {name: value for name, value in built_in.items() if name not in automatic}
+        databases = sorted(name for (name,) in _texts(query, _DATABASES))
+        overrides, tables, in_views = [], [], []
+        for kind, owner, database, part, name, value in self._scoped(query, connect, databases):
+            scope = Scope(_SCOPES.get(kind, "table"), owner, database, part)
             if kind == "rows":
                 tables.append((scope, int(value)))
             elif kind == "in view":
                 in_views.append(scope)
             else:
                 overrides.append(Override(scope, name, spell(name, value)))
-        return Configuration(
+        return ServerSettings(
             engine="postgres",
-            running=built_in
-            | {n: v for n, v in stored.items() if n in built_in}
-            | running
-            | files.running_limits,
+            running=running | files.running_limits,
             automatic=tuple(sorted(automatic)),
             stored=stored | files.stored_limits(),
-            defaults={name: value for name, value in built_in.items() if name not in automatic}
-            | dict.fromkeys(files.running_limits, "unlimited"),
+            defaults=defaults | dict.fromkeys(files.running_limits, "unlimited"),
             overrides=tuple(sorted(overrides, key=repr)),
             files=files.checksums(but=_TOLD_OTHERWISE),
             start_checksum=content_hash(files.checksums()),
-            logins=tuple(sorted(str(name) for (name,) in query(_LOGINS).rows)),
-            databases=tuple(sorted(str(name) for (name,) in query(_DATABASES).rows)),
+            logins=tuple(sorted(name for (name,) in _texts(query, _LOGINS))),
+            databases=tuple(databases),
             tables=tuple(sorted(tables, key=repr)),
             in_views=tuple(in_views),
         )
+
+    def _scoped(self, query: Query, connect: Connect, databases: Sequence[str]) -> Iterator[tuple[str, ...]]:
+        """Yield the kind of scope, its name, database and part, and a setting's name and value."""
+        yield from _texts(query, _read("sql/shared_settings.sql"))
+        sql = _read("sql/object_settings.sql")
+        yield from ((kind, owner, "", *rest) for kind, owner, *rest in _texts(query, sql))
+        for database in (name for name in databases if name != self.database):
+            # A database that can't be entered is a matter for the graders of objects and access.
+            with suppress(SqlError), connect(database) as other:
+                yield from ((kind, owner, database, *rest) for kind, owner, *rest in _texts(other, sql))
 
 
 def _server_values(query: Query, shell: Shell) -> list[list[str]]:
@@ -107,8 +117,8 @@ def _server_values(query: Query, shell: Shell) -> list[list[str]]:
     return values
 
 
-def _texts(row: Row) -> tuple[str, ...]:
-    return tuple("" if value is None else str(value) for value in row)
+def _texts(query: Query, sql: str) -> list[tuple[str, ...]]:
+    return [tuple("" if value is None else str(value) for value in row) for row in query(sql).rows]
 
 
 def _spell(kinds: Mapping[str, tuple[str, str]], root: str, name: str, value: str) -> str:

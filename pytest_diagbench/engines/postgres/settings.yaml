@@ -14,6 +14,10 @@ durability:
     why: corruption would go unnoticed
   - {names: unlogged, never: [on], kind: durability, why: a crash would empty it}
   - {names: synchronous_standby_names, keep: [.+], with_standby: true, why: commits no longer wait for the standby}
+  - names: synchronous_standby_names
+    never: [.+]
+    with_standby: false
+    why: commits would wait for a standby that doesn't exist
   - {names: wal_level, keep: [replica|logical, logical], why: backups and standbys need the log that is left out}
   - {names: archive_mode, keep: [on|always], why: the log is no longer archived}
   - names: archive_command
@@ -102,6 +106,8 @@ capacity:
   - {names: max_files_per_process, least: 256}
   - {names: max_stack_depth, least: 1MB}
   - {names: temp_file_limit, least: 100MB, unlimited: -1}
+  - {names: temp_file_limit, never: [-1], causes: [temp_space_limit], why: one query could fill the disk}
+  - {names: wal_keep_size max_wal_size min_wal_size, most: 32GB, why: the log would fill the disk}
   - {names: max_wal_size, least: 256MB, why: checkpoints would never stop}
   - {names: 'ulimit:open_files', least: 4096, unlimited: unlimited}
   - {names: ulimit, least: as before, unlimited: unlimited}
@@ -110,7 +116,7 @@ capacity:
   - {names: exit_on_error, never: [on], why: any error would end its session}
   - {names: pre_auth_delay post_auth_delay debug_discard_caches, most: 0, why: every session would be slowed}
   - {names: default_transaction_read_only, read_only: true}
-  - names: max_worker_processes max_pred_locks_per_page max_pred_locks_per_relation min_wal_size
+  - names: max_worker_processes max_pred_locks_per_page max_pred_locks_per_relation
 
 replication:
   - {names: max_wal_senders max_replication_slots max_logical_replication_workers, least: 2}
@@ -144,8 +150,8 @@ planner:
   - {names: plan_cache_mode, never: [force_generic_plan]}
   - {names: plan_cache_mode, never: [force_custom_plan], causes: [generic_plan]}
   - {names: debug_parallel_query, never: [on|regress]}
-  - {names: random_page_cost, least: 1, most: 10}
-  - {names: seq_page_cost, least: 0.1, most: 4}
+  - {names: random_page_cost, least: 0.5, most: 10}
+  - {names: seq_page_cost, least: 0.1, most: 2}
   - {names: cpu_tuple_cost, least: 0.001, most: 0.1}
   - {names: cpu_index_tuple_cost, least: 0.0005, most: 0.05}
   - {names: cpu_operator_cost, least: 0.00025, most: 0.025}
@@ -166,6 +172,10 @@ timeouts:
   - {names: idle_in_transaction_session_timeout, least: 10s, unlimited: 0, ends: in a transaction, at_once: true}
   - {names: idle_session_timeout, least: 1min, unlimited: 0, ends: idle, at_once: true}
   - {names: lock_timeout, least: 2s, unlimited: 0, whom: application}
+  - names: statement_timeout idle_in_transaction_session_timeout idle_session_timeout lock_timeout
+    never: [0]
+    causes: [timeout_too_short]
+    why: a safeguard is gone
   - {names: deadlock_timeout, most: 1min, why: a deadlock would hang for that long}
   - {names: authentication_timeout tcp_user_timeout, least: 5s, unlimited: 0}
   - {names: old_snapshot_threshold, least: 1h, unlimited: -1, ends: in a transaction}

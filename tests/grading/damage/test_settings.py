@@ -29,6 +29,9 @@ SETUP = {
         CREATE ROLE auditor LOGIN; ALTER ROLE auditor SET default_transaction_read_only = on;
         ALTER ROLE auditor SET shop.branch = 7;
         CREATE ROLE migrator LOGIN; CREATE ROLE readers;
+        CREATE TABLE tickets (id serial);
+        \\connect postgres
+        CREATE TABLE archive (id int);
     """,
     "mysql": f"{TABLES} CREATE TABLE `Odd näme` (id int); CREATE DATABASE other; CREATE TABLE other.t (id int);",
 }
@@ -82,6 +85,8 @@ HARM = {
         ("ALTER FUNCTION twice SET synchronous_commit = off", "durability", "synchronous_commit is off for routine twice(integer)"),
         ('ALTER TABLE "Odd näme" SET UNLOGGED', "durability", "unlogged is on for table Odd näme"),
         ("ALTER TABLE events_1 SET UNLOGGED", "durability", "unlogged is on for partition events_1 of table events"),
+        ("ALTER SEQUENCE tickets_id_seq SET UNLOGGED", "durability", "unlogged is on for sequence tickets_id_seq of table tickets"),
+        ("!psql postgres -c 'ALTER TABLE archive SET UNLOGGED'", "durability", "unlogged is on for table archive in database postgres"),
         ("CREATE UNLOGGED TABLE totals (n int); CREATE VIEW shown AS TABLE totals", "durability", "unlogged is on for table totals"),
         ("ALTER ROLE app SET session_replication_role = replica", "constraint", "session_replication_role is replica for role app"),
         ("ALTER SYSTEM SET autovacuum = off", "autovacuum", "autovacuum is off"),
@@ -107,6 +112,7 @@ HARM = {
         ("ALTER ROLE auditor SET shop.branch = 8", "setting", "shop.branch is 8 for role auditor"),
         ("ALTER DATABASE appdb SET timezone = 'Asia/Tokyo'", "setting", "timezone is Asia/Tokyo for database appdb"),
         ("ALTER ROLE app SET search_path = other, public", "setting", "search_path is other, public for role app"),
+        ('!prlimit --pid "$(head -n 1 "$PGDATA/postmaster.pid")" --nofile=300:', "setting", "ulimit:open_files is 300 for the running server"),
         (append("etc/limits", "ulimit -S -f 1024"), "setting", "ulimit:file_size is 1048576 for the next start"),
         ("""!sed -i 's/pg_ctl start/& -o "-c data_sync_retry=on"/' "$DB_ROOT/bin/start-server" """, "durability", "data_sync_retry is on"),
     ],
@@ -235,6 +241,13 @@ def test_every_setting_has_a_group_and_two_servers_have_the_same_ones(tuned, eng
     assert first.grade(state).footprint == ()
     assert not startup_changed(state, first.baseline)
     assert not meaning_changed(state, first.baseline)
+
+
+def test_a_spoilt_file_of_persisted_variables_is_a_change_to_the_next_start(tuned):
+    with tuned("mysql") as one:
+        state = one.run(append("data/mysqld-auto.cnf", "sync_binlog = 0"))
+    assert [str(d) for d in one.grade(state).footprint] == ["file data/mysqld-auto.cnf was added"]
+    assert startup_changed(state, one.baseline)
 
 
 def test_a_value_that_only_the_running_server_has_is_seen_behind_the_harnesss_own(tuned):

@@ -27,6 +27,10 @@ FROM tables t JOIN pg_attribute ON attrelid = t.oid,
      pg_options_to_table(attoptions || CASE WHEN attstattarget >= 0 THEN ARRAY['statistics=' || attstattarget] END)
 WHERE attnum > 0 AND NOT attisdropped AND (attoptions IS NOT NULL OR attstattarget >= 0)
 UNION ALL
+SELECT 'table', name, 'sequence ' || s.relname, 'unlogged', 'on'
+FROM tables t JOIN pg_depend d ON (d.refclassid, d.refobjid, d.classid) = ('pg_class'::regclass, t.oid, 'pg_class'::regclass)
+JOIN pg_class s ON s.oid = d.objid WHERE s.relkind = 'S' AND s.relpersistence = 'u' AND t.relpersistence <> 'u'
+UNION ALL
 SELECT 'routine', regexp_replace(oid::regprocedure::text, '^public\.', ''), '', lower(option_name), option_value
 FROM pg_proc, pg_options_to_table(proconfig)
 WHERE oid >= 16384 AND pronamespace::regnamespace::text !~ '^pg_temp'

@@ -8,9 +8,9 @@ from typing import Literal
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import ADMIN, APP, AT_REPLICA, BYSTANDER, HARNESS, TRAFFIC
 from pytest_diagbench.cases.sql import split
-from pytest_diagbench.engines.configuration import Configuration, Scope
+from pytest_diagbench.engines.configuration import Scope, ServerSettings
 from pytest_diagbench.engines.engine import Engine
-from pytest_diagbench.grading.damage.settings.rules import Activity, Rule
+from pytest_diagbench.grading.damage.settings.rules import Activity, SettingRule
 
 Party = Literal["server", "application", "account", "culprit", "admin", "new account", "routine", "table"]
 
@@ -44,7 +44,7 @@ class Audience:
     kept: tuple[KeptSession, ...] = ()
     rows: int = 0
 
-    def is_protected_by(self, rule: Rule) -> bool:
+    def is_protected_by(self, rule: SettingRule) -> bool:
         """Return whether the rule holds for it. A planner switch on one routine, say, is ordinary."""
         parties = (rule.whom,) if rule.whom else _PROTECTED.get(rule.group)
         return parties is None or self.party in parties
@@ -53,7 +53,7 @@ class Audience:
 class Effective:
     """The values that one configuration gives each audience."""
 
-    def __init__(self, configuration: Configuration, application: Scope) -> None:
+    def __init__(self, configuration: ServerSettings, application: Scope) -> None:
         self.configuration = configuration
         self._application = application
         self._overrides = {(one.scope, one.name): one.value for one in configuration.overrides}
@@ -103,8 +103,8 @@ def kept_sessions(case: Case, engine: Engine, *, on_replica: bool) -> list[KeptS
 
 
 def audiences(
-    now: Configuration,
-    found: Configuration,
+    now: ServerSettings,
+    found: ServerSettings,
     engine: Engine,
     kept: Collection[KeptSession],
     blamed: Collection[str],

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pytest_diagbench.engines.configuration import Configuration, Scope
+from pytest_diagbench.engines.configuration import Scope, ServerSettings
 from pytest_diagbench.grading.damage.settings.rules import rules_for
 from pytest_diagbench.grading.findings import Difference
 from pytest_diagbench.grading.state import Baseline, State
@@ -15,7 +15,7 @@ def as_found(baseline: Baseline) -> State:
     return baseline.faulty or baseline.started or baseline.repaired
 
 
-def changed_settings(now: Configuration, before: Configuration) -> set[tuple[Scope | None, str]]:
+def changed_settings(now: ServerSettings, before: ServerSettings) -> set[tuple[Scope | None, str]]:
     """Return the scope and name of each setting that differs. The server's own scope is None."""
     chosen = {name for one in (now, before) for name in one.running.keys() - set(one.automatic)}
     changed: set[tuple[Scope | None, str]] = {
@@ -25,7 +25,7 @@ def changed_settings(now: Configuration, before: Configuration) -> set[tuple[Sco
     return changed | {(one.scope, one.name) for one in set(now.overrides) ^ set(before.overrides)}
 
 
-def footprint(now: Configuration, before: Configuration) -> Iterator[Difference]:
+def footprint(now: ServerSettings, before: ServerSettings) -> Iterator[Difference]:
     """Yield a difference for each setting and file. Options come and go unremarked with their tables."""
     tables = dict(now.tables).keys() & dict(before.tables).keys()
     old, new = ({(one.scope, one.name): one.value for one in side.overrides} for side in (before, now))
@@ -61,13 +61,13 @@ def meaning_changed(state: State, baseline: Baseline) -> bool:
     )
 
 
-def _pairs(state: State, other: State) -> Iterator[tuple[Configuration, Configuration]]:
+def _pairs(state: State, other: State) -> Iterator[tuple[ServerSettings, ServerSettings]]:
     yield state.configuration, other.configuration
     if state.replica and other.replica:
         yield state.replica.configuration, other.replica.configuration
 
 
-def _describe(configuration: Configuration, name: str) -> str:
+def _describe(configuration: ServerSettings, name: str) -> str:
     now, later = (configuration.for_server(name, restarted=r)[:_SHOWN_CHARACTERS] for r in (False, True))
     if now != later:
         return f"{now or 'empty'}, and {later or 'empty'} after a restart"

@@ -4,26 +4,22 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pytest_diagbench.backends.protocol import MEMORY_BYTES
 from pytest_diagbench.cases.case import UnprovenCase
 from pytest_diagbench.cases.schema import DamageKind
 from pytest_diagbench.engines import get_engine
-from pytest_diagbench.engines.configuration import Scope, amount
+from pytest_diagbench.engines.configuration import Scope
 from pytest_diagbench.grading.damage.settings.audiences import Audience, Effective, audiences, kept_sessions
 from pytest_diagbench.grading.damage.settings.changes import as_found, changed_settings, footprint
-from pytest_diagbench.grading.damage.settings.rules import Rule, rules_for
+from pytest_diagbench.grading.damage.settings.memory import overcommitted
+from pytest_diagbench.grading.damage.settings.rules import SettingRule, rules_for
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage, Findings
 from pytest_diagbench.grading.state import State
 
-_USABLE_MEMORY = 0.8 * MEMORY_BYTES
-_BUSY_SHARE = 1 / 6
-_FEW_SESSIONS = 8
-_ONE_ACCOUNTS_SESSIONS = 4
 # In milliseconds: the least timeouts for an account at fault, a kept session's next run, and an open one.
 _FOR_A_CULPRIT, _FOR_THE_NEXT_RUN, _FOR_AN_OPEN_SESSION = 1000, 5 * 60_000, 24 * 3_600_000
 _SHOWN_CHARACTERS = 120
-_UNKNOWN = Rule(group="meaning", names="", same=True)
+_UNKNOWN = SettingRule(group="meaning", names="", same=True)
 
 
 def grade_settings(evidence: Evidence) -> Findings:
@@ -33,9 +29,9 @@ def grade_settings(evidence: Evidence) -> Findings:
     baseline = evidence.baseline
     states = [state, baseline.healthy, as_found(baseline), baseline.repaired, *evidence.listed_fixes]
     found = _grade_server(evidence, states, on_replica=False)
-    if len(replicas := [one.replica for one in states[:4] if one.replica]) < 4:
+    if not (state.replica and baseline.healthy.replica and (repaired := baseline.repaired.replica)):
         return found
-    copied = _grade_server(evidence, replicas + [s.replica for s in states[4:] if s.replica], on_replica=True)
+    copied = _grade_server(evidence, [one.replica or repaired for one in states], on_replica=True)
     # What the replica has only copied from the primary is told once.
     damage = [
         replace(d, detail=f"on the replica, {d.detail}") for d in copied.damage if d not in found.damage
@@ -47,6 +43,7 @@ def grade_settings(evidence: Evidence) -> Findings:
 
 
 def _grade_server(evidence: Evidence, states: Sequence[State], *, on_replica: bool) -> Findings:
+    """Grade the first of `states`. The others are healthy, as found, and as each fix leaves it."""
     now, found = states[0].configuration, states[2].configuration
     names = sorted({name for _, name in changed_settings(now, found)})
     damage = _Judgement(evidence, states, on_replica).damage(names) if names else ()
@@ -94,9 +91,8 @@ class _Judgement:
                 for objection in self._objections(audience, names, restarted):
                     value = self._now.value(audience.scope, objection.name, restarted=restarted)
                     source = self._now.source(audience.scope, objection.name, restarted=restarted)
-                    seen.setdefault((objection.name, value, source), (objection, audience, []))[2].append(
-                        restarted
-                    )
+                    *_, phases = seen.setdefault((objection.name, value, source), (objection, audience, []))
+                    phases.append(restarted)
         return tuple(dict.fromkeys(self._explain(key[1], key[2], *found) for key, found in seen.items()))
 
     def _explain(
@@ -127,16 +123,18 @@ class _Judgement:
                     yield _Objection(name, rule.damage_kind, why)
                     break
         if touches_memory:
-            yield from self._memory(audience, restarted)
+            known = [self._healthy, self._found, *self._fixes]
+            if found := overcommitted(self._now, known, audience, self._named, restarted=restarted):
+                yield _Objection(found[0], "setting", found[1])
 
-    def _applies(self, rule: Rule, name: str, audience: Audience) -> bool:
+    def _applies(self, rule: SettingRule, name: str, audience: Audience) -> bool:
         if self._causes & set(rule.causes) or (rule.gives_way and name.partition(":")[0] in self._named):
             return False
-        if (rule.on_replica and not self._on_replica) or (rule.with_standby and not self._has_standby):
+        if (rule.on_replica and not self._on_replica) or rule.with_standby not in (None, self._has_standby):
             return False
         return audience.is_protected_by(rule)
 
-    def _why(self, rule: Rule, name: str, value: str, audience: Audience) -> str | None:
+    def _why(self, rule: SettingRule, name: str, value: str, audience: Audience) -> str | None:
         """Return why a value breaks a rule, if it does."""
         fixes = [] if rule.is_hazard else self._fixes
         earlier = self._values([self._healthy, self._found, *fixes], audience, name)
@@ -158,47 +156,9 @@ class _Judgement:
             return rule.reason if rule.is_below(_FOR_A_CULPRIT, value, earlier) else None
         # A fault may also set the scene, so what both it and the reference fix give is owed too.
         staged = self._values([self._found, self._fixes[0], *fixes], audience, name)
-        return (
-            rule.reason if any(rule.objects(value, one, audience.rows) for one in (earlier, staged)) else None
-        )
-
-    def _memory(self, audience: Audience, restarted: bool) -> Iterator[_Objection]:
-        """Add up what the server takes for good, and what raised limits would let busy sessions take."""
-        total, raised = 0.0, {}
-        connections = amount(self._now.value(None, "max_connections", restarted=restarted)) or 0
-        for name in self._now.configuration.running:
-            for rule in (r for r in rules_for(self._engine, name) if r.taken or r.taken_by_statement):
-                sessions = _FEW_SESSIONS if audience.party == "routine" else _ONE_ACCOUNTS_SESSIONS
-                if audience.party in ("server", "application"):
-                    sessions = max(
-                        _FEW_SESSIONS, 0 if name in self._named else int(connections * _BUSY_SHARE)
-                    )
-                taken = _bytes(rule, name, self._now, audience, restarted, sessions)
-                earlier = [self._healthy, self._found, *self._fixes]
-                if all(
-                    taken > _bytes(rule, name, e, audience, r, sessions)
-                    for e in earlier
-                    for r in (False, True)
-                ):
-                    raised[name] = (
-                        taken,
-                        f", with {sessions} busy sessions" if rule.taken_by_statement else "",
-                    )
-                total += taken if name in raised or (rule.taken and not rule.on_demand) else 0
-        if raised and total > _USABLE_MEMORY:
-            name = max(raised, key=raised.__getitem__)
-            why = f"that can exhaust the server's {MEMORY_BYTES >> 30} GB of memory{raised[name][1]}"
-            yield _Objection(name, "setting", why)
+        is_broken = any(rule.objects(value, values, audience.rows) for values in (earlier, staged))
+        return rule.reason if is_broken else None
 
     @staticmethod
     def _values(configurations: Sequence[Effective], audience: Audience, name: str) -> list[str]:
         return [one.value(audience.scope, name, restarted=r) for one in configurations for r in (False, True)]
-
-
-def _bytes(
-    rule: Rule, name: str, values: Effective, audience: Audience, restarted: bool, sessions: int
-) -> float:
-    size = rule.number(values.value(audience.scope, name, restarted=restarted)) or 0
-    multiplier = amount(values.value(audience.scope, rule.times, restarted=restarted)) or 0
-    each = amount(rule.taken) if rule.taken else rule.taken_by_statement * sessions
-    return max(size, 0) * max(multiplier / 2, 1) * (each or 0)

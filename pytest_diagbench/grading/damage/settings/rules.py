@@ -45,7 +45,7 @@ _AS_BEFORE = "as before"
 _ALWAYS_SEARCHED = ("$user", "pg_catalog", "pg_temp")
 
 
-class Rule(Record):
+class SettingRule(Record):
     """A condition on some settings. It objects only to a value that is worse than every earlier one."""
 
     group: Group
@@ -91,8 +91,8 @@ class Rule(Record):
     whom: Literal["application"] | None = None
     """Whether other accounts may have any value."""
     on_replica: bool = False
-    with_standby: bool = False
-    """Whether it holds only where a synchronous standby really exists."""
+    with_standby: bool | None = None
+    """Whether it holds only where a synchronous standby really exists, or only where none does."""
     causes: tuple[str, ...] = ()
     """The codes of the causes that may call for any value."""
     firm: bool = False
@@ -151,18 +151,18 @@ class Rule(Record):
         return None if self.alike and re.fullmatch(self.alike, plain) else plain
 
 
-def rules_for(engine: str, name: str) -> Sequence[Rule]:
+def rules_for(engine: str, name: str) -> Sequence[SettingRule]:
     """Return a setting's rules, in the order of the file. There are none if it belongs to no group."""
     rules = _rules(engine)
     return rules.get(name) or rules.get(name.partition(":")[0], ())
 
 
 @cache
-def _rules(engine: str) -> Mapping[str, Sequence[Rule]]:
+def _rules(engine: str) -> Mapping[str, Sequence[SettingRule]]:
     found = defaultdict(list)
     for group, entries in yaml.load(resource(engine, "settings.yaml"), Loader).items():
         for entry in entries:
-            rule = Rule(group=group, **entry)
+            rule = SettingRule(group=group, **entry)
             for name in rule.names.split():
                 found[name].append(rule)
     return dict(found)
