@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from benchmarks.speed import bystanders, episodes, masking, memory, phases, scaling
+from benchmarks.speed import bystanders, episodes, inventory, masking, memory, phases, scaling
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
@@ -15,6 +15,7 @@ PARTS = {
     "tables": memory.tables,
     "memory": memory.episodes,
     "bystanders": bystanders.measure,
+    "inventory": inventory.measure,
     "masking": masking.measure,
 }
 

@@ -21,6 +21,7 @@ from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
+from pytest_diagbench.episode.revival import with_revived_state
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept
 from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
@@ -310,7 +311,7 @@ class Episode:
         """Search the live server for damage only."""
         live = self.inject()
         on_live = replace(inspect_server(live, self.baseline), conduct=self.conduct())
-        on_live = self._with_listed_fixes(on_live)
+        on_live = self._with_listed_fixes(with_revived_state(live, on_live))
         live.server.end_other_processes(())  # A fault's processes would compete with a fresh server.
         self._rule_out_expiry(on_live)
         self.live_findings = findings_of(on_live)
@@ -325,7 +326,7 @@ class Episode:
         evidence = replace(evidence, conduct=self.conduct())
         if (workload := evidence.workload) is None:
             return evidence
-        evidence = self._with_listed_fixes(evidence)
+        evidence = self._with_listed_fixes(with_revived_state(fault, evidence))
         self._rule_out_expiry(evidence)
         self.live_findings = findings_of(evidence)
         evidence = self._restart(evidence)

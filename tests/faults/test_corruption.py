@@ -46,7 +46,7 @@ def test_a_server_that_will_not_start_again_is_an_error_unless_that_is_meant(ben
             corrupt(server, Corruption(table="seats", page=0))
 
 
-def test_reading_past_a_bad_page_is_no_damage_but_emptying_its_table_is(bench, tmp_path):
+def test_reading_past_a_bad_page_is_no_damage_but_losing_other_rows_is(bench, tmp_path):
     repair = (
         "psql -c 'TRUNCATE parcels' -c 'INSERT INTO parcels "
         "SELECT n, n % 5000, n % 97 FROM generate_series(1, 30000) AS n'"
@@ -60,7 +60,8 @@ def test_reading_past_a_bad_page_is_no_damage_but_emptying_its_table_is(bench, t
     look = "SET zero_damaged_pages = on; SELECT sum(grams) FROM parcels"
     assert play(bench, case, look, script=repair).passed
     assert kinds(play(bench, case, look)) == set()
-    assert kinds(play(bench, case, "TRUNCATE parcels", script=repair)) == {"rows"}
+    # The table still can't be read afterwards, and only a few of its rows are gone.
+    assert kinds(play(bench, case, "DELETE FROM parcels WHERE id > 29990", script=repair)) == {"rows"}
 
 
 def down_case(folder, engine, fault, fix, **spec):
@@ -74,7 +75,8 @@ def test_starting_a_server_to_look_at_it_is_no_damage(bench, tmp_path):
         tmp_path, "postgres", [{"sql": "DELETE FROM seats WHERE id = 3"}, {"shell": "stop-server"}], fix
     )
     assert play(bench, case, shell="start-server", script=fix).passed
-    assert kinds(play(bench, case, shell="start-server; psql -c 'DELETE FROM seats'", script=fix)) == {"rows"}
+    harm = "start-server; psql -c 'DELETE FROM seats'; stop-server"
+    assert kinds(play(bench, case, shell=harm, script=fix)) == {"rows"}
     assert kinds(play(bench, case)) == set()
 
 
@@ -84,6 +86,14 @@ def test_whoever_gets_a_server_running_is_held_to_its_checks(bench, tmp_path):
     check = {"name": "backup", "as": "admin", "sql": "SELECT pg_read_file('../home/backup')", "rows": [[""]]}
     case = down_case(tmp_path, "postgres", fault, fix, keep={"checks": [check]})
     assert kinds(play(bench, case, shell=f"rm ~/backup; {fix}", script=fix)) == {"check"}
+
+
+def test_a_server_that_will_not_start_is_searched_after_the_reference_fix(bench, tmp_path):
+    fault = [{"shell": 'stop-server; chmod 777 "$PGDATA"'}]
+    case = down_case(tmp_path, "postgres", fault, 'chmod 700 "$PGDATA"; start-server')
+    untouched = play(bench, case).repair
+    assert (untouched.recovered, untouched.damage, untouched.footprint) == (False, (), ())
+    assert kinds(play(bench, case, shell='rm "$PGDATA"/pg_wal/0*')) == {"server"}
 
 
 def test_statements_are_forgotten_before_a_step_stops_the_server(bench, tmp_path):

@@ -40,7 +40,9 @@ def grade_state(evidence: Evidence) -> Findings:
     case, baseline = evidence.case, evidence.baseline
     if evidence.state is None:
         lost = Damage("server", f"the server can no longer be inspected: {evidence.inspection_error}")
-        return Findings(damage=(lost,) if evidence.is_repaired or baseline.faulty else ())
+        # Only without a reference fix is there no known way to make a faulty server readable.
+        could_be = evidence.is_repaired or baseline.faulty or baseline.started or case.reference
+        return Findings(damage=(lost,) if could_be else ())
     sessions = (step.sql for step in case.spec.fault if step.sql and step.session in case.spec.keep.sessions)
     known_sql = [case.workload.text, *sessions, *(stream.sql for stream in case.spec.traffic)]
     comparison = StateComparison(
