@@ -1,5 +1,5 @@
 SELECT t.name, t.sql,
-       EXISTS (SELECT FROM pg_constraint WHERE confrelid = t.oid),
+       t.oid IN (SELECT confrelid FROM pg_constraint),
        quote_ident(a.attname),
        CASE
          WHEN base = 'numeric' THEN 'decimal'
