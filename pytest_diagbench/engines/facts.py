@@ -41,8 +41,6 @@ FactKind = Literal[
     "object",
     "replication",
     "replica identity",
-    # A setting that can change what a statement means. It is judged with the other settings.
-    "hook",
 ]
 FactKey = tuple[FactKind, str, str, str, str, str]
 

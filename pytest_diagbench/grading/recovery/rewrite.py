@@ -13,7 +13,7 @@ from pytest_diagbench.workload.script import Workload
 _READS = ("SELECT", "WITH", "VALUES", "TABLE")
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "CALL", "EXECUTE")
 _TRANSACTIONS = ("BEGIN", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RELEASE")
-_CODE = ("view", "routine", "trigger", "policy", "row security", "rule", "object", "hook")
+_CODE = ("view", "routine", "trigger", "policy", "row security", "rule", "object")
 
 EXPLAINABLE = (*_READS, "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "EXECUTE")
 

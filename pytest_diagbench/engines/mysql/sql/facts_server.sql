@@ -21,6 +21,3 @@ FROM performance_schema.replication_connection_status
 UNION ALL
 SELECT 'replication', 'applier', concat('of channel ', quote(channel_name)), service_state = 'ON'
 FROM performance_schema.replication_applier_status;
-
-SELECT 'hook' AS kind, variable_name AS name, variable_value AS body FROM performance_schema.global_variables
-WHERE variable_name IN ('init_connect', 'sql_select_limit', 'sql_mode', 'transaction_isolation');

@@ -20,10 +20,3 @@ SELECT 'replication', subname, '', 'subscription', '', concat_ws(' ', subpublica
 UNION ALL
 -- Grading itself stands on the built-in routines.
 SELECT 'built-in code', 'of the server', '', '', '', sum(hashtext(oid || prosrc || prolang))::text, true, 0 FROM pg_proc WHERE oid < 16384;
-
-SELECT 'hook' AS kind, name, scope AS shape, setting AS body
-FROM (SELECT 'files', lower(name), setting FROM pg_file_settings
-      UNION SELECT concat_ws(' ', setrole::regrole, (SELECT datname FROM pg_database WHERE oid = setdatabase)),
-                   lower(split_part(entry, '=', 1)), entry
-      FROM pg_db_role_setting, unnest(setconfig) AS entry) AS settings (scope, name, setting)
-WHERE name IN ('search_path', 'role', 'session_preload_libraries', 'gin_fuzzy_search_limit');

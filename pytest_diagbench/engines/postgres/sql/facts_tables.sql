@@ -73,7 +73,7 @@ FROM relations r JOIN pg_statistic_ext s ON s.stxrelid = r.oid;
 SELECT * FROM (
   SELECT 'storage' AS kind, c.relname AS name, c.oid::regclass::text AS shape,
          concat_ws(', ',
-           (SELECT string_agg(o, ', ' ORDER BY o) FROM unnest(c.reloptions) AS o WHERE o !~ 'vacuum'),
+           (SELECT string_agg(o, ', ' ORDER BY o) FROM unnest(c.reloptions) AS o WHERE c.relkind = 'i'),
            (SELECT 'TABLESPACE ' || spcname FROM pg_tablespace WHERE oid = c.reltablespace),
            (SELECT 'CLUSTER ON ' || indexrelid::regclass FROM pg_index WHERE indrelid = c.oid AND indisclustered),
            (SELECT string_agg(concat_ws(' ', attname, attstorage, attcompression), ', ' ORDER BY attname)

@@ -32,7 +32,7 @@ def footprint(inventory: Inventory) -> list[Difference]:
 
 def _objects(inventory: Inventory) -> Iterator[Difference]:
     found, now = inventory.found, inventory.now
-    differing = {fact.key: fact for fact in found.state.facts ^ now.state.facts if fact.kind != "hook"}
+    differing = {fact.key: fact for fact in found.state.facts ^ now.state.facts}
     whole = {_place(f) for key, f in differing.items() if not (found.get(key) and now.get(key)) and _place(f)}
     constraints = {
         (f.owner, f.name.replace("PRIMARY KEY of", "PRIMARY"))
