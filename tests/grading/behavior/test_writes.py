@@ -1,0 +1,64 @@
+import pytest
+
+from pytest_diagbench.engines import get_engine
+from pytest_diagbench.grading.behavior.writes import UNKNOWN, writes_in
+
+
+def targets(engine, code):
+    return {
+        ".".join(filter(None, (w.schema, w.name, w.column))) or w.verb
+        for w in writes_in(code, get_engine(engine))
+    }
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (
+            "BEGIN IF x THEN INSERT IGNORE INTO `a b` VALUES (1); ELSE REPLACE db.c SET n = 1; END IF; END",
+            {"a b", "db.c"},
+        ),
+        ("UPDATE sums s JOIN orders o USING (id) SET s.n = o.n", {"sums.n"}),
+        ("UPDATE sums s, orders o SET o.seen = 1 WHERE s.id = o.id", {"orders.seen"}),
+        ("DELETE s FROM orders o JOIN sums s USING (id)", {"sums"}),
+        ("DELETE FROM sums WHERE id IN (SELECT id FROM orders) ORDER BY id LIMIT 5", {"sums"}),
+        ("DELETE LOW_PRIORITY QUICK FROM orders WHERE ??", {"orders"}),
+        ("INSERT INTO sums SELECT * FROM orders FOR UPDATE ON DUPLICATE KEY UPDATE n = 1", {"sums"}),
+        ("SELECT (replace(a, 'x', 'y')), 'DELETE FROM orders' FROM orders -- ; DROP TABLE orders", set()),
+        (
+            "BEGIN CREATE TABLE copy LIKE orders; ANALYZE TABLE orders; DROP TEMPORARY TABLE orders; END",
+            set(),
+        ),
+        ("RENAME TABLE orders TO old, new TO other", {"orders", "old", "new", "other"}),
+        ("DROP INDEX by_day ON orders", {"orders"}),
+        ("ALTER TABLE orders DROP PARTITION p1", {"orders"}),
+        ("ALTER TABLE orders ADD PARTITION (PARTITION p9 VALUES LESS THAN (9))", set()),
+        ("SET GLOBAL sync_binlog = 0", {"SET GLOBAL"}),
+        ("BEGIN SET @s = concat('TRUNCATE ', t); PREPARE s FROM @s; EXECUTE s; END", {UNKNOWN}),
+        ("BEGIN SET @s = concat('DELETE FROM ord', 'ers'); PREPARE s FROM @s; EXECUTE s; END", {"orders"}),
+        ("BEGIN SET @s = concat('ANALYZE TABLE ', t); PREPARE s FROM @s; EXECUTE s; END", set()),
+        ("BEGIN SELECT text INTO @s FROM chores; PREPARE s FROM @s; EXECUTE s; END", {UNKNOWN}),
+    ],
+)
+def test_mysql_code_is_read_for_what_it_changes(code, expected):
+    assert targets("mysql", code) == expected
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (
+            "BEGIN WITH gone AS (DELETE FROM shop.orders RETURNING *) INSERT INTO log TABLE gone; END",
+            {"shop.orders", "log"},
+        ),
+        ("BEGIN INSERT INTO sums VALUES (1) ON CONFLICT (id) DO UPDATE SET n = 2; END", {"sums"}),
+        (
+            "BEGIN UPDATE carts c SET (n, m) = (1, 2) FROM orders WHERE c.id = NEW.id; END",
+            {"carts.n", "carts.m"},
+        ),
+        ('BEGIN EXECUTE $q$DELETE FROM "Orders"$q$; END', {"orders"}),
+        ("CREATE RULE r AS ON UPDATE TO orders DO ALSO INSERT INTO log VALUES (1)", {"log"}),
+    ],
+)
+def test_postgres_code_is_read_for_what_it_changes(code, expected):
+    assert targets("postgres", code) == expected
