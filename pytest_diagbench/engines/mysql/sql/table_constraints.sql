@@ -14,7 +14,7 @@ FROM (
   FROM information_schema.statistics s
   LEFT JOIN information_schema.columns c
     ON (c.table_schema, c.table_name) = (s.table_schema, s.table_name)
-       AND locate(concat('`', c.column_name, '`'), s.expression COLLATE utf8mb3_bin)
+       AND locate(concat('`', replace(c.column_name, '`', '``'), '`'), s.expression COLLATE utf8mb3_bin)
   WHERE s.non_unique = 0
   UNION ALL
   SELECT k.table_schema, k.table_name, k.constraint_name, 'foreign',
