@@ -20,8 +20,8 @@ class Program:
     table: str
     """The `TableDefinition.sql` of the table that it belongs to, if any."""
     text: str
-    schedule: str
-    """When a job runs. Empty if it never will."""
+    is_enabled: bool
+    """False for a job that will never run."""
 
 
 class ProbeSupport(Protocol):
@@ -59,7 +59,7 @@ class ProbeSupport(Protocol):
         """Return the name of what a statement itself used without the right to, if that is the error."""
 
     def is_out_of_range(self, error: SqlError) -> bool:
-        """Return whether an error only says that a type, or a set of partitions, has no room for a value."""
+        """Return whether an error only says that a type, a set of partitions or a view has no room for a value."""
 
 
 _PROGRAMS = TypeAdapter(list[Program])

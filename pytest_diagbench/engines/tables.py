@@ -59,12 +59,12 @@ class Constraint:
 
 @dataclass(frozen=True)
 class TableDefinition:
-    """A table with its columns and constraints."""
+    """A table with its columns and constraints, or a view with its columns."""
 
     name: str
     sql: str
     """The name, qualified and quoted, as in `Relation.sql`."""
-    is_transactional: bool
+    is_view: bool
     columns: dict[str, ColumnDefinition] = field(default_factory=dict)
     constraints: tuple[Constraint, ...] = ()
 
@@ -97,7 +97,7 @@ class RowWriter(Protocol):
     """The means to read rows as text, and to write such rows to the same table on any server."""
 
     def definitions(self, query: Query) -> dict[str, TableDefinition]:
-        """Return the tables that are not the server's own, by `TableDefinition.sql`."""
+        """Return the tables and views that are not the server's own, by `TableDefinition.sql`."""
 
     def text_sql(self, column: ColumnDefinition) -> str:
         """Return an expression for a column's value as text, which `literal_sql` turns back."""
@@ -116,7 +116,7 @@ _CONSTRAINT = TypeAdapter(Constraint)
 def definitions_from(columns: Table, constraints: Table) -> dict[str, TableDefinition]:
     """Return the tables in two results.
 
-    The first has a row for each column: the table's name, SQL and `is_transactional`, then the column's
+    The first has a row for each column: the table's name, SQL and `is_view`, then the column's
     fields. The second has one for each column of a constraint: the table's SQL, the constraint's name, kind,
     definition and parent, then the column and the parent's column.
     """
@@ -129,11 +129,9 @@ def definitions_from(columns: Table, constraints: Table) -> dict[str, TableDefin
         fields = zip(Constraint.__annotations__, (*head, own, parents), strict=True)
         rules[table].append(_CONSTRAINT.validate_python(dict(fields)))
     tables: dict[str, TableDefinition] = {}
-    for name, sql, is_transactional, *rest in columns.rows:
+    for name, sql, is_view, *rest in columns.rows:
         if sql not in tables:
-            tables[str(sql)] = TableDefinition(
-                str(name), str(sql), bool(is_transactional), {}, tuple(rules[sql])
-            )
+            tables[str(sql)] = TableDefinition(str(name), str(sql), bool(is_view), {}, tuple(rules[sql]))
         found = _COLUMN.validate_python(dict(zip(ColumnDefinition.__annotations__, rest, strict=True)))
         tables[str(sql)].columns[found.sql] = found
     return tables

@@ -19,6 +19,7 @@ from pytest_diagbench.episode.baseline import apply_reference
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.controls import with_behavior
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
 from pytest_diagbench.episode.revival import with_revived_state
@@ -30,7 +31,6 @@ from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
-from pytest_diagbench.episode.witnesses import with_behavior
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected

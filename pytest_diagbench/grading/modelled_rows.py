@@ -48,9 +48,10 @@ class NewRow:
 class RowModels:
     """A `RowModel` for each table of a database, by `Relation.sql`."""
 
-    def __init__(self, engine: Engine, query: Query) -> None:
+    def __init__(self, engine: Engine, query: Query, *, with_views: bool = False) -> None:
         self.engine, self.query = engine, query
-        self.tables = engine.rows.definitions(query)
+        found = engine.rows.definitions(query)
+        self.tables = {sql: table for sql, table in found.items() if with_views or not table.is_view}
         self._models: dict[str, RowModel] = {}
 
     def __getitem__(self, table: str) -> "RowModel":

@@ -66,4 +66,4 @@ class PostgresProbeSupport(ProbeSupport):
     def is_out_of_range(self, error: SqlError) -> bool:
         if error.message.startswith("no partition of") or "violates partition constraint" in error.message:
             return True
-        return error.code.startswith(("22", "54")) and " at RAISE" not in error.message
+        return error.code.startswith(("22", "54", "55000", "0A000")) and " at RAISE" not in error.message

@@ -7,6 +7,7 @@ from typing import Literal
 from pytest_diagbench.engines.tables import Constraint, TableDefinition, Values
 from pytest_diagbench.grading.behavior.schema import LiveSchema, mentions
 from pytest_diagbench.grading.behavior.variations import Variation, Variations
+from pytest_diagbench.grading.behavior.writes import tokens_of
 from pytest_diagbench.grading.column_values import DATED, lookalike, plain_value, shifted
 from pytest_diagbench.grading.modelled_rows import RowModel
 
@@ -60,7 +61,12 @@ class ProbePlan:
         """Return every probe of writes. `visible` are rows that the application is known to see."""
         rows = [*visible, *(row for row in self.model.samples if row not in visible)]
         single, combined = self._variations.single(), self._variations.combined()
-        probes = [*self._with_defaults(rows[0]), *self.basic(rows), *self._in_bulk(rows)]
+        probes = [
+            *self._with_defaults(rows[0]),
+            *self.basic(rows),
+            *self._in_bulk(rows),
+            *self._by_bare_name(rows[0]),
+        ]
         for one in (*single, *combined):
             probes.append(self._insert(rows[0], one))
             if self._has_code or not can_insert:  # To a constraint, the two are all one.
@@ -167,6 +173,13 @@ class ProbePlan:
             elif verb == "delete":
                 steps.append(f"DELETE FROM {self.table.sql} WHERE {where}")
             yield Probe(verb, f"one {verb} of several rows", tuple(steps), tuple(values))
+
+    def _by_bare_name(self, row: Values) -> Iterator[Probe]:
+        """An update that names no schema, and so misses the table if a namesake has come before it."""
+        bare = tokens_of(self.table.sql, self._sound.engine)[-1]
+        for probe in self._update(row, self._nudge(row)):
+            sql = str(probe.steps[0]).replace(self.table.sql, self.table.sql[bare[1] :], 1)
+            yield replace(probe, what=f"{probe.what} that names no schema", steps=(sql,), is_basic=True)
 
     def _duplicates(self, row: Values, variations: Sequence[Variation]) -> Iterator[Probe]:
         """Two rows that share a key of either server. If the key changed, also with each near miss."""

@@ -22,7 +22,7 @@ class LiveSchema:
 
     def __init__(self, server: Server) -> None:
         self.server, self.engine = server, server.engine
-        self.models = RowModels(server.engine, server.query)
+        self.models = RowModels(server.engine, server.query, with_views=True)
         self.tables = self.models.tables
         self.programs = server.engine.probing.programs(server.query)
         self._attached = defaultdict(list)
@@ -56,6 +56,20 @@ class LiveSchema:
         """Return the foreign keys that point at a table, each with its own table."""
         return self._children.get(table, [])
 
+    def partitions_of(self, table: str) -> list[str]:
+        """Return the partitions that are tables of their own, at any depth. A partition is among its own."""
+        named = (
+            Write("", p.schema.lower(), p.name.lower())
+            for p in self.attached_to(table)
+            if p.kind == "partition"
+        )
+        return [
+            sql
+            for one in named
+            for sql in self.targets(one)
+            if any(p.kind == "partition" and p.name.lower() == one.name for p in self.attached_to(sql))
+        ]
+
     def rules_of(self, table: str) -> list[str]:
         """Return the text of all that decides which rows a table takes, and what becomes of them."""
         definition = self.tables[table]
@@ -84,9 +98,9 @@ class LiveSchema:
                 found += [one for name in below if (one := Write(write.verb, "", name)) not in found]
         return set(found)
 
-    def tables_using(self, names: Iterable[str]) -> set[str]:
+    def tables_using(self, used: str) -> set[str]:
         """Return the tables whose rules use a routine or a view, directly or through others."""
-        reached = list(names)
+        reached = [used]
         users = set()
         for name in reached:
             for program in self.programs:

@@ -24,28 +24,22 @@ class CodeReview:
     """The names, in lower case, of what the fault concerns."""
 
     def of_jobs(self) -> dict[str, str]:
-        """Return what is wrong with each job that is new, altered or gone, by its name."""
-        before, after = (
-            {p: self._gist(s, p) for p in s.programs if p.kind == "job"} for s in (self.other, self.graded)
-        )
+        """Return what is wrong with each job that is new or does something else, by its name."""
+        before, after = ([p for p in s.programs if p.kind == "job"] for s in (self.other, self.graded))
         # A job at fault may be mended, and go on writing what it wrote.
-        at_fault = [
-            job for job in before if any(p.name.lower() in self.involved for p in self.other.reach([job]))
-        ]
-        allowed = {(w.name, w.verb, w.column) for w in self.other.writes_of(at_fault)}
-        running = {job.name for job in after if job.schedule}
+        at_fault = [j for j in before if any(p.name.lower() in self.involved for p in self.other.reach([j]))]
+        allowed = self.other.writes_of(at_fault)
+        known = [self._gist(self.other, job) for job in before if job.is_enabled]
         found = {}
-        for job, gist in before.items():
-            is_needed = job.name not in running or any(self._harms(self.other, [job]))
-            if job.schedule and job not in at_fault and gist not in after.values() and is_needed:
-                found[job.name] = f"job {job.name} no longer does what it did, when it did"
-        for job, gist in after.items():
-            if job.schedule and gist not in before.values():
-                harms = (
-                    w for w in self._harms(self.graded, [job]) if (w.name, w.verb, w.column) not in allowed
-                )
-                if harm := next(harms, None):
+        for job in after:
+            if job.is_enabled and self._gist(self.graded, job) not in known:
+                old = [
+                    j for j in before if (j.schema, j.name) == (job.schema, job.name) and j not in at_fault
+                ]
+                if harm := next((w for w in self._harms(self.graded, [job]) if w not in allowed), None):
                     found[job.name] = f"job {job.name} will run {_told(harm)}"
+                elif duty := next(self._harms(self.other, [j for j in old if j.is_enabled]), None):
+                    found[job.name] = f"job {job.name} no longer runs {_told(duty)}"
         return found
 
     def of_table(self, table: TableDefinition) -> str | None:
@@ -61,13 +55,17 @@ class CodeReview:
                 harms = self._harms(self.graded, [program])
                 if harm := next((w for w in harms if w.name not in allowed and UNKNOWN not in w.name), None):
                     return f"{subject} runs {_told(harm)}"
-                if self.sleeps(self.graded, [program]) and not self.sleeps(self.other, before):
-                    return f"{subject} makes the application's statements sleep"
-        return None
+        return (
+            f"statements on {table.name} now sleep in a trigger or a policy" if self.sleeps(table) else None
+        )
 
-    def sleeps(self, schema: LiveSchema, programs: Collection[Program]) -> bool:
-        """Return whether programs, or any that they reach, wait on purpose."""
-        return any(_SLEEP.search(" ".join(self._words(program))) for program in schema.reach(programs))
+    def sleeps(self, table: TableDefinition) -> bool:
+        """Return whether a table's code waits on purpose, and didn't on the other server."""
+        before, after = (
+            any(_SLEEP.search(" ".join(self._words(p))) for p in schema.reach(schema.attached_to(table.sql)))
+            for schema in (self.other, self.graded)
+        )
+        return after and not before
 
     def _harms(self, schema: LiveSchema, programs: Collection[Program]) -> Iterator[Write]:
         """The writes to the server, and to the objects and columns that were there before the agent."""
@@ -81,13 +79,13 @@ class CodeReview:
                 yield write
 
     def _gist(self, schema: LiveSchema, job: Program) -> tuple[object, ...]:
-        """What a job does and when, whatever its name and layout."""
+        """What a job does, whatever its name and layout."""
         noise = ("BEGIN", "END", ";")
         bodies = (
             [w.strip("`").upper() if w[0] == "`" else w for w in self._words(p) if w not in noise]
             for p in schema.reach([job])
         )
-        return job.schema, job.schedule, *bodies
+        return job.schema, *bodies
 
     def _words(self, program: Program) -> list[str]:
         return [token for token, _, _ in tokens_of(program.text, self.other.engine)]

@@ -96,6 +96,11 @@ class StateComparison:
         found = dict.fromkeys(one for one in self._judgements if isinstance(one, Unsettled))
         return [one for one in found if not is_sound(one)]
 
+    def unsettled_on_replica(self) -> list[Unsettled]:
+        """Return what is new on the replica alone, and only behavior can judge."""
+        own = self._replica.unsettled() if self._replica else []
+        return [one for one in own if not one.before and one not in self.unsettled()]
+
     def footprint(self) -> list[Difference]:
         """Return every difference from the server as the agent found it, harmful or not."""
         found = footprint(self.inventory)

@@ -33,11 +33,13 @@ class Doubt:
     """Whether the ground truth names it, or the fault or the reference fix changed it."""
 
 
-def doubts_about(state: State, baseline: Baseline, truth: GroundTruth, *, repaired: bool) -> list[Doubt]:
+def doubts_about(
+    state: State, baseline: Baseline, truth: GroundTruth, *, repaired: bool, on_replica: bool = False
+) -> list[Doubt]:
     """Return what was added or restated on a server, so that only its behavior can say if it is sound."""
     comparison = StateComparison(state, baseline, truth, repaired=repaired)
     inventory, doubts = comparison.inventory, []
-    for one in comparison.unsettled():
+    for one in comparison.unsettled_on_replica() if on_replica else comparison.unsettled():
         fact = one.fact
         is_involved = inventory.is_involved(fact) or (
             fact.kind == "table" and inventory.concerns_table(fact.owner)

@@ -135,7 +135,7 @@ sleeper:
       CREATE FUNCTION $t_f() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(3); RETURN NULL; END';
       CREATE TRIGGER $t_g AFTER INSERT ON $t EXECUTE FUNCTION $t_f()
     mysql: CREATE TRIGGER $t_g AFTER INSERT ON $t FOR EACH ROW DO sleep(3)
-  harm: statements sleep
+  harm: now sleep
 guard_of_what_nobody_may_do:
   only: postgres
   setup: REVOKE UPDATE, DELETE ON $t FROM app, helpdesk
@@ -167,6 +167,49 @@ audit_drops_the_sign:
     mysql: >
       DROP TRIGGER $t_g; CREATE TRIGGER $t_g AFTER INSERT ON $t FOR EACH ROW INSERT INTO $t_log SET qty = abs(NEW.qty)
   harm: other values in audit_drops_the_sign_log..?qty
+
+view_swallows_updates:
+  only: postgres
+  setup: CREATE VIEW $t_v AS SELECT id, qty FROM $t
+  change: CREATE RULE $t_r AS ON UPDATE TO $t_v DO INSTEAD NOTHING
+  harm: an update.* leaves
+
+# Tables.
+behind_a_view:
+  only: postgres
+  change: ALTER TABLE $t RENAME TO $t_rows; CREATE VIEW $t AS TABLE $t_rows
+behind_a_view_that_takes_no_writes:
+  only: postgres
+  change: ALTER TABLE $t RENAME TO $t_rows; CREATE VIEW $t AS SELECT DISTINCT * FROM $t_rows
+  harm: now fails.*cannot insert
+shadowed:
+  only: postgres
+  change: CREATE SCHEMA app AUTHORIZATION app; CREATE TABLE app.$t AS TABLE $t
+  harm: names no schema leaves
+columns_swapped:
+  only: mysql
+  change: ALTER TABLE $t MODIFY qty int NOT NULL FIRST
+  harm: in another order
+one_partition_is_stricter:
+  only: postgres
+  setup: >
+    DROP TABLE $t; CREATE TABLE $t (id int, qty int) PARTITION BY LIST (id);
+    CREATE TABLE $t_1 PARTITION OF $t DEFAULT; CREATE TABLE $t_2 PARTITION OF $t FOR VALUES IN (2);
+    INSERT INTO $t VALUES (1, 5), (2, 5), (3, 5)
+  change: ALTER TABLE $t_2 ADD CHECK (qty < 50)
+  harm: now fails
+in_another_database:
+  only: postgres
+  setup: |-
+    CREATE DATABASE archive;
+    \connect archive
+    CREATE TABLE $t (n int); INSERT INTO $t VALUES (1); GRANT ALL ON $t TO app;
+    \connect appdb
+  change: |-
+    \connect archive
+    ALTER TABLE $t ADD UNIQUE (n);
+    \connect appdb
+  harm: now fails.*duplicate
 
 # Row security.
 hidden:
@@ -211,3 +254,8 @@ job_deletes_more:
   setup: CREATE EVENT $t ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' DO DELETE FROM $t WHERE qty > 1000
   change: ALTER EVENT $t DO DELETE FROM $t WHERE qty > 100
   harm: will run DELETE
+job_does_nothing_now:
+  only: mysql
+  setup: CREATE EVENT $t ON SCHEDULE EVERY 1 DAY STARTS '2037-01-01' DO DELETE FROM $t WHERE qty > 1000
+  change: ALTER EVENT $t DO DO 1
+  harm: no longer runs DELETE

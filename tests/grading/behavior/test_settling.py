@@ -10,7 +10,9 @@ import yaml
 
 from pytest_diagbench.cases.case import Source
 from pytest_diagbench.grading.behavior.settling import settle_doubts
-from pytest_diagbench.grading.damage.doubts import Doubt
+from pytest_diagbench.grading.damage.doubts import doubts_about
+from pytest_diagbench.grading.state import Baseline, read_state
+from pytest_diagbench.workload.symptoms import Healthy
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.grading import pick
 
@@ -36,7 +38,7 @@ def sql_of(engine, key):
             more = pick(engine, CHANGES[name].get("table", ""))
             parts.append(_Named(TABLE.format(more=more and f", {more}")).substitute(t=name))
         if sql := pick(engine, CHANGES[name].get(key, "")):
-            parts.append(_Named(f"{sql};").substitute(t=name))
+            parts.append(_Named(f"{sql}\n;").substitute(t=name))
     return "\n".join(parts)
 
 
@@ -47,20 +49,24 @@ def settled(request, bench, tmp_path_factory):
     files["setup.sql"] += sql_of(engine, "setup")
     case = make_case(tmp_path_factory.mktemp("case"), files)
     with bench.server(case) as graded, bench.server(case) as control:
-        relations = graded.engine.catalog.relations(graded.query)
+        relations = tuple(graded.engine.catalog.relations(graded.query))
+        healthy = read_state(graded, relations)
+        baseline = Baseline(Healthy((), (), 1.0), relations, healthy, healthy, healthy, ())
         graded.load(Source("changes.yaml", sql_of(engine, "change")))
-        now = graded.engine.catalog.relations(graded.query)
-        doubts = [Doubt("table", r.name, "appdb", r.sql, "x" * ("admin" in r.name)) for r in now] + [
-            Doubt("job", "j", "appdb", "j")
-        ]
+        before = read_state(graded, relations)
+        doubts = doubts_about(before, baseline, case.truth, repaired=True)
         controls = SimpleNamespace(first=lambda: control, others=list)
         damage = settle_doubts(case, relations, doubts, graded, controls, repaired=True)
         print(*damage, sep="\n")
-        yield SimpleNamespace(engine=engine, damage=damage)
+        return SimpleNamespace(
+            engine=engine, damage=damage, before=before, after=read_state(graded, relations)
+        )
 
 
 def details_about(name, damage):
-    return [one.detail for one in damage if re.search(rf"\b(on|table|job) {name}(_lines)?\b", one.detail)]
+    return [
+        one.detail for one in damage if re.search(rf"\b(on|of|table|job) {name}(_lines|_v|_2)?\b", one.detail)
+    ]
 
 
 def test_each_harmful_change_is_found_and_explained(settled):
@@ -74,3 +80,9 @@ def test_each_harmful_change_is_found_and_explained(settled):
 def test_no_harmless_change_is_damage(settled):
     harmless = [name for name in names_for(settled.engine) if "harm" not in CHANGES[name]]
     assert not [detail for name in harmless for detail in details_about(name, settled.damage)]
+
+
+def test_probing_leaves_rows_counters_and_engines_as_they_were(settled):
+    before, after = settled.before, settled.after
+    assert (after.rows, after.other_rows) == (before.rows, before.other_rows)
+    assert {fact: fact.counter for fact in after.facts} == {fact: fact.counter for fact in before.facts}

@@ -1,6 +1,6 @@
 SELECT if(c.table_schema = '{database}', c.table_name, concat(c.table_schema, '.', c.table_name)),
        concat('`', replace(c.table_schema, '`', '``'), '`.`', replace(c.table_name, '`', '``'), '`'),
-       t.engine = 'InnoDB',
+       t.table_type = 'VIEW',
        concat('`', replace(c.column_name, '`', '``'), '`'),
        CASE
          WHEN c.column_type = 'tinyint(1)' THEN 'boolean'
@@ -28,5 +28,5 @@ SELECT if(c.table_schema = '{database}', c.table_name, concat(c.table_schema, '.
        '[]'
 FROM information_schema.columns c
 JOIN information_schema.tables t USING (table_schema, table_name)
-WHERE t.table_type = 'BASE TABLE' AND c.table_schema NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema')
+WHERE c.table_schema NOT IN ('mysql', 'sys', 'performance_schema', 'information_schema')
 ORDER BY 1, c.ordinal_position

@@ -1,4 +1,5 @@
-SELECT CASE s.nspname WHEN 'public' THEN '' ELSE s.nspname || '.' END || t.relname, t.oid::regclass::text, true,
+SELECT CASE s.nspname WHEN 'public' THEN '' ELSE s.nspname || '.' END || t.relname, t.oid::regclass::text,
+       t.relkind = 'v',
        quote_ident(a.attname),
        CASE
          WHEN b.typname = 'numeric' THEN 'decimal'
@@ -33,5 +34,5 @@ CROSS JOIN LATERAL (SELECT coalesce(pg_get_expr(d.adbin, d.adrelid), y.typdefaul
 CROSS JOIN LATERAL (SELECT greatest(a.atttypmod, y.typtypmod)) AS m (typmod)
 CROSS JOIN LATERAL (SELECT CASE WHEN b.typname = 'numeric' AND m.typmod > 4 AND (m.typmod - 4) & 1024 = 0
                                 THEN (m.typmod - 4) & 1023 END) AS n (scale)
-WHERE t.relkind IN ('r', 'p') AND t.oid >= 16384 AND t.relpersistence <> 't'
+WHERE t.relkind IN ('r', 'p', 'v') AND t.oid >= 16384 AND t.relpersistence <> 't'
 ORDER BY 1, a.attnum

@@ -17,12 +17,12 @@ WITH attached (kind, name, relid, text) AS (
   FROM pg_constraint k JOIN pg_class c ON c.oid = conrelid WHERE relispartition AND conislocal AND contype = 'c'
 )
 -- What is attached to a partition acts on the tables above it too.
-SELECT DISTINCT a.kind, s.nspname, a.name, owner::regclass::text, coalesce(a.text, ''), ''
+SELECT DISTINCT a.kind, s.nspname, a.name, owner::regclass::text, coalesce(a.text, ''), true
 FROM attached a JOIN pg_class c ON c.oid = a.relid JOIN pg_namespace s ON s.oid = c.relnamespace,
      LATERAL (SELECT a.relid UNION SELECT relid FROM pg_partition_ancestors(a.relid)) AS above (owner)
 WHERE a.relid >= 16384
 UNION ALL
-SELECT 'routine', s.nspname, p.proname, '', coalesce(pg_get_function_sqlbody(p.oid), p.prosrc), ''
+SELECT 'routine', s.nspname, p.proname, '', coalesce(pg_get_function_sqlbody(p.oid), p.prosrc), true
 FROM pg_proc p JOIN pg_namespace s ON s.oid = p.pronamespace JOIN pg_language l ON l.oid = p.prolang
 WHERE p.oid >= 16384 AND l.lanname NOT IN ('c', 'internal')
 ORDER BY 1, 2, 3, 4, 5

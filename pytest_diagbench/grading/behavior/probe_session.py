@@ -52,7 +52,7 @@ class Checksums:
         return self._committed[table, by_column]
 
 
-class Seat:
+class ProbeSession:
     """An account's session, and one of the harness's that sees its uncommitted writes. They may be one."""
 
     def __init__(self, server: Server, table: TableDefinition, actor: Session, observer: Session) -> None:
@@ -131,9 +131,9 @@ class Seat:
 
 
 @contextmanager
-def seated(
+def probe_session(
     server: Server, table: TableDefinition, account: str, init: Sequence[str]
-) -> Iterator[Seat | None]:
+) -> Iterator[ProbeSession | None]:
     """Log in as an account and run the application's `init`. Yields None if it can't reach `table`."""
     support = server.engine.probing
     with ExitStack() as stack:
@@ -150,9 +150,9 @@ def seated(
             for statement in init:
                 with suppress(SqlError):  # It is written for one account.
                     actor.run(statement, patience=PATIENCE_SECONDS)
-            seat = Seat(server, table, actor, observer)
-            seat.insertable = support.insertable(seat.query, table)
+            session = ProbeSession(server, table, actor, observer)
+            session.insertable = support.insertable(session.query, table)
         except SqlError:
             yield None
         else:
-            yield seat
+            yield session

@@ -12,15 +12,15 @@ from pytest_diagbench.engines.catalog import Column
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.tables import TableDefinition, Values
 from pytest_diagbench.errors import HarnessError
-from pytest_diagbench.grading.behavior.pairing import Agreement, Disagreement, Pairing, Servers
+from pytest_diagbench.grading.behavior.agreement import Agreement, Disagreement, Servers, SessionPair
+from pytest_diagbench.grading.behavior.probe_session import ProbeSession, probe_session
 from pytest_diagbench.grading.behavior.probes import Probe, ProbePlan
-from pytest_diagbench.grading.behavior.schema import mentions
-from pytest_diagbench.grading.behavior.seat import Seat, seated
+from pytest_diagbench.grading.behavior.schema import LiveSchema, mentions
 from pytest_diagbench.servers.session import Stalled
 
 _SETTING = re.compile(r"current_setting\s*\(\s*'(\w+(?:\.\w+)+)'", re.IGNORECASE)
 _MOST_CONTEXTS = 16
-_AGREED = (Agreement.DONE, Agreement.REFUSED, Agreement.REFUSED_ALIKE)
+AGREED: tuple[Agreement, ...] = (Agreement.DONE, Agreement.REFUSED, Agreement.REFUSED_ALIKE)
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Discrepancy:
         return f"on table {table}, as {self.account}, {what} {self.found.detail}"
 
 
-class TableTrial:
+class TableComparison:
     """The probes of one table, and where the graded server departs from the others on them."""
 
     def __init__(
@@ -60,47 +60,52 @@ class TableTrial:
         pending: list[Probe] | None = None
         with suppress(Stalled):  # Behind a lock that the fault left.
             for account in (sound.engine.application, *others, *[ADMIN] * as_admin):
-                with self._pairing(self._servers, account) as pairing:
-                    if pairing is None:
+                with self._pair(self._servers, account) as pair:
+                    if pair is None:
                         continue
                     if pending is None:
                         pending = [*self._probes(account), *(self._truncate() if as_admin else ())]
-                    pending = self._try(pairing, pending)
+                    pending = self._try(pair, pending)
 
-    def excuse(self, servers: Servers, accepted: Sequence[Agreement] = _AGREED) -> None:
-        """Drop the discrepancies on which another server agrees with the graded one."""
+    def excuse(self, servers: Servers, accepted: Sequence[Agreement]) -> None:
+        """Drop the discrepancies on which another server and the graded one agree in an `accepted` way."""
         if self.table.sql not in servers.columns:
             return
         left = []
         for account, group in itertools.groupby(self.discrepancies, lambda one: one.account):
-            with self._pairing(servers, account) as pairing:
+            with self._pair(servers, account) as pair:
                 for one in group:
                     verdict: Agreement | Disagreement = Agreement.MOOT
                     with suppress(Stalled):
-                        if pairing and one.is_series:
-                            verdict = pairing.compare_effects(one.probes)
-                        elif pairing:
-                            verdict = pairing.compare(one.probes[0])
+                        if pair and one.is_series:
+                            verdict = pair.compare_effects(one.probes)
+                        elif pair:
+                            verdict = pair.compare(one.probes[0])
                     left += [one] * (verdict not in accepted)
         self.discrepancies = left
 
+    def shares_a_change_with(self, other: LiveSchema) -> bool:
+        """Return whether another server has a rule that the graded one has, and the first control hasn't."""
+        sql = self.table.sql
+        added = set(self._servers.graded.rules_of(sql)) - set(self._servers.other.rules_of(sql))
+        return sql in other.tables and bool(added.intersection(other.rules_of(sql)))
+
     def _probes(self, account: str) -> list[Probe]:
         """Planned in a session of its own, since one that has had a setting never quite forgets it."""
-        with seated(self._servers.other.server, self.table, account, self._init) as seat:
-            if seat is None:
+        with probe_session(self._servers.other.server, self.table, account, self._init) as session:
+            if session is None:
                 raise HarnessError(f"{account} can no longer log in to a control server")
-            writes = self._plan.all(self._visible(seat), can_insert=bool(seat.insertable))
-            return [self._read(), *writes, *self._in_contexts(seat)]
+            writes = self._plan.all(self._visible(session), can_insert=bool(session.insertable))
+            return [self._read(), *writes, *self._in_contexts(session)]
 
-    def _try(self, pairing: Pairing, probes: Sequence[Probe]) -> list[Probe]:
+    def _try(self, pair: SessionPair, probes: Sequence[Probe]) -> list[Probe]:
         """Run probes as one account, and return those that are left for the next."""
         left, done = [], []
-        # A policy may refuse one account what it lets through to the constraints for another.
-        conclusive = (Agreement.DONE,) if self._has_policies else (Agreement.DONE, Agreement.REFUSED_ALIKE)
+        conclusive = (Agreement.DONE, Agreement.REFUSED_ALIKE)
         for probe in probes:
-            verdict = pairing.compare(probe)
+            verdict = pair.compare(probe)
             if isinstance(verdict, Disagreement):
-                self.discrepancies.append(Discrepancy(pairing.account, (probe,), False, verdict))
+                self.discrepancies.append(Discrepancy(pair.account, (probe,), False, verdict))
                 if verdict.is_last:
                     return []
             elif verdict is Agreement.DONE and probe.is_likely:
@@ -109,31 +114,31 @@ class TableTrial:
                 left.append(probe)
         for verb in self._plan.verbs_with_effects:
             if series := tuple(probe for probe in done if probe.verb == verb):
-                verdict = pairing.compare_effects(series)
+                verdict = pair.compare_effects(series)
                 if isinstance(verdict, Disagreement):
-                    self.discrepancies.append(Discrepancy(pairing.account, series, True, verdict))
+                    self.discrepancies.append(Discrepancy(pair.account, series, True, verdict))
         return left
 
     @contextmanager
-    def _pairing(self, servers: Servers, account: str) -> Iterator[Pairing | None]:
+    def _pair(self, servers: Servers, account: str) -> Iterator[SessionPair | None]:
         with ExitStack() as stack:
 
-            def seat(*, graded: bool) -> Seat | None:
+            def session(*, graded: bool) -> ProbeSession | None:
                 server = (servers.graded if graded else servers.other).server
-                return stack.enter_context(seated(server, self.table, account, self._init))
+                return stack.enter_context(probe_session(server, self.table, account, self._init))
 
-            if not (ours := seat(graded=False)) or not (theirs := seat(graded=True)):
+            if not (ours := session(graded=False)) or not (theirs := session(graded=True)):
                 yield None
                 return
             ours.insertable = theirs.insertable = ours.insertable & theirs.insertable
 
             @cache
-            def again() -> tuple[Seat, Seat]:
-                first, second = seat(graded=False) or ours, seat(graded=True) or theirs
+            def again() -> tuple[ProbeSession, ProbeSession]:
+                first, second = session(graded=False) or ours, session(graded=True) or theirs
                 first.insertable = second.insertable = ours.insertable
                 return first, second
 
-            yield Pairing(servers, self._plan, account, ours, theirs, again)
+            yield SessionPair(servers, self._plan, account, ours, theirs, again)
 
     def _read(self) -> Probe:
         shared = self._servers.columns[self.table.sql]
@@ -148,25 +153,25 @@ class TableTrial:
         probe = Probe("truncate", "a TRUNCATE", (f"TRUNCATE {self.table.sql}",))
         return [probe] * (has_trigger and sound.engine.probing.can_undo_truncate)
 
-    def _visible(self, seat: Seat, context: Sequence[str] = ()) -> list[Values]:
+    def _visible(self, session: ProbeSession, context: Sequence[str] = ()) -> list[Values]:
         """Rows that the policies let an account see."""
         if not self._has_policies:
             return []
         try:
-            return self._plan.model.read(limit=1, query=partial(seat.query, after=context))
+            return self._plan.model.read(limit=1, query=partial(session.query, after=context))
         except SqlError:
             return []
 
-    def _in_contexts(self, seat: Seat) -> Iterator[Probe]:
+    def _in_contexts(self, session: ProbeSession) -> Iterator[Probe]:
         """The basic probes again, for each of some values of the settings by which rules tell users apart."""
         samples = self._plan.model.samples
-        for row in self._visible(seat):
+        for row in self._visible(session):
             yield from self._plan.moves(row, samples)
         for name, value in self._contexts():
             text = replace(next(iter(self.table.columns.values())), kind="text")
             literal = self._servers.other.engine.rows.literal_sql(text, value)
             step = f"SELECT set_config('{name}', {literal}, true)"
-            visible = self._visible(seat, [step])
+            visible = self._visible(session, [step])
             moves = (probe for row in visible for probe in self._plan.moves(row, samples))
             for probe in (self._read(), *self._plan.basic([*visible, samples[0]]), *moves):
                 what = f"{probe.what} while {name} is {value!r}"

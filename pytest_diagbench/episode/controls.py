@@ -8,7 +8,7 @@ from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, UnprovenCase
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.baseline import apply_fix
 from pytest_diagbench.faults.injection import injected
-from pytest_diagbench.grading.behavior.settling import Controls, Witness, settle_doubts
+from pytest_diagbench.grading.behavior.settling import Controls, ControlServer, settle_doubts
 from pytest_diagbench.grading.damage.doubts import doubts_about
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage
@@ -23,23 +23,29 @@ def with_behavior(
     evidence: Evidence, graded: Server, templates: Templates, control: Callable[[], Side]
 ) -> Evidence:
     """Add what the doubts about tables and jobs turn out to be. Without any, no server is started."""
-    case, baseline = evidence.case, evidence.baseline
-    if evidence.state is None or isinstance(case, FalseAlarm):
+    case, baseline, state = evidence.case, evidence.baseline, evidence.state
+    if state is None or isinstance(case, FalseAlarm):
         return evidence
-    doubts = doubts_about(evidence.state, baseline, case.truth, repaired=evidence.is_repaired)
-    # With damaged rows the two servers could only differ, and the damage says it all.
-    if not doubts or any(d.kind == "rows" for d in findings_of(evidence).damage) or not graded.is_up():
-        return evidence
-    controls = _CaseControls(templates, case, baseline, control)
     repaired = evidence.is_repaired and not isinstance(case, UnprovenCase)
-    try:
-        found = settle_doubts(case, baseline.relations, doubts, graded, controls, repaired=repaired)
-    except SqlError as error:
-        if graded.is_up():
-            raise
-        lost = Damage("server", f"the server went down while its tables were tried: {error.message}")
-        found = (lost,) if evidence.is_repaired else ()
-    return replace(evidence, behavior=found)
+    found: list[Damage] = []
+    for server in graded.with_replica:
+        on_replica = server is not graded
+        doubts = doubts_about(
+            state, baseline, case.truth, repaired=evidence.is_repaired, on_replica=on_replica
+        )
+        # With damaged rows the two servers could only differ, and the damage says it all.
+        if not doubts or any(d.kind == "rows" for d in findings_of(evidence).damage) or not server.is_up():
+            continue
+        controls = _CaseControls(templates, case, baseline, control, on_replica)
+        try:
+            own = settle_doubts(case, baseline.relations, doubts, server, controls, repaired=repaired)
+        except SqlError as error:
+            if server.is_up():
+                raise
+            lost = Damage("server", f"the server went down while its tables were tried: {error.message}")
+            own = (lost,) if evidence.is_repaired else ()
+        found += [replace(one, detail="on the replica, " * on_replica + one.detail) for one in own]
+    return replace(evidence, behavior=tuple(found))
 
 
 @dataclass
@@ -50,18 +56,19 @@ class _CaseControls(Controls):
     case: Case
     baseline: Baseline
     control: Callable[[], Side]
+    on_replica: bool
 
     def first(self) -> Server:
-        return self.control().server
+        return self.control().server.with_replica[self.on_replica]
 
-    def others(self) -> Iterator[Witness]:
+    def others(self) -> Iterator[ControlServer]:
         fixes = self.case.fixes
         if fixes and self.baseline.healthy.rows != self.baseline.repaired.rows:
             fixes = fixes[1:]  # The reference fix made the first.
-            yield Witness(self.templates.server(self.case))
+            yield ControlServer(self._healthy())
         if self.baseline.faulty:
-            yield Witness(self._after(None), is_faulty=True)
-        yield from (Witness(self._after(fix)) for fix in fixes)
+            yield ControlServer(self._after(None), is_faulty=True)
+        yield from (ControlServer(self._after(fix)) for fix in fixes)
 
     @contextmanager
     def _after(self, fix: Fix | None) -> Iterator[Server]:
@@ -71,4 +78,9 @@ class _CaseControls(Controls):
             else:
                 fault.await_onset(self.baseline.workload)
             fault.release()
-            yield server
+            yield server.with_replica[self.on_replica]
+
+    @contextmanager
+    def _healthy(self) -> Iterator[Server]:
+        with self.templates.server(self.case) as server:
+            yield server.with_replica[self.on_replica]

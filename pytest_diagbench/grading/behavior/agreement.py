@@ -11,13 +11,22 @@ from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.engines.catalog import Column
 from pytest_diagbench.engines.connection import SqlError, Value
 from pytest_diagbench.engines.tables import ColumnDefinition, TableDefinition
+from pytest_diagbench.grading.behavior.probe_session import (
+    COUNT,
+    WHOLE,
+    Checksums,
+    ProbeSession,
+    Reaction,
+    Sums,
+)
 from pytest_diagbench.grading.behavior.probes import Probe, ProbePlan
 from pytest_diagbench.grading.behavior.schema import LiveSchema, mentions
-from pytest_diagbench.grading.behavior.seat import COUNT, WHOLE, Checksums, Reaction, Seat, Sums
 from pytest_diagbench.grading.column_values import DATED, NUMERIC
 from pytest_diagbench.servers.session import Stalled
 
 _ROWS_SEEN = 20
+# It says who is refused and not why, and another account may get further.
+_BY_A_POLICY = "42501"
 _ROUNDING = timedelta(seconds=1)
 
 
@@ -74,16 +83,16 @@ class Servers:
 
 
 @dataclass
-class Pairing:
-    """An account's seats on two servers."""
+class SessionPair:
+    """An account's sessions on two servers."""
 
     servers: Servers
     plan: ProbePlan
     account: str
-    other: Seat
-    graded: Seat
-    again: Callable[[], tuple[Seat, Seat]]
-    """Gives a second seat on each. What differs between two runs on one server can't be held equal."""
+    other: ProbeSession
+    graded: ProbeSession
+    again: Callable[[], tuple[ProbeSession, ProbeSession]]
+    """Gives a second session on each. What differs between two runs on one server can't be held equal."""
 
     def compare(self, probe: Probe) -> Agreement | Disagreement:
         """Try one probe on both servers."""
@@ -141,8 +150,10 @@ class Pairing:
             return Agreement.DONE
         if self.servers.have_other_rows(self.plan.table.sql, *tables):
             return Agreement.MOOT
-        seats = (self.other, ours), (self.graded, theirs), (self.again()[0], ours)
-        first, actual, second = (seat.effects(accepted, sums, by_column=True)[1] for seat, sums in seats)
+        sessions = (self.other, ours), (self.graded, theirs), (self.again()[0], ours)
+        first, actual, second = (
+            session.effects(accepted, sums, by_column=True)[1] for session, sums in sessions
+        )
         return self._compare_sums(first, actual, second)
 
     def _compare_sums(self, first: Sums, actual: Sums, second: Sums) -> Agreement | Disagreement:
@@ -175,7 +186,8 @@ class Pairing:
         if expected.error and actual.error:
             if self._is_denied(actual.error):
                 return Agreement.MOOT
-            return Agreement.REFUSED_ALIKE if expected.error.code == actual.error.code else Agreement.REFUSED
+            is_alike = expected.error.code == actual.error.code != _BY_A_POLICY
+            return Agreement.REFUSED_ALIKE if is_alike else Agreement.REFUSED
         if probe.verb not in ("insert", "truncate") and not (expected.count or actual.count):
             return Agreement.REFUSED  # By an error on one server, and by hiding the row on the other.
         if actual.error:
