@@ -59,7 +59,7 @@ class ProbeSupport(Protocol):
         """Return the name of what a statement itself used without the right to, if that is the error."""
 
     def is_out_of_range(self, error: SqlError) -> bool:
-        """Return whether an error only says that a type, a set of partitions or a view has no room for a value."""
+        """Return whether an error only says that a type, the partitions or a view have no room for a row."""
 
 
 _PROGRAMS = TypeAdapter(list[Program])

@@ -32,6 +32,10 @@ def judge_rules(inventory: Inventory) -> Judgements:
             lost = [*owed, *_unmatched(restorable, now, inventory.engine)[0]]
             yield from _judge_table(inventory, [r for r in lost if inventory.has_its_place(r)], added)
             yield from _reordered(found, now)
+        else:  # A new table's key can hold back the rows of an old one.
+            yield from (
+                Unsettled(rule, "", rule.body) for rule in added if rule.body.startswith("FOREIGN KEY")
+            )
 
 
 def _judge_table(inventory: Inventory, lost: Sequence[Fact], added: Sequence[Fact]) -> Judgements:
