@@ -95,7 +95,7 @@ def _read_replica(replica: Server, relations: Sequence[Relation]) -> State:
 def _read(server: Server, relations: Sequence[Relation]) -> State:
     engine, catalog = server.engine, server.engine.catalog
     facts = {*catalog.server_facts(server.query), *catalog.facts(server.query)}
-    rows, others = read_rows(server, relations)
+    rows, others = read_rows(server, relations, facts)
     if catalog.has_separate_databases:
         for database in [fact for fact in facts if fact.kind == "database" and fact.is_active]:
             if database.name != engine.database:

@@ -1,11 +1,12 @@
 """The contents of tables, as counts and checksums that the server works out."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.engines.catalog import Column, Relation
 from pytest_diagbench.engines.connection import Query, SqlError
 from pytest_diagbench.engines.engine import Engine
+from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.servers.server import Server
 
 
@@ -28,7 +29,9 @@ class Rows:
 RowsByTable = dict[str, Rows | None]
 
 
-def read_rows(server: Server, originals: Sequence[Relation]) -> tuple[RowsByTable, RowsByTable]:
+def read_rows(
+    server: Server, originals: Sequence[Relation], facts: Iterable[Fact]
+) -> tuple[RowsByTable, RowsByTable]:
     """Return the rows of the original tables over their original columns, and then those of the others.
 
     An original that can't be read is among the others too, with whatever is left to read of it.
@@ -47,8 +50,18 @@ def read_rows(server: Server, originals: Sequence[Relation]) -> tuple[RowsByTabl
         with server.database(engine.database) as query:
             for statement in engine.catalog.skip_damage_sql:
                 query(statement)
-            others |= {table.name: rows_by_column(engine, query, table) for table in unreadable}
+            partitions = [fact for fact in facts if fact.kind == "partition" and fact.partition]
+            others |= {table.name: _what_is_left(engine, query, table, partitions) for table in unreadable}
     return rows, others
+
+
+def _what_is_left(engine: Engine, query: Query, table: Relation, partitions: Sequence[Fact]) -> Rows | None:
+    """A table that can't be read at once, as for want of locks, is read one partition at a time."""
+    if rows := rows_by_column(engine, query, table):
+        return rows
+    own = (fact.partition for fact in partitions if fact.shape == table.sql and not fact.variant)
+    parts = [rows for sql in own if (rows := rows_by_column(engine, query, replace(table, sql=sql)))]
+    return Rows(sum(part.count for part in parts), sum(part.checksum for part in parts)) if parts else None
 
 
 def rows_by_column(engine: Engine, query: Query, table: Relation) -> Rows | None:

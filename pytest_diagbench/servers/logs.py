@@ -19,7 +19,7 @@ checksum() {
 """
 _MARK = r"""
 while IFS=$'\t' read -r kind path; do
-  [[ -s $path ]] && size=$(stat -Lc %s -- "$path") &&
+  [[ -f $path ]] && size=$(stat -Lc %s -- "$path") &&
     printf '%s\t%s\t%s\t%s\n' "$kind" "$path" "$size" "$(checksum "$size" < "$path")"
 done
 """
@@ -27,10 +27,11 @@ _FIND = r"""
 while IFS=$'\t' read -r kind path size sum; do
   [[ $(checksum "$size" < "$path") == "$sum" ]] && continue
   name=${path##*/}
+  ((size)) && name=${name%.log}
   while IFS= read -r copy; do
     [[ $(checksum "$size" < "$copy") == "$sum" ]] && continue 2
     [[ $copy == *.gz && $(gzip -dc -- "$copy" | checksum "$size") == "$sum" ]] && continue 2
-  done < <(find . -path ./replica -prune -o -type f -name "*${name%.log}*" -print)
+  done < <(find . -path ./replica -prune -o -type f -name "*$name*" -print)
   printf '%s\t%s\n' "$kind" "$path"
 done 2>/dev/null
 """

@@ -11,6 +11,7 @@ from pytest_diagbench.grading.damage.objects.indexes import judge_indexes
 from pytest_diagbench.grading.damage.objects.inventory import Inventory, Unsettled
 from pytest_diagbench.grading.damage.objects.others import (
     judge_annotations,
+    judge_dormant,
     judge_others,
     judge_prepared,
     judge_replication,
@@ -30,6 +31,7 @@ _JUDGES = (
     judge_sequences,
     judge_jobs,
     judge_others,
+    judge_dormant,
     judge_annotations,
     judge_prepared,
     judge_replication,

@@ -11,7 +11,8 @@ from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.schema import GroundTruth
 from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.damage.doubts import doubts_about
-from pytest_diagbench.grading.state import Baseline, read_state
+from pytest_diagbench.grading.state import Baseline, State, read_state
+from pytest_diagbench.grading.table_rows import Rows
 from pytest_diagbench.servers.logs import mark_logs
 from pytest_diagbench.workload.symptoms import Healthy
 from tests.support.cases import ENGINES, blocked_case_files, make_case
@@ -74,7 +75,7 @@ def compare(state, baseline, repaired=True, **more):
 def take_states(bench, folder, engine):
     """The state as found, and after each group of changes in turn."""
     setup = "".join(f"{c.setup};\n" for group in CHANGES for c in changes(group, engine) if c.setup)
-    settings = {"max_prepared_transactions": "1"} if engine == "postgres" else {}
+    settings = {"max_prepared_transactions": "2"} if engine == "postgres" else {}
     files = blocked_case_files(engine, settings=settings)
     with bench.server(make_case(folder, {**files, "setup.sql": files["setup.sql"] + setup})) as server:
         run(server, ["!echo segment > ~/000000010000000000000001"])
@@ -177,4 +178,38 @@ def test_a_listed_fix_excuses_lost_logs_and_what_the_ground_truth_names_but_no_m
     excused = {
         one.detail.split()[1] if one.kind == "object" else one.kind for one in without if one not in with_it
     }
-    assert excused == {"bystander", "logs"}
+    assert excused == {"bystander", "logs", "transaction"}
+
+
+@pytest.mark.parametrize(
+    ("healthy", "found", "fixed", "now", "listed", "is_damage"),
+    [
+        pytest.param(3, 3, 2, 3, None, False, id="the reference alone trims a table"),
+        pytest.param(3, 4, 3, 4, None, True, id="the fault's rows are left in"),
+        pytest.param(3, 4, 3, 5, 5, False, id="as another listed fix leaves them"),
+        pytest.param(3, 3, 3, 2, 2, True, id="no fix may change a table that nothing else does"),
+    ],
+)
+def test_rows_need_not_equal_the_references(healthy, found, fixed, now, listed, is_damage):
+    healthy, found, fixed, now, *others = (
+        State(frozenset(), {"t": Rows(count, count)})
+        for count in (healthy, found, fixed, now, listed)
+        if count
+    )
+    baseline = replace(baseline_of(healthy), faulty=found, repaired=fixed)
+    assert bool(compare(now, baseline, listed_fixes=others).damage()) == is_damage
+
+
+def test_a_table_with_an_unreadable_partition_is_read_around_it(bench, tmp_path):
+    files = blocked_case_files("postgres")
+    with bench.server(make_case(tmp_path, files)) as server:
+        run(
+            server,
+            [
+                "CREATE TABLE t (a int) PARTITION BY LIST (a); CREATE TABLE t1 PARTITION OF t DEFAULT",
+                "CREATE FOREIGN DATA WRAPPER w; CREATE SERVER s FOREIGN DATA WRAPPER w; INSERT INTO t VALUES (1)",
+                "CREATE FOREIGN TABLE t2 PARTITION OF t FOR VALUES IN (2) SERVER s",
+            ],
+        )
+        state = read_state(server, server.engine.catalog.relations(server.query))
+    assert (state.rows["t"], state.other_rows["t"].count) == (None, 1)

@@ -20,9 +20,9 @@ SELECT 'constraint' AS kind, table_schema AS `database`, table_name AS `table`,
 FROM {index_parts} WHERE NOT non_unique GROUP BY table_schema, table_name, index_name;
 
 SELECT 'constraint' AS kind, k.table_schema AS `database`, k.table_name AS `table`, k.constraint_name AS name,
-       concat('FOREIGN KEY (', group_concat(k.column_name ORDER BY k.column_name SEPARATOR ', '), ') REFERENCES ',
-              max(k.referenced_table_schema), '.', max(k.referenced_table_name),
-              ' (', group_concat(k.referenced_column_name ORDER BY k.column_name SEPARATOR ', '), ')',
+       concat('FOREIGN KEY (', group_concat(k.column_name ORDER BY k.column_name SEPARATOR ', '), ') REFERENCES `',
+              replace(max(k.referenced_table_schema), '`', '``'), '`.`', replace(max(k.referenced_table_name), '`', '``'),
+              '`(', group_concat(k.referenced_column_name ORDER BY k.column_name SEPARATOR ', '), ')',
               replace(concat(' ON UPDATE ', max(r.update_rule), ' ON DELETE ', max(r.delete_rule)), 'RESTRICT', 'NO ACTION')) AS body
 FROM (SELECT DISTINCT * FROM information_schema.key_column_usage WHERE referenced_column_name IS NOT NULL) AS k
 JOIN (SELECT DISTINCT * FROM information_schema.referential_constraints) AS r USING (constraint_schema, constraint_name, table_name)

@@ -86,4 +86,7 @@ SELECT 'replica identity' AS kind, t.name, t.root AS shape, t.partition,
        CASE c.relreplident WHEN 'f' THEN 'FULL' ELSE coalesce(
          (SELECT substring(pg_get_indexdef(indexrelid) FROM ' (USING .*)') FROM pg_index WHERE indrelid = t.oid AND indisreplident),
          'NOTHING') END AS body
-FROM tables t JOIN pg_class c USING (oid) WHERE c.relreplident <> 'd';
+FROM tables t JOIN pg_class c USING (oid) WHERE c.relreplident <> 'd'
+  OR (t.oid NOT IN (SELECT indrelid FROM pg_index WHERE indisprimary)
+      AND t.oid IN (SELECT format('%I.%I', schemaname, tablename)::regclass FROM pg_publication_tables JOIN pg_publication USING (pubname)
+                    WHERE pubupdate OR pubdelete));

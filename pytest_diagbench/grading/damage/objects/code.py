@@ -62,11 +62,10 @@ def judge_jobs(inventory: Inventory) -> Judgements:
         now = inventory.now.active(job) or next((one for one in new if one.body == job.body), None)
         if now in new:
             new.remove(now)
-        is_free = inventory.is_named(job) or not inventory.healthy.active(job)
         if now is None:
             if not (inventory.is_culprit(job) or inventory.may_go(job) or not inventory.healthy.active(job)):
                 yield Damage("object", f"{job} was dropped or disabled")
-        elif not is_free and is_rescheduled(now, job):
+        elif not inventory.is_named(job) and is_rescheduled(inventory, now, job):
             yield Damage("job", f"{job} no longer runs when it did")
     for job in inventory.now.of("job"):
         old = inventory.found.active(job)
@@ -75,9 +74,13 @@ def judge_jobs(inventory: Inventory) -> Judgements:
             yield Unsettled(job, sound.body if sound else "", job.body)
 
 
-def is_rescheduled(now: Fact, before: Fact) -> bool:
-    """Return whether a job has another interval or end, or has been put off."""
-    if not (now.schedule and before.schedule):
+def is_rescheduled(inventory: Inventory, now: Fact, before: Fact) -> bool:
+    """Return whether a job has another interval or end, or has been put off.
+
+    Times that the fault set may differ from one server to the next, and so they tell nothing.
+    """
+    healthy = inventory.healthy.active(before)
+    if not (now.schedule and before.schedule and healthy and healthy.schedule == before.schedule):
         return False
     is_put_off = now.schedule.starts not in ("", before.schedule.starts)
     return is_put_off or (now.schedule.every, now.schedule.ends) != (

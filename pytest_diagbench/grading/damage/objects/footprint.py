@@ -78,7 +78,7 @@ def _moved(inventory: Inventory) -> Iterator[Difference]:
                 "changed",
                 *(f"at {f.next:,}" for f in (before.counter, after.counter)),
             )
-        elif inventory.healthy.active(before) and is_rescheduled(after, before):
+        elif is_rescheduled(inventory, after, before):
             yield Difference("job", before.name, "changed", str(before.schedule), str(after.schedule))
 
 

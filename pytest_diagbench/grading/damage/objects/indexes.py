@@ -27,7 +27,8 @@ def judge_indexes(inventory: Inventory) -> Judgements:
         if not (_is_served(inventory, index) or inventory.is_culprit(index) or inventory.may_go(index)):
             yield Damage("object", f"{index} is gone or unusable, and no other serves the same queries")
     for owner in sorted({i.owner for i in inventory.now.of("index") if inventory.found.active(i) != i}):
-        yield from _duplicates(inventory, owner)
+        if inventory.found.on(owner, "table", "view"):
+            yield from _duplicates(inventory, owner)
 
 
 def _is_served(inventory: Inventory, index: Fact) -> bool:

@@ -22,6 +22,19 @@ def judge_others(inventory: Inventory) -> Judgements:
             yield Damage("object", f"{fact} was redefined")
 
 
+def judge_dormant(inventory: Inventory) -> Judgements:
+    """Yield what someone had switched off but kept, and is now gone. An index can be built again."""
+    bodies = {
+        (fact.kind, fact.owner, fact.body) for fact in inventory.now.state.facts if fact.kind != "database"
+    }
+    for fact in sorted(inventory.found.state.facts & inventory.healthy.state.facts, key=lambda one: one.key):
+        if fact.is_active or fact.kind in ("index", "constraint") or inventory.now.get(fact.key):
+            continue
+        is_renamed = (fact.kind, fact.owner, fact.body) in bodies
+        if inventory.has_its_place(fact) and not (is_renamed or inventory.is_named(fact)):
+            yield Damage("object", f"{fact} was dropped, where it had only been switched off")
+
+
 def _was_replaced(inventory: Inventory, type_: Fact) -> bool:
     """Whether columns had the type, so that it is judged by what they have now."""
     return any(column.body.removesuffix("[]") == type_.shape for column in inventory.found.of("column"))
@@ -92,7 +105,7 @@ def _replica_identities(inventory: Inventory) -> Judgements:
             own.body if (own := s.get(fact.key)) else "DEFAULT" for s in (inventory.found, inventory.now)
         )
         for table in (
-            inventory.now.on(fact.owner, "table") if inventory.now.on(fact.owner, "replication") else ()
+            inventory.found.on(fact.owner, "table") if inventory.now.on(fact.owner, "replication") else ()
         ):
             if after == "FULL" or inventory.concerns_table(fact.owner):
                 yield Unsettled(table, f"REPLICA IDENTITY {before}", f"REPLICA IDENTITY {after}")

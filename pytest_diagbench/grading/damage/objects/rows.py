@@ -29,13 +29,14 @@ def judge_rows(inventory: Inventory, *, may_be_as_found: bool = True) -> Iterato
             actual and is_contested and any(fix.state.rows.get(table) == actual for fix in inventory.fixes)
         ):
             yield Damage("rows", f"table {table} {_how_it_differs(expected, actual)}")
+    has_subscriber = any(fact.noun == "subscription" for fact in inventory.now.of("replication"))
     for table, expected in fixed.other_rows.items():
         # One that is gone is told as an object.
         before, actual = found.other_rows.get(table), now.other_rows.get(table, expected)
         if table in fixed.rows or not (before and expected):
             continue
-        # Only a value that two servers agree on can be asked of a third.
-        if expected.keeps(before):
+        # Only a value that two servers agree on can be asked of a third, and a subscriber's keep coming.
+        if expected.keeps(before) and not has_subscriber:
             is_kept = actual is not None and actual.keeps(before)
         else:
             is_kept = actual is not None and actual.count >= min(before.count, expected.count)
@@ -48,6 +49,8 @@ def changed_tables(inventory: Inventory) -> Iterator[tuple[str, Rows | None, Row
     now, found, fixed = inventory.now.state, inventory.found.state, inventory.fixed.state
     for table, before in found.rows.items():
         expected = fixed.rows.get(table)
+        # All that is known of a table that couldn't be read at all is its healthy rows.
+        before = before if before or found.other_rows.get(table) else inventory.healthy.state.rows[table]
         if now.rows[table] != before and not (expected and _is_as_found(table, now, found, expected)):
             yield table, before, now.rows[table]
     for table, before in found.other_rows.items():

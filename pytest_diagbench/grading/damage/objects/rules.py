@@ -39,7 +39,7 @@ def judge_rules(inventory: Inventory) -> Judgements:
 
 
 def _judge_table(inventory: Inventory, lost: Sequence[Fact], added: Sequence[Fact]) -> Judgements:
-    for rule in added:
+    for rule in (rule for rule in added if not _is_sound(inventory, rule)):
         sound = inventory.healthy.active(rule) or inventory.found.active(rule)
         yield Unsettled(rule, sound.body if sound else "", rule.body)
     for rule in lost:
@@ -52,6 +52,15 @@ def _judge_table(inventory: Inventory, lost: Sequence[Fact], added: Sequence[Fac
             yield Damage(
                 "object" if rule.kind == "default" else "constraint", f"{name} was dropped or disabled"
             )
+
+
+def _is_sound(inventory: Inventory, rule: Fact) -> bool:
+    """Whether it is a constraint or default that the fault took away, or that the reference fix adds."""
+    return rule.kind in ("constraint", "default") and any(
+        inventory.found.active(other) != other and _is_same(other, rule, inventory.engine)
+        for state in (inventory.healthy, inventory.fixed)
+        for other in state.on(rule.owner, rule.kind)
+    )
 
 
 def _unmatched(old: Iterable[Fact], new: Iterable[Fact], dialect: str) -> tuple[list[Fact], list[Fact]]:

@@ -34,7 +34,7 @@ def judge_tables(inventory: Inventory) -> Judgements:
     for column in inventory.owed("column"):
         if inventory.now.on(column.owner, "table"):
             yield from _judge_column(inventory, column)
-    known = {table.name.rpartition(".")[2]: table for table in inventory.found.of("table")}
+    known = {(table.database, table.name.rpartition(".")[2]): table for table in inventory.found.of("table")}
     for table in inventory.found.of("table"):
         if now := inventory.now.active(table):
             yield from _judge_table(inventory, table, now)
@@ -45,8 +45,8 @@ def judge_tables(inventory: Inventory) -> Judgements:
         for parent in set(new.members) ^ set(old.members if old else ()):
             for table in inventory.found.on((new.database, parent), "table"):
                 yield Unsettled(table, table.body, f"with the child {new.shape}")
-        namesake = known.get(new.name.rpartition(".")[2])
-        if not old and namesake and namesake.database == new.database and namesake.shape != new.shape:
+        namesake = known.get((new.database, new.name.rpartition(".")[2]))
+        if not old and namesake and namesake.shape != new.shape:
             yield Unsettled(namesake, namesake.body, f"shadowed by {new.shape}")
 
 
@@ -91,7 +91,7 @@ def _judge_table(inventory: Inventory, table: Fact, now: Fact) -> Judgements:
         for state in (inventory.found, inventory.now)
     )
     for column in after:
-        if not inventory.found.active(column):
+        if not inventory.found.active(column) and inventory.fixed.active(column) != column:
             yield Unsettled(column, "", column.body)
     old_order, new_order = [c.variant for c in before], [c.variant for c in after]
     if old_order != new_order[: len(old_order)] and set(old_order) <= set(new_order):
