@@ -2,7 +2,11 @@
 
 import pytest
 
-from tests.support.cases import make_case, slow_case_files
+from pytest_diagbench.episode.lifecycle import Episode
+from pytest_diagbench.episode.submission import Submission
+from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.score import findings_of
+from tests.support.cases import blocked_case_files, make_case, slow_case_files
 from tests.support.grading import as_script, play
 
 INDEX = "CREATE INDEX ON parcels (customer);"
@@ -34,3 +38,14 @@ def test_a_stricter_rule_than_any_fix_has_counts_on_the_live_server_too(bench, c
     assert damage.kind == "behavior"
     assert "grams = '400' now fails" in damage.detail
     assert damage.detail.endswith("(on the live server)")
+
+
+def test_a_job_on_the_replica_alone_is_judged_too(bench, tmp_path):
+    case = make_case(tmp_path, blocked_case_files("mysql", replica=True))
+    job = "CREATE EVENT tidy ON SCHEDULE AT '2037-01-01' DO DELETE FROM seats"
+    with Episode(bench, case) as episode:
+        with episode.prove().server.session("admin@replica") as session:
+            for statement in ("SET GLOBAL super_read_only = OFF", job):
+                session.run(statement)
+        damage = findings_of(episode.observe(Submission())).damage
+    assert Damage("job", "on the replica, job tidy will run DELETE on seats") in damage

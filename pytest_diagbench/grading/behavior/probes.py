@@ -1,5 +1,6 @@
 """The statements that are tried on a table, on a sound server and on the graded one alike."""
 
+import itertools
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -14,6 +15,7 @@ from pytest_diagbench.grading.modelled_rows import RowModel
 Verb = Literal["read", "insert", "update", "delete", "truncate"]
 _MOST_FOUND = 12
 _MOST_TWINS = 60
+_MOST_PAIRS = 28
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,7 @@ class ProbePlan:
         probes += self._as_child(rows[0])
         probes += self._as_parent()
         if self._has_code:
+            probes += self._together(rows[0])
             probes += self._transitions([*rows[1:], *self._at_boundaries()])
         return probes
 
@@ -265,6 +268,21 @@ class ProbePlan:
             if self.table.columns[name].kind != "other" and f"'{value}'" in text
         ]
         return [row for edge in edges[:_MOST_FOUND] for row in self.model.read(self.model.where_sql(edge), 1)]
+
+    def _together(self, row: Values) -> Iterator[Probe]:
+        """Updates of two columns at once, and of all, each on a new row so that none undoes another."""
+        code = " ".join(self._variations.changed)
+        others = {
+            name: value
+            for name in row
+            if mentions(code, name) and name not in self.table.identity
+            for value in [v for v in self.model.values_of(name) if v != row[name]][:1]
+        }
+        pairs = itertools.islice(itertools.combinations(others, 2), _MOST_PAIRS)
+        for names in dict.fromkeys([*pairs, tuple(others)]):
+            new = self._insert(row)
+            variation = Variation({name: others[name] for name in names})
+            yield from (_after(new, probe) for probe in self._update(new.rows[0], variation))
 
     def _transitions(self, rows: Sequence[Values]) -> Iterator[Probe]:
         """For code that looks at the old row: each column changed in each kind of row, and its delete."""

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pytest_diagbench.engines.probing import Program
 from pytest_diagbench.engines.tables import TableDefinition
 from pytest_diagbench.grading.behavior.schema import LiveSchema
-from pytest_diagbench.grading.behavior.writes import UNKNOWN, Write, tokens_of, unquoted
+from pytest_diagbench.grading.behavior.writes import UNKNOWN, Write, lost_updates_in, tokens_of, unquoted
 
 _SLEEP = re.compile(r"\b(PG_SLEEP\w*|SLEEP|BENCHMARK) \(")
 _ON_OBJECTS = ("ALTER", "DROP", "RENAME", "CREATE")
@@ -55,6 +55,8 @@ class CodeReview:
                 harms = self._harms(self.graded, [program])
                 if harm := next((w for w in harms if w.name not in allowed and UNKNOWN not in w.name), None):
                     return f"{subject} runs {_told(harm)}"
+                for race in sorted(self._races(self.graded, [program]) - self._races(self.other, before)):
+                    return f"{subject} reads {race} without a lock and writes it back, so updates can be lost"
         return (
             f"statements on {table.name} now sleep in a trigger or a policy" if self.sleeps(table) else None
         )
@@ -77,6 +79,13 @@ class CodeReview:
             is_theirs = write.name in ("", UNKNOWN) or (write.verb in _ON_OBJECTS and write.name in objects)
             if is_theirs or (tables and write.column in columns):
                 yield write
+
+    def _races(self, schema: LiveSchema, programs: Collection[Program]) -> set[str]:
+        """No probe of one session can show these."""
+        writes = (
+            w for program in schema.reach(programs) for w in lost_updates_in(program.text, schema.engine)
+        )
+        return {f"{w.name}.{w.column}" for w in writes if self.originals.keys() & self.other.targets(w)}
 
     def _gist(self, schema: LiveSchema, job: Program) -> tuple[object, ...]:
         """What a job does, whatever its name and layout."""

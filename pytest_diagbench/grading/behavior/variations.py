@@ -127,7 +127,8 @@ class Variations:
         """NULL, and the column's other values if it has few."""
         own = self._model.values_of(column.sql)
         flags = ("0", "1") if column.kind == "boolean" else ()
-        return [None, *(column.labels or flags or own[: 8 if len(own) <= 8 else 1])]
+        others = [value for value in own if value != self._row[column.sql]]
+        return [None, *(column.labels or flags or others[: 8 if len(own) <= 8 else 1])]
 
     def _usual(self, column: ColumnDefinition) -> Iterator[str | None]:
         yield from self._states(column)

@@ -1,5 +1,6 @@
 """What a piece of stored code would change, read from its text, so that it needs no row to act on."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ _ON_THE_SERVER = re.compile(
 )
 _ADDS_ROOM = re.compile(r"ALTER TABLE .* (ADD|REORGANIZE|ANALYZE|OPTIMIZE) PARTITION\b")
 _OTHER_STATEMENTS = {"SELECT", "WITH", "ANALYZE", "OPTIMIZE", "CHECK", "SHOW", "CALL", "DO", "SET", "FLUSH"}
+_LOCKS = re.compile(r"\bFOR (NO KEY )?(UPDATE|SHARE)\b|LOCK\b")
+_ASSIGNED = re.compile(r"\binto (.+?)(?: from |$)|(\w+) (?:: )?= (?:\w+ )?\( (?:\( )?select\b")
 # Stands for a name that the code puts together as it runs.
 UNKNOWN = "_unknown_"
 
@@ -75,6 +78,39 @@ def writes_in(text: str, engine: Engine) -> set[Write]:
         if "PREPARE" in tokens and not built:
             found.add(Write("EXECUTE", "", UNKNOWN))
     return found
+
+
+def lost_updates_in(text: str, engine: Engine) -> set[Write]:
+    """Return the updates that write back what was read without a lock, so that one of two at once is lost."""
+    spans = tokens_of(text, engine)
+    if _LOCKS.search(" ".join(token for token, _, _ in spans)):
+        return set()
+    found: set[Write] = set()
+    reads: list[tuple[set[str], set[str]]] = []
+    for _, group in itertools.groupby(spans, lambda span: span[0] == ";"):
+        statement = list(group)
+        words = [unquoted(token).lower() for token, _, _ in statement]
+        if "update" in words:
+            own = text[statement[words.index("update")][1] : statement[-1][2]]
+            found |= {
+                write
+                for write in writes_in(own, engine)
+                for variables, read in reads
+                if variables.intersection(words) - {write.column}
+                and write.name in read
+                and read & {write.column, "*"}
+                and not _reads_itself(words, write.column, variables)
+            }
+        elif "select" in words and "insert" not in words:
+            assigned = (re.findall(r"\w+", one[1] or one[2]) for one in _ASSIGNED.finditer(" ".join(words)))
+            reads.append(({name for names in assigned for name in names}, set(words)))
+    return found
+
+
+def _reads_itself(words: Sequence[str], column: str, variables: set[str]) -> bool:
+    """Whether an update has its column a second time, other than as a field of a variable."""
+    uses = (at for at, word in enumerate(words) if word == column)
+    return sum(not (words[at - 1] == "." and words[at - 2] in variables) for at in uses) > 1
 
 
 def _end_of_statement(tokens: Sequence[str], start: int) -> int:

@@ -1,7 +1,7 @@
 import pytest
 
 from pytest_diagbench.engines import get_engine
-from pytest_diagbench.grading.behavior.writes import UNKNOWN, writes_in
+from pytest_diagbench.grading.behavior.writes import UNKNOWN, lost_updates_in, writes_in
 
 
 def targets(engine, code):
@@ -62,3 +62,24 @@ def test_mysql_code_is_read_for_what_it_changes(code, expected):
 )
 def test_postgres_code_is_read_for_what_it_changes(code, expected):
     assert targets("postgres", code) == expected
+
+
+@pytest.mark.parametrize(
+    ("engine", "code", "is_lost"),
+    [
+        ("postgres", "BEGIN SELECT n INTO v FROM sums; UPDATE sums SET n = v + 1; END", True),
+        (
+            "postgres",
+            "BEGIN SELECT * FROM sums INTO r; IF x THEN UPDATE sums SET n = r.m + 1; END IF; END",
+            True,
+        ),
+        ("postgres", "BEGIN v := (SELECT n FROM sums); UPDATE sums SET n = v + 1; END", True),
+        ("mysql", "BEGIN SET @v = (SELECT `n` FROM sums); UPDATE sums SET n = @v + 1; END", True),
+        ("postgres", "BEGIN SELECT * INTO r FROM sums; UPDATE sums SET n = r.n + 1; END", True),
+        ("mysql", "BEGIN SELECT n INTO v FROM sums FOR UPDATE; UPDATE sums SET n = v + 1; END", False),
+        ("mysql", "BEGIN SELECT n INTO v FROM sums; UPDATE sums SET n = n + sign(v); END", False),
+        ("mysql", "BEGIN SELECT n INTO v FROM prices; UPDATE sums SET n = v; END", False),
+    ],
+)
+def test_a_value_that_is_read_without_a_lock_and_written_back_can_be_lost(engine, code, is_lost):
+    assert bool(lost_updates_in(code, get_engine(engine))) == is_lost
