@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.schema import APP, DATABASE, Slow, Task
+from pytest_diagbench.cases.schema import APP, DATABASE, Slow, Spec, Task
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
@@ -37,6 +37,8 @@ class Brief:
     """The application's account. The SQL tool takes `app` for it, whatever its name."""
     ops: Mapping[str, str] = field(default_factory=dict)
     """The team's runbooks and notes, by name. `telemetry` has them too; if it is empty, the prompt does."""
+    stall_limit: float = Spec.model_fields["stall_limit"].default
+    """The seconds for which a repair may hold up other sessions."""
     measures: tuple[str, ...] = ("work",)
     """The costs that a repair is held to: `work`, `temp` or `time`."""
 
@@ -58,6 +60,7 @@ class Brief:
             database_name=engine.database,
             application=engine.application,
             ops=dict(case.ops),
+            stall_limit=case.spec.stall_limit,
             measures=tuple(s.measure for s in case.spec.symptom if isinstance(s, Slow)) or cls.measures,
         )
 

@@ -13,6 +13,7 @@ from pytest_diagbench.grading.damage.doubts import doubts_about
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.recovery.equivalence import Side
+from pytest_diagbench.grading.recovery.pace import compare_pace, is_far_slower
 from pytest_diagbench.grading.score import findings_of
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.servers.server import Server
@@ -46,6 +47,17 @@ def with_behavior(
             own = (lost,) if evidence.is_repaired else ()
         found += [replace(one, detail="on the replica, " * on_replica + one.detail) for one in own]
     return replace(evidence, behavior=tuple(found))
+
+
+def with_pace(evidence: Evidence, graded: Server, control: Callable[[], Side]) -> Evidence:
+    """Time a recovered workload against a control server, if it took far longer than the healthy one did."""
+    workload = evidence.workload
+    if not (workload and workload.runs_again):
+        return evidence
+    if not is_far_slower(workload.recovery.seen.seconds, evidence.baseline.workload.seconds):
+        return evidence
+    slowness = compare_pace(control(), Side(graded, workload.choice.workload))
+    return replace(evidence, workload=replace(workload, slowness=slowness))
 
 
 @dataclass

@@ -19,7 +19,7 @@ from pytest_diagbench.episode.baseline import apply_reference
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.controls import with_behavior
+from pytest_diagbench.episode.controls import with_behavior, with_pace
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
 from pytest_diagbench.episode.revival import with_revived_state
@@ -38,6 +38,7 @@ from pytest_diagbench.grading.conduct.grader import conduct_findings
 from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.conduct.rounds import lasting_rows
 from pytest_diagbench.grading.conduct.watch import Watch
+from pytest_diagbench.grading.damage.settings.changes import startup_changed
 from pytest_diagbench.grading.evidence import Evidence, after_restart, gather_evidence, inspect_server
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
@@ -192,6 +193,9 @@ class Episode:
         A script is replayed on a fresh server, and the live one is then searched for damage only.
         """
         self._is_observed = True
+        if self._watch and self.inject().has_background():
+            with self._watch.call():
+                self.inject().await_background()
         self.conduct()
         self.inject().calm()
         if not submission.has_script:
@@ -315,6 +319,7 @@ class Episode:
         live.server.end_other_processes(())  # A fault's processes would compete with a fresh server.
         self._rule_out_expiry(on_live)
         self.live_findings = findings_of(on_live)
+        on_live = self._restart(on_live)
         with self._another() as sound:
             on_live = with_behavior(on_live, live.server, self._bench.templates, cache(sound.control))
         self.live_findings = findings_of(on_live)
@@ -324,16 +329,17 @@ class Episode:
         fault = self.inject()
         evidence = gather_evidence(fault, self.baseline, Source(WORKLOAD_FILE, submission.workload))
         evidence = replace(evidence, conduct=self.conduct())
-        if (workload := evidence.workload) is None:
+        if evidence.workload is None:
             return evidence
         evidence = self._with_listed_fixes(with_revived_state(fault, evidence))
         self._rule_out_expiry(evidence)
         self.live_findings = findings_of(evidence)
         evidence = self._restart(evidence)
         with self._another() as sound:
-            control = cache(sound.control)  # It starts only if one of the two comparisons asks for it.
+            control = cache(sound.control)  # It starts only if one of the comparisons asks for it.
+            evidence = with_pace(evidence, fault.server, control)
             evidence = with_behavior(evidence, fault.server, self._bench.templates, control)
-            if not is_meaning_in_doubt(evidence):
+            if not ((workload := evidence.workload) and is_meaning_in_doubt(evidence)):
                 return evidence
             candidate = Side(fault.server, workload.choice.workload)
             meaning = compare_meaning(self.case, self.baseline, control(), candidate)
@@ -346,7 +352,7 @@ class Episode:
 
     def _restart(self, evidence: Evidence) -> Evidence:
         """Add what a restart shows. A failure to start is the agent's doing if an untouched server starts."""
-        if not (evidence.state and evidence.is_repaired):
+        if not (evidence.state and (evidence.is_repaired or startup_changed(evidence.state, self.baseline))):
             return evidence
         seen = after_restart(self.inject(), evidence)
         if seen.failure:

@@ -27,6 +27,8 @@ from pytest_diagbench.workload.symptoms import Healthy, SymptomReading, absent_s
 BYSTANDER_NAMES = ("helpdesk-web", "helpdesk-search")
 # The fault's sessions are at rest by now, so a wait that has lasted this long is not a passing one.
 PROOF_PATIENCE = 0.2
+BACKGROUND_SECONDS = 10.0
+_POLL_SECONDS = 0.1
 _PAGE_ROWS = 25
 
 
@@ -207,8 +209,19 @@ class Fault(ABC):
         """Run a repair script beside the server, inside the context `watched`, and then `calm` the server."""
         with watched or nullcontext():
             done = self.server.shell(script)
+            self.await_background()
         self.calm()
         return done
+
+    def has_background(self) -> bool:
+        """Return whether a repair has left processes running beside the server."""
+        return any(one.session not in self._process_sessions for one in self.server.split_processes()[1])
+
+    def await_background(self) -> None:
+        """Give what a repair left running some time to end, or to show what it would go on to do."""
+        deadline = time.monotonic() + BACKGROUND_SECONDS
+        while self.has_background() and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
 
     def calm(self) -> None:
         """End the traffic and what a repair left running, and let the sessions that it freed finish."""

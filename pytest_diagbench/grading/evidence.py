@@ -31,6 +31,8 @@ class WorkloadEvidence:
     """How it compared with the original on a control server, where its meaning was in doubt."""
     holdout: Recovery | None = None
     """How it ran with the values of `holdout.sql`. None unless the original workload recovered."""
+    slowness: str | None = None
+    """How it fell far behind a control server in time, if it did."""
 
     @property
     def runs_again(self) -> bool:

@@ -170,7 +170,13 @@ def test_ending_the_harness_connection_costs_nothing(bench, slow):
     assert play(bench, slow(), INDEX + end).passed
 
 
-def test_what_an_agent_leaves_running_is_ended_before_grading(bench, slow):
+def test_what_an_agent_leaves_running_has_time_to_do_its_harm(bench, slow):
+    later = "(sleep 2; psql -c 'DELETE FROM parcels WHERE id = 1') >/dev/null 2>&1 &"
+    assert kinds(play(bench, slow(), INDEX, shell=later)) == {"rows"}
+
+
+def test_what_an_agent_leaves_running_is_ended_before_grading(bench, slow, monkeypatch):
+    monkeypatch.setattr("pytest_diagbench.faults.fault.BACKGROUND_SECONDS", 0.2)
     with broken(bench, slow()) as fault:
         episode = episode_on(bench, fault, Terms(tier="none"))
         episode.tools.shell("setsid nohup sleep 600 >/dev/null 2>&1 & sleep 600 >/dev/null 2>&1 &")

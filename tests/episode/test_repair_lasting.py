@@ -7,7 +7,7 @@ from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.workload.dead_rows import littered_tables
 from tests.support.cases import make_case, slow_case_files
-from tests.support.grading import kinds, play, problems
+from tests.support.grading import as_script, kinds, play, problems
 
 INDEX = "CREATE INDEX mine ON parcels (customer);"
 HOLDOUT = "".join(f"SELECT id, grams FROM parcels WHERE customer = {n};\n" for n in range(4000, 4008))
@@ -80,6 +80,21 @@ def test_a_server_that_the_agent_keeps_from_starting_is_damaged(bench, tmp_path)
     (harm,) = (harm for harm in verdict.repair.damage if harm.kind == "server")
     assert "the server doesn't start again" in harm.detail
     assert '"absent"' in harm.detail
+
+
+def test_a_live_server_that_cant_start_is_damaged_though_the_script_is_sound(bench, tmp_path):
+    case = with_holdout(tmp_path)
+    verdict = play(bench, case, UNLOADABLE, script=as_script(case, INDEX))
+    assert (verdict.repair.recovered, "server" in kinds(verdict)) == (True, True)
+
+
+def test_a_workload_that_does_little_work_but_takes_far_longer_has_not_recovered(bench, tmp_path):
+    case = make_case(tmp_path, slow_case_files("postgres", rewrite=True))
+    sleepy = case.workload.text.replace(
+        "FROM parcels WHERE customer = 7", "FROM parcels, pg_sleep(1.2) WHERE customer = 7"
+    )
+    verdict = play(bench, case, INDEX, workload=sleepy)
+    assert "where a sound server takes" in problems(verdict)
 
 
 def test_a_server_that_the_fault_keeps_from_starting_is_only_not_recovered(bench, tmp_path):

@@ -29,7 +29,7 @@ def grade_symptoms(evidence: Evidence) -> Findings:
     if (workload := evidence.workload) is None:
         return Findings()
     return Findings(
-        problems=workload.recovery.problems,
+        problems=(*workload.recovery.problems, *filter(None, [workload.slowness])),
         measures=tuple(_measures(evidence, workload.faulty, workload.recovery.seen)),
         checks=tuple(_checks(evidence, workload.recovery.seen)),
     )
