@@ -138,6 +138,7 @@ class Variations:
             return
         if column.kind in NUMERIC:
             yield from ("0", "-1", *(shifted(column, own or "1", 1, finely=f) for f in (False, True)))
+            yield from self._magnitudes(column)
             checks = [one.definition for one in self._model.table.constraints if one.definition in self._lost]
             if column.highest and (column.type != theirs.type or mentions(" ".join(checks), column.sql)):
                 yield format(Decimal(column.highest), "f")
@@ -152,6 +153,15 @@ class Variations:
                 yield from _misspelt(own)
         else:
             yield from edge_values(column)
+
+    def _magnitudes(self, column: ColumnDefinition) -> Iterator[str]:
+        """Ten times the largest that it has. Under a restated rule, one past each size of integer too."""
+        own = [Decimal(value) for value in self._model.values_of(column.sql) if _NUMBER.fullmatch(value)]
+        sizes = [10 * int(max(own, default=0))]
+        if any(mentions(text, column.sql) for text in self._lost):
+            sizes += [2**bits + 1 for bits in (8, 16, 24, 32)]
+        if column.sql not in self._model.table.identity:
+            yield from (str(size) for size in sizes if not column.highest or size <= Decimal(column.highest))
 
     def _read_least(self, sound: LiveSchema) -> dict[str, str]:
         """The least value of each number and date, and the least length of each text."""
