@@ -58,6 +58,9 @@ class ProbeSupport(Protocol):
     def denied_object(self, error: SqlError, account: str) -> str | None:
         """Return the name of what a statement itself used without the right to, if that is the error."""
 
+    def is_out_of_space(self, error: SqlError) -> bool:
+        """Return whether a file could not grow, which the probes' own rows may have brought about."""
+
     def is_out_of_range(self, error: SqlError) -> bool:
         """Return whether an error only says that a type, the partitions or a view have no room for a row."""
 

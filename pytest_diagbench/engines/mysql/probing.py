@@ -10,6 +10,7 @@ from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.engines.tables import TableDefinition
 
 _DENIED = re.compile(r"denied (?:to|for) user '(.*?)'@.* (?:table|database) '(.*)'")
+_OUT_OF_SPACE = ("3", "1021", "1030", "1114")
 _OUT_OF_RANGE = ("1118", "1264", "1265", "1292", "1366", "1406", "1416", "1526", "1690", "3140")
 
 
@@ -64,6 +65,9 @@ class MysqlProbeSupport(ProbeSupport):
     def denied_object(self, error: SqlError, account: str) -> str | None:
         found = _DENIED.search(error.message)  # In a trigger, the user is its definer.
         return found[2] if found and found[1] == account else None
+
+    def is_out_of_space(self, error: SqlError) -> bool:
+        return error.code in _OUT_OF_SPACE
 
     def is_out_of_range(self, error: SqlError) -> bool:
         return error.code in _OUT_OF_RANGE

@@ -63,6 +63,9 @@ class PostgresProbeSupport(ProbeSupport):
         found = _DENIED.fullmatch(error.message)  # From inside a routine, a line of context would follow.
         return found[1] if found else None
 
+    def is_out_of_space(self, error: SqlError) -> bool:
+        return error.code == "53100" or error.message.startswith("could not extend file")
+
     def is_out_of_range(self, error: SqlError) -> bool:
         if error.message.startswith("no partition of") or "violates partition constraint" in error.message:
             return True

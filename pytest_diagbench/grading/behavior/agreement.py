@@ -203,6 +203,8 @@ class SessionPair:
         # A lock that something else holds is judged elsewhere. So is what only an administrator can do.
         if isinstance(error, Stalled) and error.waiting_for:
             raise error
+        if self.servers.other.engine.probing.is_out_of_space(error):
+            return Agreement.MOOT
         is_guard = self.account == ADMIN and (not error.violation or " at RAISE" in error.message)
         if is_guard or self._is_denied(error) or self._is_about_rows(error):
             return Agreement.MOOT
@@ -218,7 +220,8 @@ class SessionPair:
         )
         is_clash = counts and any(mentions(error.message, key.name) for key in self.plan.table.keys[:1])
         support = self.servers.other.engine.probing
-        return is_clash or support.is_out_of_range(error) or self._is_about_rows(error)
+        is_full = support.is_out_of_range(error) or support.is_out_of_space(error)
+        return is_clash or is_full or self._is_about_rows(error)
 
     def _is_denied(self, error: SqlError) -> bool:
         """Whether the account has no right to the statement itself. Rights are judged elsewhere."""
