@@ -74,7 +74,8 @@ class MysqlCatalog(Catalog):
         return replace(fact, counter=with_taken_values(query, replace(fact.counter, table=shape)))
 
     def relations(self, query: Query) -> list[Relation]:
-        return relations_from(query(_read("sql/relations.sql").format(database=self.database)))
+        sql = _read("sql/relations.sql").format(database=self.database, kind=_read("sql/column_kind.sql"))
+        return relations_from(query(sql))
 
     def signals(self, query: Query, shell: Shell) -> list[Signal]:
         numbers = " ".join(str(number) for (number,) in query(_ERROR_NUMBERS).rows)

@@ -26,7 +26,8 @@ class MysqlRowWriter(RowWriter):
     database: str
 
     def definitions(self, query: Query) -> dict[str, TableDefinition]:
-        columns = query(resource("mysql", "sql/table_columns.sql").format(database=self.database))
+        kind = resource("mysql", "sql/column_kind.sql")
+        columns = query(resource("mysql", "sql/table_columns.sql").format(database=self.database, kind=kind))
         tables = definitions_from(columns, query(resource("mysql", "sql/table_constraints.sql")))
         for table in tables.values():
             for column in table.columns.values():

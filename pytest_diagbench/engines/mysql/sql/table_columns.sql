@@ -2,17 +2,7 @@ SELECT if(c.table_schema = '{database}', c.table_name, concat(c.table_schema, '.
        concat('`', replace(c.table_schema, '`', '``'), '`.`', replace(c.table_name, '`', '``'), '`'),
        t.table_type = 'VIEW',
        concat('`', replace(c.column_name, '`', '``'), '`'),
-       CASE
-         WHEN c.column_type = 'tinyint(1)' THEN 'boolean'
-         WHEN c.data_type = 'decimal' THEN 'decimal'
-         WHEN c.data_type IN ('tinyint', 'smallint', 'mediumint', 'int', 'bigint') THEN 'number'
-         WHEN c.data_type IN ('float', 'double') THEN 'float'
-         WHEN c.data_type LIKE '%char' OR c.data_type LIKE '%text' THEN 'text'
-         WHEN c.data_type IN ('date', 'datetime', 'timestamp') THEN 'date'
-         WHEN c.data_type = 'time' THEN 'time'
-         WHEN c.data_type IN ('enum', 'set', 'json', 'year') THEN 'other'
-         ELSE 'binary'
-       END,
+       {kind},
        c.column_type,
        c.is_nullable = 'YES',
        coalesce(nullif(c.generation_expression, ''), c.column_default),
