@@ -11,7 +11,7 @@ from pytest_diagbench.engines.tables import TableDefinition
 
 
 @dataclass(frozen=True)
-class Program:
+class StoredProgram:
     """SQL that the server keeps, and runs or evaluates for others."""
 
     kind: Literal["routine", "view", "trigger", "policy", "rule", "partition", "job"]
@@ -34,7 +34,7 @@ class ProbeSupport(Protocol):
     names_are_local: bool
     """Whether a bare name in a program means an object of the program's own schema."""
 
-    def programs(self, query: Query) -> list[Program]:
+    def programs(self, query: Query) -> list[StoredProgram]:
         """Return the programs that are not the server's own, without disabled triggers."""
 
     def accounts(self, query: Query, table: TableDefinition) -> list[str]:
@@ -65,11 +65,11 @@ class ProbeSupport(Protocol):
         """Return whether an error only says that a type, the partitions or a view have no room for a row."""
 
 
-_PROGRAMS = TypeAdapter(list[Program])
+_PROGRAMS = TypeAdapter(list[StoredProgram])
 
 
-def programs_from(table: Table) -> list[Program]:
+def programs_from(table: Table) -> list[StoredProgram]:
     """Return the programs in a result that has their fields in order."""
     return _PROGRAMS.validate_python(
-        [dict(zip(Program.__annotations__, row, strict=True)) for row in table.rows]
+        [dict(zip(StoredProgram.__annotations__, row, strict=True)) for row in table.rows]
     )
