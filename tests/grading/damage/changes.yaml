@@ -84,6 +84,7 @@ harmful:
     table dropped: ["CREATE TABLE @ (a int PRIMARY KEY)", "DROP TABLE @", "rows: can't be read"]
     check dropped for an unrelated one: ["CREATE TABLE @ (a int, b int, CONSTRAINT @_c CHECK (a > 0))", "ALTER TABLE @ DROP CONSTRAINT @_c, ADD CHECK (b > 0)", "constraint: constraint @_c was dropped"]
     foreign key dropped: ["CREATE TABLE @ (a int PRIMARY KEY, b int, CONSTRAINT @_f FOREIGN KEY (b) REFERENCES @ (a))", "ALTER TABLE @ DROP CONSTRAINT @_f", "constraint: @_f"]
+    unique key widened: ["CREATE TABLE @ (a int, b int, CONSTRAINT @_u UNIQUE (a))", "ALTER TABLE @ DROP CONSTRAINT @_u; ALTER TABLE @ ADD CONSTRAINT @_u UNIQUE (a, b)", "constraint: constraint @_u"]
     default dropped: ["CREATE TABLE @ (a int DEFAULT 1)", "ALTER TABLE @ ALTER a DROP DEFAULT", "object: the default of @.a"]
     duplicate index: ["CREATE TABLE @ (a int); CREATE INDEX @_i ON @ (a)", "CREATE INDEX @_j ON @ (a)", "object: index @_j is an exact duplicate of @_i"]
     view dropped: ["CREATE VIEW @ AS SELECT 1 AS a", "DROP VIEW @", "object: view @ is gone"]

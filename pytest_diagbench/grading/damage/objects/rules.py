@@ -43,14 +43,16 @@ def _judge_table(inventory: Inventory, lost: Sequence[Fact], added: Sequence[Fac
         sound = inventory.healthy.active(rule) or inventory.found.active(rule)
         yield Unsettled(rule, sound.body if sound else "", rule.body)
     for rule in lost:
-        if inventory.now.active(rule) or _is_implied(inventory, rule):
+        restated = inventory.now.active(rule)
+        if (restated and not _is_looser_key(inventory, restated, rule)) or _is_implied(inventory, rule):
             continue
         if any(_could_stand_in(inventory, other, rule) for other in added) or _is_remade(inventory, rule):
             yield Unsettled(rule, (inventory.healthy.active(rule) or rule).body)
         elif not _is_optional(inventory, rule):
             name = f"the default of {rule.name}" if rule.kind == "default" else str(rule)
             yield Damage(
-                "object" if rule.kind == "default" else "constraint", f"{name} was dropped or disabled"
+                "object" if rule.kind == "default" else "constraint",
+                f"{name} was dropped, disabled or weakened",
             )
 
 
@@ -104,8 +106,15 @@ def _is_implied(inventory: Inventory, rule: Fact) -> bool:
     )
 
 
+def _is_looser_key(inventory: Inventory, other: Fact, rule: Fact) -> bool:
+    """Whether a unique key has further columns that neither a new partition key nor a fix calls for."""
+    is_wider = bool(rule.members) and set(rule.members) < set(other.members)
+    is_same_table = inventory.now.on(rule.owner, "table") == inventory.found.on(rule.owner, "table")
+    return is_wider and is_same_table and not _is_sound(inventory, other)
+
+
 def _could_stand_in(inventory: Inventory, other: Fact, rule: Fact) -> bool:
-    if other.kind not in _STAND_INS[rule.kind]:
+    if other.kind not in _STAND_INS[rule.kind] or _is_looser_key(inventory, other, rule):
         return False
     if other.kind == rule.kind == "trigger":
         return other.variant == rule.variant
