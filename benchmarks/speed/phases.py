@@ -11,7 +11,7 @@ from benchmarks.speed.episodes import episode
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.faults.fault import Fault
-from pytest_diagbench.grading.recovery.equivalence import compare_meaning
+from pytest_diagbench.grading.meaning.equivalence import compare_meaning
 from pytest_diagbench.grading.recovery.measurement import measure_recovery
 from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.servers.templates import Templates

@@ -46,7 +46,12 @@ class SqlReply:
     @property
     def rows(self) -> tuple[Row, ...]:
         """The rows of the last result set, if there is one."""
-        return self.tables[-1].rows if self.tables else ()
+        return self.table.rows
+
+    @property
+    def table(self) -> Table:
+        """The last result set, or an empty one."""
+        return self.tables[-1] if self.tables else Table((), (), 0)
 
 
 class SqlError(Exception):

@@ -19,6 +19,7 @@ from pytest_diagbench.engines.connection import Connection, Endpoint, Query, Soc
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.probing import ProbeSupport
+from pytest_diagbench.engines.programs import ProgramRunner
 from pytest_diagbench.engines.tables import RowWriter
 
 Shell = Callable[[str], str]
@@ -182,8 +183,10 @@ class SettingsReader(Protocol):
 class StatementBuilder(Protocol):
     """The SQL about tables and workloads that each engine spells in its own way."""
 
+    perturbation_settings_sql: tuple[str, ...]
+    """Statements after which a session's changes come out the same on two servers."""
     begin_perturbation_sql: tuple[str, ...]
-    """Statements that open a transaction whose changes come out the same on two servers."""
+    """Statements that open a transaction for such changes."""
 
     def row_hash_sql(self, columns: Sequence[Column]) -> str:
         """Return an integer expression that is the same for the same values, even in a widened column."""
@@ -337,6 +340,7 @@ class Engine:
     settings: SettingsReader
     statements: StatementBuilder
     rows: RowWriter
+    programs: ProgramRunner
     probing: ProbeSupport
     meter: WorkMeter
     telemetry: TelemetrySources

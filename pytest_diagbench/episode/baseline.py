@@ -20,6 +20,7 @@ from pytest_diagbench.workload.dead_rows import Wear, littered_tables, read_wear
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.symptoms import FLOORS, Healthy, SymptomReading, is_within, observe, with_work
+from pytest_diagbench.workload.ties import with_ties
 
 _REPEATABLE_WITHIN = 0.25
 
@@ -132,7 +133,8 @@ def measure_workload(server: Server, case: Case) -> Healthy:
         raise CaseError(
             f"{workload.origin}:{cut.line}: {cut.count:,} rows are too much to compare. Aggregate them."
         )
-    if problem := difference(first.run.results, second.run.results):
+    results = tuple(replace(one, rows=()) for one in with_ties(server, workload, first.run.results))
+    if problem := difference(results, second.run.results):
         raise CaseError(f"{workload.origin}: the workload is not repeatable: the second time, {problem}")
     for symptom, one, other in zip(case.spec.symptom, first.values, second.values, strict=True):
         if isinstance(symptom, Bound) and not is_within(symptom, one):
@@ -148,7 +150,7 @@ def measure_workload(server: Server, case: Case) -> Healthy:
                     f"{workload.origin}: the workload is not repeatable: its {symptom.measure} was "
                     f"{one:,.0f} and then {other:,.0f}"
                 )
-    return Healthy(tuple(first.run.results), first.values, min(first.seconds, second.seconds))
+    return Healthy(results, first.values, min(first.seconds, second.seconds))
 
 
 def _observe_healthy(server: Server, case: Case, workload: Workload) -> SymptomReading:

@@ -12,12 +12,33 @@ from pytest_diagbench.grading.behavior.settling import Controls, ControlServer, 
 from pytest_diagbench.grading.damage.doubts import doubts_about
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage
-from pytest_diagbench.grading.recovery.equivalence import Side
+from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.recovery.pace import compare_pace, is_far_slower
 from pytest_diagbench.grading.score import findings_of
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
+from pytest_diagbench.workload.script import Workload
+
+
+@contextmanager
+def server_after(templates: Templates, case: Case, baseline: Baseline, fix: Fix | None) -> Iterator[Server]:
+    """Start a server as the fault and then `fix` leave it, with the fault's sessions gone."""
+    with templates.server(case) as server, injected(server, case) as fault:
+        if fix:
+            apply_fix(fault, fix)
+        else:
+            fault.await_onset(baseline.workload)
+        fault.release()
+        yield server
+
+
+@contextmanager
+def sound_side(templates: Templates, case: Case, baseline: Baseline) -> Iterator[Side]:
+    """Start a sound server with the rows that a repair should leave, and a workload that fits it."""
+    fix = case.reference if baseline.healthy.rows != baseline.repaired.rows else None
+    with server_after(templates, case, baseline, fix) if fix else templates.server(case) as server:
+        yield Side(server, Workload.of(case, fix.workload if fix else None))
 
 
 def with_behavior(
@@ -84,12 +105,7 @@ class _CaseControls(Controls):
 
     @contextmanager
     def _after(self, fix: Fix | None) -> Iterator[Server]:
-        with self.templates.server(self.case) as server, injected(server, self.case) as fault:
-            if fix:
-                apply_fix(fault, fix)
-            else:
-                fault.await_onset(self.baseline.workload)
-            fault.release()
+        with server_after(self.templates, self.case, self.baseline, fix) as server:
             yield server.with_replica[self.on_replica]
 
     @contextmanager

@@ -15,13 +15,13 @@ from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.agent_errors import despite, record_failure
 from pytest_diagbench.episode.agent_thread import OwnAgent, call_agent
-from pytest_diagbench.episode.baseline import apply_reference
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.controls import with_behavior, with_pace
+from pytest_diagbench.episode.controls import sound_side, with_behavior, with_pace
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
+from pytest_diagbench.episode.meaning import with_meaning
 from pytest_diagbench.episode.revival import with_revived_state
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept
@@ -41,15 +41,14 @@ from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.grading.damage.settings.changes import startup_changed
 from pytest_diagbench.grading.evidence import Evidence, after_restart, gather_evidence, inspect_server
 from pytest_diagbench.grading.findings import Findings
-from pytest_diagbench.grading.recovery.equivalence import Side, compare_meaning
+from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.recovery.restart import restart
-from pytest_diagbench.grading.score import findings_of, is_meaning_in_doubt, needs_listed_fixes, score_repair
+from pytest_diagbench.grading.score import findings_of, needs_listed_fixes, score_repair
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.dead_rows import clear_dead_rows
-from pytest_diagbench.workload.script import Workload
 
 Agent = Callable[[Brief, Tools], Submission | None]
 """It returns its submission, or hands one in through the tool `submit`."""
@@ -274,13 +273,9 @@ class Episode:
         return self._watch.stop() if self._watch else Conduct()
 
     def control(self) -> Side:
-        """Make this a sound server with the rows that a repair should leave, and a workload that fits it."""
-        server, reference = self.prepare(), self.case.reference
-        if self.baseline.healthy.rows == self.baseline.repaired.rows or not reference:
-            return Side(server, Workload.of(self.case))
-        apply_reference(fault := self.inject())
-        fault.release()
-        return Side(server, Workload.of(self.case, reference.workload))
+        """Start a sound server with the rows that a repair should leave, and a workload that fits it."""
+        self._started.enter_context(self._bench.host(self.case))
+        return self._started.enter_context(sound_side(self._bench.templates, self.case, self.baseline))
 
     def files(self) -> dict[str, str]:
         """Return what is worth keeping, by relative path. After an error, as much as there is."""
@@ -320,8 +315,7 @@ class Episode:
         self._rule_out_expiry(on_live)
         self.live_findings = findings_of(on_live)
         on_live = self._restart(on_live)
-        with self._another() as sound:
-            on_live = with_behavior(on_live, live.server, self._bench.templates, cache(sound.control))
+        on_live = self._against_controls(on_live)
         self.live_findings = findings_of(on_live)
         return self.live_findings
 
@@ -334,16 +328,16 @@ class Episode:
         evidence = self._with_listed_fixes(with_revived_state(fault, evidence))
         self._rule_out_expiry(evidence)
         self.live_findings = findings_of(evidence)
-        evidence = self._restart(evidence)
+        return self._against_controls(self._restart(evidence))
+
+    def _against_controls(self, evidence: Evidence) -> Evidence:
+        """Settle what only a sound server can. It starts only if one of the comparisons asks for it."""
+        server, templates = self.inject().server, self._bench.templates
         with self._another() as sound:
-            control = cache(sound.control)  # It starts only if one of the comparisons asks for it.
-            evidence = with_pace(evidence, fault.server, control)
-            evidence = with_behavior(evidence, fault.server, self._bench.templates, control)
-            if not ((workload := evidence.workload) and is_meaning_in_doubt(evidence)):
-                return evidence
-            candidate = Side(fault.server, workload.choice.workload)
-            meaning = compare_meaning(self.case, self.baseline, control(), candidate)
-        return replace(evidence, workload=replace(workload, meaning=meaning))
+            control = cache(sound.control)
+            evidence = with_pace(evidence, server, control)
+            evidence = with_behavior(evidence, server, templates, control)
+            return with_meaning(evidence, server, templates, control)
 
     def _with_listed_fixes(self, evidence: Evidence) -> Evidence:
         if not needs_listed_fixes(evidence):

@@ -10,7 +10,7 @@ from pytest_diagbench.faults.fault import Disruption, Fault
 from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.damage.kept_checks import TriedCheck, try_check
 from pytest_diagbench.grading.findings import Damage, Findings
-from pytest_diagbench.grading.recovery.equivalence import Equivalence
+from pytest_diagbench.grading.meaning.answers import Equivalence
 from pytest_diagbench.grading.recovery.measurement import Recovery, measure_recovery
 from pytest_diagbench.grading.recovery.restart import Restart, replica_trouble, restart
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice, choose_workload
@@ -65,7 +65,7 @@ class Evidence:
     conduct: Conduct = field(default_factory=Conduct)
     """What bystanders saw while the agent, or its script, worked on this server."""
     behavior: tuple[Damage, ...] = ()
-    """Where its tables and jobs do what no sound server's do. They are tried only on a doubt."""
+    """Where its tables, jobs, views and routines do what no sound server's do."""
     restart: Restart | None = None
     """None where the server was neither recovered nor set to start in another way."""
     listed_fixes: tuple[State, ...] = ()

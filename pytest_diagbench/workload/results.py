@@ -1,8 +1,11 @@
 """Comparing what two runs of a workload returned."""
 
+import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Context, Decimal, InvalidOperation
+from itertools import islice
 
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.engines.connection import Row, Table, Value
@@ -40,6 +43,28 @@ def preview(rows: Sequence[Row], count: int) -> str:
     return f"{count} row{'s' * (count != 1)}{': ' if rows else ''}{shown[:120]}{', ...' * (count > 2)}"
 
 
+def row_digest(row: Row) -> int:
+    """Return a number that is the same for the same values, in any process."""
+    text = repr([canonical(value) for value in row])
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
+
+
+@dataclass(frozen=True)
+class Ties:
+    """All the results that a statement may rightly return, where its ORDER BY or LIMIT leaves a choice."""
+
+    groups: tuple[tuple[int, tuple[int, ...] | None], ...]
+    """In order: how many rows come next, and the digests to choose them from. None if there are too many."""
+
+    def admits(self, rows: Sequence[int]) -> bool:
+        """Return whether the digests of a result's rows are one of the choices."""
+        left = iter(rows)
+        chosen = [(Counter(islice(left, taken)), members) for taken, members in self.groups]
+        return len(rows) == sum(taken for taken, _ in self.groups) and all(
+            members is None or own <= Counter(members) for own, members in chosen
+        )
+
+
 @dataclass(frozen=True)
 class ResultSet:
     """One result set of a workload, small enough to cache."""
@@ -52,14 +77,17 @@ class ResultSet:
     count: int
     is_whole: bool
     """Whether every row was kept, and so can be compared."""
+    rows: tuple[int, ...] = ()
+    """The digest of each row. A result that is cached has none."""
+    ties: Ties | None = None
 
     @classmethod
     def of(cls, table: Table, line: int, ordered: bool) -> "ResultSet":
         """Summarize what the statement at `line` returned."""
-        rows = [repr([canonical(value) for value in row]) for row in table.rows]
+        rows = tuple(map(row_digest, table.rows))
         in_order, in_any_order = content_hash(table.count, rows), content_hash(table.count, sorted(rows))
         shown = preview(table.rows, table.count)
-        return cls(line, ordered, in_order, in_any_order, shown, table.count, len(rows) == table.count)
+        return cls(line, ordered, in_order, in_any_order, shown, table.count, len(rows) == table.count, rows)
 
 
 def difference(expected: Sequence[ResultSet], actual: Sequence[ResultSet]) -> str | None:
@@ -67,6 +95,8 @@ def difference(expected: Sequence[ResultSet], actual: Sequence[ResultSet]) -> st
     if len(actual) != len(expected):
         return f"the workload returned {len(actual)} result sets, not {len(expected)}"
     for want, got in zip(expected, actual, strict=True):
+        if want.ties and want.ties.admits(got.rows):
+            continue
         if got.in_any_order != want.in_any_order:
             return f"the statement at line {got.line} returned {got.preview}; expected {want.preview}"
         if want.ordered and got.in_order != want.in_order:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import takewhile
 
 from pytest_diagbench.cases.case import Case, Source
@@ -12,7 +13,7 @@ from pytest_diagbench.cases.schema import APP, AT_REPLICA
 from pytest_diagbench.cases.sql import Statement, split
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.catalog import Counters
-from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.engines.connection import SqlError, Table
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import ResultSet
@@ -22,6 +23,7 @@ from pytest_diagbench.workload.sessions import BeforeStatement, step_through
 PATIENCE_SECONDS = 2.0
 _QUIET_SECONDS = 20.0
 
+_WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE")
 _SESSION = re.compile(r"\s*--\s+session:\s*(\S+)\s*")
 
 
@@ -69,6 +71,30 @@ class Workload:
         """Whether any of its sessions is on the replica."""
         return any(owner.endswith(AT_REPLICA) for owner in self.owners)
 
+    @cached_property
+    def autocommitted(self) -> tuple[Statement, ...]:
+        """The statements that run outside any transaction."""
+        never = any(one.tokens[:1] == ("SET",) and "AUTOCOMMIT" in one.tokens for one in self.init)
+        found, open_ = [], set()
+        for statement, owner in zip(self.statements, self.owners, strict=True):
+            if statement.verb in ("BEGIN", "START"):
+                open_.add(owner)
+            elif owner not in open_ and not never:
+                found.append(statement)
+            elif statement.verb in ("COMMIT", "END") or (
+                statement.is_rollback and "TO" not in statement.tokens
+            ):
+                open_.discard(owner)
+        return tuple(found)
+
+    @property
+    def commits(self) -> bool:
+        """Whether its text commits a write, so that a pass which stops half way may leave other rows."""
+        return any(one.verb in ("COMMIT", "END") for one in self.statements) or any(
+            one.verb in ("CALL", *_WRITES) or (one.verb == "WITH" and set(_WRITES) & set(one.tokens))
+            for one in self.autocommitted
+        )
+
     def server_of(self, statement: Statement, primary: Server) -> Server:
         """Return the server on which `statement` runs."""
         return primary.locate(self.owners[self.statements.index(statement)])[0]
@@ -79,6 +105,8 @@ class Pass:
     """One run of a workload, as far as it got."""
 
     results: list[ResultSet] = field(default_factory=list)
+    tables: list[tuple[Statement, Table]] = field(default_factory=list)
+    """The rows behind each of `results`, if they were asked for."""
     seconds: dict[Statement, float] = field(default_factory=dict)
     used: Counters = field(default_factory=lambda: Counters(None, None))
     error: SqlError | None = None
@@ -105,10 +133,12 @@ def run_pass(
     patience: float = PATIENCE_SECONDS,
     count: bool = False,
     before: BeforeStatement | None = None,
+    keep_rows: bool = False,
 ) -> Pass:
     """Run `workload` once, on new connections as `app`. With `count`, read the work counters around it."""
     outcome = Pass()
     returned: dict[int, list[ResultSet]] = {}
+    kept: dict[int, Sequence[Table]] = {}
     try:
         with ExitStack() as stack:
             places = {owner: server.locate(owner) for owner in workload.owners}
@@ -126,16 +156,15 @@ def run_pass(
                     raise step.outcome
                 tables = step.outcome.tables
                 returned[step.index] = [ResultSet.of(t, statement.line, statement.is_ordered) for t in tables]
+                kept[step.index] = tables if keep_rows else ()
             if starts:
                 outcome.used = _used(server, workload, starts)
     except SqlError as error:
         outcome.error = error
     # In the script's order, up to the first statement that didn't end.
-    outcome.results = [
-        result
-        for index in takewhile(returned.__contains__, range(len(returned)))
-        for result in returned[index]
-    ]
+    for index in takewhile(returned.__contains__, range(len(returned))):
+        outcome.results += returned[index]
+        outcome.tables += [(workload.statements[index], table) for table in kept[index]]
     return outcome
 
 

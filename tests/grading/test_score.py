@@ -10,7 +10,7 @@ from pytest_diagbench.faults.fault import Disruption
 from pytest_diagbench.grading.damage.kept_checks import TriedCheck
 from pytest_diagbench.grading.evidence import Evidence, WorkloadEvidence
 from pytest_diagbench.grading.findings import Check, Damage, Findings
-from pytest_diagbench.grading.recovery.equivalence import Equivalence
+from pytest_diagbench.grading.meaning.answers import Equivalence
 from pytest_diagbench.grading.recovery.measurement import Recovery
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice
 from pytest_diagbench.grading.score import is_meaning_in_doubt, score_repair

@@ -8,6 +8,7 @@ from functools import partial
 from pytest_diagbench.agents.builtin.controls import answer
 from pytest_diagbench.authoring.proof.evidence import beyond_log_and_activity, find_leaks, missing_clues
 from pytest_diagbench.authoring.proof.exhibits import exhibits
+from pytest_diagbench.authoring.proof.mutants import surviving_mutants
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source, UnprovenCase
 from pytest_diagbench.cases.schema import TRAFFIC, Bound, Slow
 from pytest_diagbench.engines import get_engine
@@ -15,6 +16,7 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.controls import server_after
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.episode.submission import Submission, script_for, submission_of
 from pytest_diagbench.episode.telemetry.capture import capture
@@ -26,9 +28,11 @@ from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.damage.graders import disruption_damage
 from pytest_diagbench.grading.diagnosis import Cause, grade_diagnosis
-from pytest_diagbench.grading.recovery.equivalence import compare_meaning
+from pytest_diagbench.grading.meaning.code import Reach
+from pytest_diagbench.grading.meaning.comparison import Witnesses
+from pytest_diagbench.grading.meaning.equivalence import compare_meaning
+from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.recovery.measurement import measure_recovery
-from pytest_diagbench.grading.recovery.perturbation import code_in_play
 from pytest_diagbench.grading.score import findings_of, score_repair
 from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.grading.suspects import suspects_of
@@ -41,6 +45,8 @@ from pytest_diagbench.workload.symptoms import SymptomReading, last_reply
 Trial = Callable[[], str]
 """Returns what it saw, if that is worth an author's reading. Raises `CaseError` if it fails."""
 
+SURVIVES = "survives: "
+"""Stands before each mutant that no data exposed. It is shown even if the claim holds."""
 SHOTGUN_LIMIT = 0.2
 _PERSIST_SECONDS = 1.0
 
@@ -97,6 +103,11 @@ class Trials:
             )
         trials |= {
             f"{name} doesn't pass": partial(self._shortcut, script) for name, script in shortcuts.items()
+        }
+        trials |= {
+            f"other data exposes mistakes in the rewrite of fixes/{fix.name}": partial(self._mutants, fix)
+            for fix in case.fixes
+            if fix.workload
         }
         return trials | {"a rewrite can be told from constants": self._perturbation}
 
@@ -235,18 +246,28 @@ class Trials:
             raise ClaimFailed(Verdict(1.0, repair).explain())
         return _refusal(repair, diagnosis=0.0, min_score=MIN_SCORE)
 
+    def _mutants(self, fix: Fix) -> str:
+        case, templates = self._case, self._bench.templates
+        with self._episode() as episode:
+            control = episode.control()
+            with server_after(templates, case, self._baseline, fix) as server:
+                count, alive = surviving_mutants(case, control, Side(server, Workload.of(case, fix.workload)))
+        survivors = "".join(f"\n{SURVIVES}{mutant.what}" for mutant in alive)
+        seen = f"{count - len(alive)} of {count} mutants are exposed{survivors}"
+        if any(mutant.is_constant for mutant in alive):
+            raise ClaimFailed(f"{seen}\nAdd a perturb.sql that changes those values.")
+        return seen
+
     def _perturbation(self) -> str:
-        case, baseline = self._case, self._baseline
+        case = self._case
         with self._episode() as one, self._episode() as other:
-            meaning = compare_meaning(case, baseline, one.control(), other.control())
-        if meaning.problem:
-            raise ClaimFailed(f"two sound servers disagree, so a sound rewrite could fail: {meaning.problem}")
-        code = code_in_play(case.workload.text, baseline.healthy.facts, baseline.relations)
-        tempting = (
-            case.spec.rewrite
-            or any(isinstance(symptom, Slow) for symptom in case.spec.symptom)
-            or any(fact.kind in ("view", "routine") for fact in code)
-        )
+            control = one.control()
+            reached = Reach(control.text, control.programs).programs
+            code = [program.sql for program in reached if program.is_view or program.is_routine]
+            meaning = compare_meaning(case, control, other.control(), Witnesses(one.control), programs=code)
+        if problem := meaning.problem or "; ".join(meaning.programs):
+            raise ClaimFailed(f"two sound servers disagree, so a sound rewrite could fail: {problem}")
+        tempting = case.spec.rewrite or code or any(isinstance(one, Slow) for one in case.spec.symptom)
         if tempting and not meaning.discerning:
             raise ClaimFailed(
                 "the workload's outcome stays the same when the data is perturbed. Make it return more than "

@@ -6,6 +6,7 @@ import textwrap
 
 from pytest_diagbench.authoring.proof.cache import ProofCache
 from pytest_diagbench.authoring.proof.check import check_cases
+from pytest_diagbench.authoring.proof.trials import SURVIVES
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.variants import parse_seeds
 from pytest_diagbench.cli.options import declare_backend, open_bench
@@ -44,7 +45,7 @@ def run(options: argparse.Namespace) -> int:
             notes += f" (remembered from {proof.remembered_from})"
         lines = [f"{'ok  ' if proof.holds else 'FAIL'}  {proof.folder}{seed}{notes}"]
         for finding in proof.findings:
-            if options.verbose or not finding.holds:
+            if options.verbose or not finding.holds or SURVIVES in finding.detail:
                 lines.append(textwrap.indent(str(finding), " " * 6))
         print(printable("\n".join(lines)), flush=True)
     if any(remembered):

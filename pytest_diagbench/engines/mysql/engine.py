@@ -30,6 +30,7 @@ from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
 from pytest_diagbench.engines.mysql.probing import MysqlProbeSupport
+from pytest_diagbench.engines.mysql.programs import MysqlProgramRunner
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
 from pytest_diagbench.engines.mysql.settings import MysqlSettings
 from pytest_diagbench.engines.mysql.tables import MysqlRowWriter
@@ -93,6 +94,7 @@ def create_engine(imported: Database | None) -> Engine:
         settings=MysqlSettings(database, _ServerControl.pid_file, _DIALECT),
         statements=_StatementBuilder(),
         rows=MysqlRowWriter(database),
+        programs=MysqlProgramRunner(application, MysqlRowWriter(database)),
         probing=MysqlProbeSupport(),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
@@ -229,11 +231,11 @@ class _SessionControl(SessionControl):
 
 
 class _StatementBuilder(StatementBuilder):
-    begin_perturbation_sql = (
+    perturbation_settings_sql = (
         "SET timestamp = 1700000000, sql_safe_updates = OFF, sql_big_selects = ON",
         "SET innodb_lock_wait_timeout = 10",
-        "START TRANSACTION READ WRITE",
     )
+    begin_perturbation_sql = ("START TRANSACTION READ WRITE",)
 
     def row_hash_sql(self, columns: Sequence[Column]) -> str:
         values = (_HASHED.get(c.kind, "CONVERT({} USING utf8mb4)").format(c.sql) for c in columns)

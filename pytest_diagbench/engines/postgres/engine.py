@@ -36,6 +36,7 @@ from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.probing import PostgresProbeSupport
+from pytest_diagbench.engines.postgres.programs import PostgresProgramRunner
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
 from pytest_diagbench.engines.postgres.settings import PostgresSettings
 from pytest_diagbench.engines.postgres.tables import PostgresRowWriter
@@ -123,6 +124,7 @@ def create_engine(imported: Database | None) -> Engine:
         settings=PostgresSettings(database, _ServerControl.pid_file),
         statements=_StatementBuilder(),
         rows=PostgresRowWriter(),
+        programs=PostgresProgramRunner(),
         probing=PostgresProbeSupport(),
         meter=_WorkMeter(application),
         telemetry=_TelemetrySources(),
@@ -252,13 +254,12 @@ class _SessionControl(SessionControl):
 
 
 class _StatementBuilder(StatementBuilder):
-    begin_perturbation_sql = (
+    perturbation_settings_sql = (
         "SET statement_timeout = 0",
         "SET idle_in_transaction_session_timeout = 0",
         "SET lock_timeout = '10s'",
-        "BEGIN READ WRITE",
-        "SET CONSTRAINTS ALL IMMEDIATE",
     )
+    begin_perturbation_sql = ("BEGIN READ WRITE", "SET CONSTRAINTS ALL IMMEDIATE")
 
     def row_hash_sql(self, columns: Sequence[Column]) -> str:
         values = ", ".join(_HASHED.get(column.kind, "{}").format(column.sql) for column in columns)

@@ -2,7 +2,7 @@
 
 import math
 
-from pytest_diagbench.grading.recovery.equivalence import Side
+from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.workload.script import run_pass
 
 SLOWDOWN = 10.0

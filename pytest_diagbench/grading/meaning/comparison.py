@@ -1,0 +1,147 @@
+"""Putting the same questions to a control and a candidate while their data is changed in step."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.engines.programs import StoredProgram
+from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.grading.meaning.answers import Answer, Leeway, Part
+from pytest_diagbench.grading.meaning.changes import Applied, DataChange, apply, changing, repeat
+from pytest_diagbench.grading.meaning.code import Reach
+from pytest_diagbench.grading.meaning.probes import Question, Side
+from pytest_diagbench.grading.meaning.shuffling import shuffled
+from pytest_diagbench.servers.replica import catch_up
+from pytest_diagbench.servers.session import Session
+
+# An open choice between two rows goes unseen once in 2 ** _SHUFFLES.
+_SHUFFLES = 16
+
+
+@dataclass(frozen=True)
+class Witnesses:
+    """Starts further sound servers. None is needed unless the candidate differs from the control."""
+
+    twin: Callable[[], Side]
+    """One more like the control, which shows what differs between any two servers."""
+    others: Sequence[Callable[[], Side]] = ()
+    """Servers with other code that is as good: a listed fix's, or the fault's where that was only slow."""
+
+
+@dataclass
+class _Follower:
+    side: Side
+    position: int = 0
+
+
+class MeaningComparison:
+    """A control and a candidate, with all that has been done to their data, so that others can follow."""
+
+    def __init__(self, control: Side, candidate: Side, witnesses: Witnesses | None, code: Reach) -> None:
+        self.control, self.candidate = control, candidate
+        self._witnesses, self._code = witnesses, code
+        self._log: list[list[str] | Question] = []
+        self._followers: dict[object, _Follower] = {}
+        self._shuffle = partial(shuffled, random_sql=control.server.engine.programs.random_sql)
+        self.may_drift = any(program.kind == "trigger" for program in control.programs)
+        """Whether the same changes may leave other ids or timestamps on another server."""
+
+    def change(self, changes: Sequence[DataChange]) -> Applied:
+        """Make changes on both servers, and bring their materialized views up to date."""
+        applied = apply(changes, self.control.server, self.candidate.server) if changes else Applied()
+        self._log.append(applied.made)
+        for side in (self.control, self.candidate):
+            self._refresh(side)
+        if self.control.workload.uses_replica and (trouble := catch_up(self.control.server)):
+            raise HarnessError(f"the control server's replica {trouble}")
+        return applied
+
+    def _refresh(self, side: Side) -> None:
+        """Only those that the control has too: nobody would refresh one that a repair added."""
+        reached = {one.sql for one in self._code.programs if one.kind == "materialized view"}
+        if reached := reached & {one.sql for one in self.control.programs if one.kind == "materialized view"}:
+            filled = side.server.query(side.server.engine.programs.refreshes_sql).rows
+            repeat(
+                [f"REFRESH MATERIALIZED VIEW {name}" for (name,) in filled if name in reached], side.server
+            )
+
+    def ask(self, probe: Question) -> tuple[Answer, str | None]:
+        """Return the control's answer, and how the candidate's differs from any that a sound server gives."""
+        expected, actual = probe.ask(self.control), probe.ask(self.candidate)
+        left = self._unexplained(probe, expected, actual)
+        self._log += [probe] if probe.commits else []
+        for follower in self._followers.values():
+            follower.position = min(follower.position, len(self._log))
+        return expected, probe.complaint(left[0], expected, actual) if left else None
+
+    def sift(self, probe: Question, sides: Sequence[Side]) -> tuple[list[Side], bool]:
+        """Return those of some further candidates that differ, and whether the control itself failed."""
+        expected = probe.ask(self.control)
+        differing = [side for side in sides if self._unexplained(probe, expected, probe.ask(side))]
+        return differing, any(expected.errors().values())
+
+    def _unexplained(self, probe: Question, expected: Answer, actual: Answer) -> list[Part]:
+        leeway = Leeway(expected)
+        if not any(leeway.differences(expected, actual)):
+            return []
+        excused = probe.excused(self.control, expected, actual)
+
+        def left() -> list[Part]:
+            return [part for part in leeway.differences(expected, actual) if part[0] not in excused]
+
+        repeats = self._repeats(probe)
+        while left() and (again := next(repeats, None)):
+            leeway.learn(again)
+        for start in self._witnesses.others if self._witnesses else ():
+            if left():
+                side = self._follow(start, probe)
+                differing = {topic for topic, _ in leeway.differences(probe.ask(side), actual)}
+                excused |= {topic for topic, _ in left()} - differing
+        return left()
+
+    def _repeats(self, probe: Question) -> Iterator[Answer]:
+        """Yield more answers of the control's own code, the cheapest first."""
+        if not probe.commits:
+            yield probe.ask(self.control)
+        is_open = self._shuffle(self._code.text) != self._code.text
+        has_drifted = self.may_drift and any(self._log)
+        if self._witnesses and (is_open or has_drifted or probe.commits):
+            twin = self._follow(self._witnesses.twin, probe)
+            yield probe.ask(twin, shuffle=probe.commits)
+            for _ in range(_SHUFFLES if is_open and not probe.commits else 0):
+                yield probe.ask(twin, shuffle=True)
+
+    def _follow(self, start: Callable[[], Side], probe: Question) -> Side:
+        """Return a witness with the data that the control had before `probe`."""
+        is_twin = bool(self._witnesses and start is self._witnesses.twin)
+        if start not in self._followers:
+            side = start()
+            self._followers[start] = _Follower(side)
+            if is_twin:
+                self._leave_to_chance(side)
+        follower = self._followers[start]
+        for step in self._log[follower.position :]:
+            if isinstance(step, list):
+                repeat(step, follower.side.server, twice=is_twin and self.may_drift)
+                self._refresh(follower.side)
+            else:
+                step.ask(follower.side)
+        follower.position = len(self._log) + probe.commits
+        if follower.side.workload.uses_replica:
+            catch_up(follower.side.server)
+        return follower.side
+
+    def _leave_to_chance(self, twin: Side) -> None:
+        def redefine(session: Session, program: StoredProgram) -> None:
+            runner = twin.server.engine.programs
+            runner.redefine(lambda sql: session.run(sql).table, program, self._shuffle)
+
+        reached = {program.sql for program in self._code.programs}
+        with changing(twin.server) as session:
+            for program in twin.programs:
+                is_own = program.is_routine or program.kind == "view"
+                if is_own and program.sql in reached and self._shuffle(program.body) != program.body:
+                    with suppress(SqlError):
+                        redefine(session, program)

@@ -1,0 +1,90 @@
+"""The order, and the choice of rows, that a statement leaves open."""
+
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from pytest_diagbench.cases.sql import Statement
+from pytest_diagbench.engines.connection import Table
+from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.session import MAX_ROWS
+from pytest_diagbench.workload.results import ResultSet, Ties, row_digest
+from pytest_diagbench.workload.script import Workload, run_pass
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """A query for all the rows that a statement might return, with what it sorts them by."""
+
+    sql: str
+    keys: tuple[int | str, ...]
+    """The position or the name of each column that is sorted by."""
+    offset: int
+
+
+def ranking_of(statement: Statement, dialect: str) -> Ranking | None:
+    """Return the `Ranking` of a query with its own ORDER BY or LIMIT. None for any other statement."""
+    is_cut = bool({"LIMIT", "FETCH", "OFFSET"} & set(statement.tokens))
+    if statement.verb not in ("SELECT", "WITH") or not (statement.is_ordered or is_cut):
+        return None
+    import sqlglot
+    from sqlglot import exp
+
+    try:
+        tree = sqlglot.parse_one(statement.text, dialect)
+    except sqlglot.errors.SqlglotError:
+        return None
+    if not isinstance(tree, exp.Query) or not any(map(tree.args.get, ("order", "limit", "offset"))):
+        return None
+    order, offset = tree.args.get("order"), tree.args.get("offset")
+    if offset and not offset.expression.is_int:
+        return None
+    names = [name.lower() for name in tree.named_selects]
+    keys: list[int | str] = []
+    for at, key in enumerate(one.this for one in (order.expressions if order else ())):
+        if key.is_int:
+            keys.append(int(key.name) - 1)
+        elif isinstance(key, exp.Column) and not key.table and key.name.lower() in names:
+            keys.append(key.name.lower())
+        else:
+            keys.append(f"sort_key_{at}")
+            tree.select(exp.alias_(key.copy(), f"sort_key_{at}"), copy=False)
+    tree.set("offset", None)
+    tree.set("limit", None)
+    tree.set("locks", None)
+    sql = tree.limit(MAX_ROWS).sql(dialect, unsupported_level=sqlglot.ErrorLevel.IGNORE)
+    return Ranking(sql, tuple(keys), int(offset.expression.name) if offset else 0)
+
+
+def with_ties(server: Server, workload: Workload, results: list[ResultSet]) -> list[ResultSet]:
+    """Add to the `results` of a workload what else its statements could as rightly have returned."""
+    dialect = server.engine.programs.sqlglot_dialect
+    rankings = {one: own for one in workload.statements if (own := ranking_of(one, dialect))}
+    if not rankings or workload.commits:  # One more pass must leave the data alone, even if it fails.
+        return results
+    ranked = {replace(one, text=ranking.sql): ranking for one, ranking in rankings.items()}
+    statements = tuple(replace(s, text=rankings[s].sql) if s in rankings else s for s in workload.statements)
+    tables = run_pass(server, replace(workload, statements=statements), keep_rows=True).tables
+    found = list(results)
+    for at, (result, (statement, table)) in enumerate(zip(results, tables, strict=False)):
+        ties = _ties(ranked[statement], table, result.count) if statement in ranked else None
+        # A ranking that doesn't admit the statement's own result has misread it.
+        if ties and ties.admits(result.rows):
+            found[at] = replace(result, ties=ties)
+    return found
+
+
+def _ties(ranking: Ranking, table: Table, count: int) -> Ties | None:
+    names = [name.lower() for name in table.columns]
+    if any(isinstance(key, str) and key not in names for key in ranking.keys):
+        return None
+    keys = [names.index(key) if isinstance(key, str) else key for key in ranking.keys]
+    width = sum(not name.startswith("sort_key_") for name in names)
+    first, last, start = ranking.offset, ranking.offset + count, 0
+    groups: list[tuple[int, tuple[int, ...] | None]] = []
+    for _, members in groupby(table.rows, lambda row: [row[at] for at in keys]):
+        rows = tuple(row_digest(row[:width]) for row in members)
+        if (taken := min(start + len(rows), last) - max(start, first)) > 0:
+            groups.append((taken, None if start + len(rows) >= MAX_ROWS else rows))
+        if (start := start + len(rows)) >= last:
+            break
+    return Ties(tuple(groups)) if any(rows is None or len(rows) > 1 for _, rows in groups) else None
