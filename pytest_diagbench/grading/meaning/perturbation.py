@@ -131,12 +131,16 @@ class Perturbation:
         serial = next(self._serial)
         if column.kind == "boolean":
             return "0" if value in ("1", "true") else "1"
+        if value is not None and any(key.columns == (column.sql,) for key in focus.model.table.keys):
+            others = focus.model.unused(column.sql, value)
+            free = (
+                one for one in others if not focus.model.read(focus.model.where_sql({column.sql: one}), 1)
+            )
+            return next(free, f"{serial}{value}"[: column.length])
         is_small = column.kind == "decimal" and value is not None and value.startswith("0.")
         if value is not None and (moved := shifted(column, value, 1 + serial % 3, finely=is_small)):
             return moved
-        is_unique = any(key.columns == (column.sql,) for key in focus.model.table.keys)
-        known = [] if is_unique else [one for one in focus.model.values_of(column.sql) if one != value]
-        if known:
+        if known := [one for one in focus.model.values_of(column.sql) if one != value]:
             return known[serial % len(known)]
         return value and lookalike(column, value, serial)
 
