@@ -1,5 +1,6 @@
 """Taking a control and a candidate through the rounds of other data."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -20,6 +21,8 @@ from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.modelled_rows import RowModels
 
 _BUCKETS = 4096
+_LIMIT = re.compile(r"\b(?:limit|fetch (?:first|next)) (\d{1,9})\b", re.I)
+_LARGEST_LIMIT = 2000
 
 
 class OtherData:
@@ -102,6 +105,9 @@ class OtherData:
         both = replace(asked, filters=self.predicates(self._both.text).filters)
         self._perturbation = Perturbation(self.models, focus, both, self._both, self._kept)
         yield from self._make(self._perturbation.rounds())
+        added = _limits(self._both.text) - _limits(self._ours.text)
+        if most := max((limit for limit in added if limit <= _LARGEST_LIMIT), default=0):
+            yield from self._make(iter([self._perturbation.crowd(most + 1)]))
 
     def last_rounds(self, *, wholesale: bool) -> Iterator[Round]:
         """Go on to delete the selected rows or, with `wholesale`, to change and empty whole tables."""
@@ -122,3 +128,7 @@ class OtherData:
             self._undo = [change for change in one.undo if change.after in applied.done]
             if applied.made:
                 yield one
+
+
+def _limits(sql: str) -> set[int]:
+    return set(map(int, _LIMIT.findall(sql)))

@@ -73,6 +73,17 @@ class Perturbation:
                     fill(found, focus)
             yield found
 
+    def crowd(self, count: int) -> Round:
+        """Return a round that adds `count` selected rows to each table, for a LIMIT to cut short."""
+        found = Round()
+        for table, focus in self._focus.items():
+            if focus.rows and table not in self._kept:
+                like = self._models_of(focus)[0]
+                news = [focus.model.like(like) for _ in range(count)]
+                insert = self._models.engine.rows.insert_sql(focus.model.table, [new.values for new in news])
+                found.changes.append(DataChange((*(sql for new in news for sql in new.parents_sql), insert)))
+        return found
+
     def removal(self) -> Round:
         """Return a round that deletes the rows in focus, children first, for an answer about nothing."""
         found = Round()
