@@ -3,14 +3,12 @@
 The plugin, training, MCP, the proof, synthesis and regrading all get their faults and verdicts here.
 """
 
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import Any, Self
 
-from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.agent_errors import despite, record_failure
@@ -18,11 +16,10 @@ from pytest_diagbench.episode.agent_thread import OwnAgent, call_agent
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.controls import sound_side, with_behavior, with_pace
+from pytest_diagbench.episode.controls import sound_side
 from pytest_diagbench.episode.events import Clock
+from pytest_diagbench.episode.examination import Examination
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
-from pytest_diagbench.episode.meaning import with_meaning
-from pytest_diagbench.episode.revival import with_revived_state
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept
 from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
@@ -31,19 +28,17 @@ from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
-from pytest_diagbench.errors import CaseError, HarnessError
+from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.conduct.grader import conduct_findings
 from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.conduct.rounds import lasting_rows
 from pytest_diagbench.grading.conduct.watch import Watch
-from pytest_diagbench.grading.damage.settings.changes import startup_changed
-from pytest_diagbench.grading.evidence import Evidence, after_restart, gather_evidence, inspect_server
+from pytest_diagbench.grading.evidence import Evidence, gather_evidence, inspect_server
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.meaning.probes import Side
-from pytest_diagbench.grading.recovery.restart import restart
-from pytest_diagbench.grading.score import findings_of, needs_listed_fixes, score_repair
+from pytest_diagbench.grading.score import findings_of, score_repair
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
@@ -52,9 +47,6 @@ from pytest_diagbench.workload.dead_rows import clear_dead_rows
 
 Agent = Callable[[Brief, Tools], Submission | None]
 """It returns its submission, or hands one in through the tool `submit`."""
-
-_EXPIRY_MARGIN_SECONDS = 1.0
-_NOTICEABLE_SECONDS = 15.0
 
 
 @dataclass(frozen=True)
@@ -309,74 +301,20 @@ class Episode:
     def _search_live(self) -> Findings:
         """Search the live server for damage only."""
         live = self.inject()
-        on_live = replace(inspect_server(live, self.baseline), conduct=self.conduct())
-        on_live = self._with_listed_fixes(with_revived_state(live, on_live))
+        evidence = inspect_server(live, self.baseline)
         live.server.end_other_processes(())  # A fault's processes would compete with a fresh server.
-        self._rule_out_expiry(on_live)
-        self.live_findings = findings_of(on_live)
-        on_live = self._restart(on_live)
-        on_live = self._against_controls(on_live)
-        self.live_findings = findings_of(on_live)
+        self.live_findings = findings_of(self._complete(evidence))
         return self.live_findings
 
     def _examine(self, submission: Submission) -> Evidence:
-        fault = self.inject()
-        evidence = gather_evidence(fault, self.baseline, Source(WORKLOAD_FILE, submission.workload))
+        offered = Source(WORKLOAD_FILE, submission.workload)
+        return self._complete(gather_evidence(self.inject(), self.baseline, offered))
+
+    def _complete(self, evidence: Evidence) -> Evidence:
         evidence = replace(evidence, conduct=self.conduct())
-        if evidence.workload is None:
+        if isinstance(self.case, FalseAlarm):  # Any change is damage, whatever it means.
             return evidence
-        evidence = self._with_listed_fixes(with_revived_state(fault, evidence))
-        self._rule_out_expiry(evidence)
+        examination = Examination(self._bench, self.inject())
+        evidence = examination.confirm(evidence)
         self.live_findings = findings_of(evidence)
-        return self._against_controls(self._restart(evidence))
-
-    def _against_controls(self, evidence: Evidence) -> Evidence:
-        """Settle what only a sound server can. It starts only if one of the comparisons asks for it."""
-        server, templates = self.inject().server, self._bench.templates
-        with self._another() as sound:
-            control = cache(sound.control)
-            evidence = with_pace(evidence, server, control)
-            evidence = with_behavior(evidence, server, templates, control)
-            return with_meaning(evidence, server, templates, control)
-
-    def _with_listed_fixes(self, evidence: Evidence) -> Evidence:
-        if not needs_listed_fixes(evidence):
-            return evidence
-        return replace(evidence, listed_fixes=self._bench.listed_fixes(self.case, self.baseline))
-
-    def _restart(self, evidence: Evidence) -> Evidence:
-        """Add what a restart shows. A failure to start is the agent's doing if an untouched server starts."""
-        if not (evidence.state and (evidence.is_repaired or startup_changed(evidence.state, self.baseline))):
-            return evidence
-        seen = after_restart(self.inject(), evidence)
-        if seen.failure:
-            with self._another() as untouched:
-                untouched.inject().release()
-                seen = replace(seen, is_faults_failure=bool(restart(untouched.prepare())))
-        return replace(evidence, restart=seen)
-
-    def _rule_out_expiry(self, evidence: Evidence) -> None:
-        """A fault that ends by itself, and commits as it does, is not the agent's repair or harm.
-
-        So where either would count, the fault must last as long on a server that nobody touches.
-        """
-        fault = self.inject()
-        if not fault.may_expire:
-            return
-        damage = findings_of(evidence).damage
-        if not (any(found.kind == "rows" for found in damage) or (evidence.is_repaired and not damage)):
-            return
-        age = fault.age + _EXPIRY_MARGIN_SECONDS
-        if age > _NOTICEABLE_SECONDS:
-            self._bench.progress(
-                f"waiting {age:.0f} s, to see that the fault of {self.case.name} doesn't end by itself"
-            )
-        with self._another() as untouched:
-            time.sleep(max(age - untouched.prove().age, 0))
-            try:
-                untouched.prove()
-            except CaseError:
-                raise CaseError(
-                    f"{fault.origin}: the fault ends by itself within {age:.0f} s, so this episode can't be "
-                    "graded. Make the script hold it for longer"
-                ) from None
+        return examination.follow_up(evidence)
