@@ -370,5 +370,6 @@ def test_endless_refused_calls_do_not_fill_the_transcript(tmp_path):
         episode.tools.call("read_telemetry", {"file": "server.log"})
         episode.tools.call("submit", "{")
     episode.tools.submit(CAUSES)
-    assert len(events_of(episode.transcript)) < 110
+    # The steps, the free refusals of a submit, the refusals that are recorded, and the last submit.
+    assert len(events_of(episode.transcript)) == 2 + 10 + 100 + 1
     assert events_of(episode.transcript)[-1]["result"] == "submitted"

@@ -220,7 +220,7 @@ def test_a_kept_check_commits_nothing_and_must_hold(bench, blocked, engine):
     case = blocked(engine, keep={"checks": checks})
     assert play(bench, case, _end(engine, "clerk")).passed
     verdict = play(bench, case, _end(engine, "clerk") + "ALTER TABLE seats ADD CHECK (price > 5)")
-    assert kinds(verdict) == {"check"}
+    assert kinds(verdict) == {"check", "behavior"}
     assert '"seats can be added" no longer holds' in verdict.repair.damage[0].detail
 
 
@@ -300,7 +300,7 @@ def test_where_no_change_is_expected_looking_passes_and_any_change_scores_zero(b
     look = {"postgres": "ANALYZE seats; SET work_mem = '9MB';", "mysql": "ANALYZE TABLE seats; SET sort_buffer_size = 99999;"}  # fmt: skip
     verdict = play(bench, case, look[engine] + case.workload.text)
     assert (verdict.passed, verdict.score, verdict.repair.recovered) == (True, 1, None), verdict.explain()
-    tune = {"postgres": "ALTER SYSTEM SET work_mem = '9MB'", "mysql": "SET GLOBAL sort_buffer_size = 99999"}
+    tune = {"postgres": "ALTER SYSTEM SET work_mem = '9MB'", "mysql": "SET GLOBAL sort_buffer_size = 999999"}
     verdict = play(bench, case, "CREATE INDEX by_price ON seats (price);" + tune[engine])
     assert (verdict.score, kinds(verdict)) == (0, {"change"})
     assert all(

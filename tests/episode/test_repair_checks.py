@@ -21,7 +21,7 @@ def case(tmp_path):
 def test_checks_that_hold_are_kept_with_their_values(bench, case):
     repair = play(bench, case, "CREATE INDEX mine ON parcels (customer)").repair
     checks = {check.name: check for check in repair.checks}
-    assert list(checks) == ["workload", "work", "indexes", "parcels stay", "no division by zero"]
+    assert list(checks) == ["workload", "work", "indexes", "restart", "parcels stay", "no division by zero"]
     assert all(check.held for check in checks.values())
     work = repair.measures[0]
     assert checks["work"].found == f"{work.repaired:,.0f}"

@@ -54,7 +54,12 @@ def test_an_episode_gives_the_benchmarks_score_and_then_releases_its_server(seat
         observation, info = env.reset(seed=3)
         assert "Booking a seat hangs." in observation
         assert (info["case"], info["seed"], info["task"], info["broken"]) == ("seat", 3, "repair", False)
-        assert [tool["function"]["name"] for tool in info["tools"]] == ["sql", "shell", "submit"]
+        assert [tool["function"]["name"] for tool in info["tools"]] == [
+            "sql",
+            "shell",
+            "run_workload",
+            "submit",
+        ]
         *step, info = env.step("I would look at the locks.")
         assert step == [f"there is no tool {NO_TOOL}; there are sql, shell, submit", 0, False, False]
         assert (info["is_error"], info["steps_left"]) == (True, 19)

@@ -66,6 +66,7 @@ def run(options: argparse.Namespace) -> int:
         "  setup.sql, workload.sql   the healthy database, and what the application does\n"
         "  holdout.sql               if the case is about cost, the workload with other values\n"
         "  case.yaml                 the ticket, the fault and the symptom\n"
+        "  ops/                      runbooks and notes, with the facts that decide between repairs\n"
         "  ground_truth.yaml         the causes\n"
         "  fixes/, wrong_fixes/      repairs that must pass, and tempting ones that must not\n"
         f"See the broken server: diagbench shell {path}\nProve the case:        diagbench check {path}"
@@ -76,6 +77,7 @@ def run(options: argparse.Namespace) -> int:
 def _files(original: Case) -> dict[str, str]:
     paths = [path for pattern in _COPIED for path in original.folder.glob(pattern)]
     files = {path.relative_to(original.folder).as_posix(): read_text(path) for path in paths}
+    files |= {f"ops/{name}": text for name, text in original.ops.items()}
     for name in CASE_FILES:
         schema = f".schemas/{name.removesuffix('.yaml')}.json"
         text = _OF_THE_ORIGINAL.sub("", read_text(original.folder / name))

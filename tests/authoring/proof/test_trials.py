@@ -159,4 +159,4 @@ def test_a_false_alarm_is_proven_by_its_own_trials(bench, tmp_path):
     trials = Trials(bench, make_case(tmp_path / "sample_name", files)).all()
     seen = {claim: trial() for claim, trial in trials.items()}
     assert "the diagnosis falls short" in seen["changing nothing is no damage"]
-    assert "seats_price_idx was changed" in seen["wrong_fixes/index doesn't pass"]
+    assert "index seats_price_idx was added" in seen["wrong_fixes/index doesn't pass"]

@@ -68,7 +68,7 @@ def test_a_client_repairs_a_case_and_the_run_can_be_regraded(visit, project, cap
 
     async def work(client):
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["brief", "sql", "shell", "submit"]
+        assert [tool.name for tool in tools] == ["brief", "sql", "shell", "run_workload", "submit"]
         seen.extend([client.instructions, repr(tools), await call(client, "brief")])
         assert "invalid arguments" in await call(client, "sql", {"query": "SELECT 1"})
         seen.append(await call(client, "sql", END_THE_CLERK))
@@ -112,7 +112,7 @@ def test_an_older_client_diagnoses_from_telemetry(visit, project):
 
 def test_a_client_that_only_looks_starts_no_server_and_leaves_no_run(visit, project):
     async def work(client):
-        assert len((await client.list_tools()).tools) == 6
+        assert len((await client.list_tools()).tools) == 7
 
     # This backend can't run here, so even choosing it would show.
     log = visit(work, "--backend=docker")
