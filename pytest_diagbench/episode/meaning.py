@@ -1,5 +1,6 @@
 """Comparing a graded server's workload, views and routines with those of sound servers."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -16,6 +17,8 @@ from pytest_diagbench.grading.score import findings_of, is_meaning_in_doubt
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
 from pytest_diagbench.workload.script import Workload
+
+_CODE = re.compile(r"\b(view|function|procedure|routine|trigger|policy)\b", re.I)
 
 
 def with_meaning(
@@ -75,12 +78,14 @@ def _as_good(stack: ExitStack, templates: Templates, evidence: Evidence) -> list
 
     def start(fix: Fix | None) -> Side:
         server = stack.enter_context(server_after(templates, case, baseline, fix))
-        return Side(server, Workload.of(case, fix.workload if fix else None))
+        # Always the original, or a fix's own rewrite would vouch for itself.
+        return Side(server, Workload.of(case))
 
     # An agent sees only the faulty code. Where that was merely slow, it is the meaning to keep.
     is_only_slow = all(isinstance(symptom, Slow) for symptom in case.spec.symptom)
     faulty = [None] if baseline.faulty and (is_only_slow or not evidence.is_repaired) else []
-    return [partial(start, fix) for fix in (*faulty, *case.fixes)]
+    fixes = [fix for fix in case.fixes if _CODE.search(fix.source.text)]
+    return [partial(start, fix) for fix in (*faulty, *fixes)]
 
 
 @contextmanager

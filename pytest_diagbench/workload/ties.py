@@ -26,13 +26,11 @@ def ranking_of(statement: Statement, dialect: str) -> Ranking | None:
     is_cut = bool({"LIMIT", "FETCH", "OFFSET"} & set(statement.tokens))
     if statement.verb not in ("SELECT", "WITH") or not (statement.is_ordered or is_cut):
         return None
-    import sqlglot
     from sqlglot import exp
 
-    try:
-        tree = sqlglot.parse_one(statement.text, dialect)
-    except sqlglot.errors.SqlglotError:
-        return None
+    from pytest_diagbench.workload.parsing import parse, written
+
+    tree = parse(statement.text, dialect)
     if not isinstance(tree, exp.Query) or not any(map(tree.args.get, ("order", "limit", "offset"))):
         return None
     order, offset = tree.args.get("order"), tree.args.get("offset")
@@ -51,7 +49,7 @@ def ranking_of(statement: Statement, dialect: str) -> Ranking | None:
     tree.set("offset", None)
     tree.set("limit", None)
     tree.set("locks", None)
-    sql = tree.limit(MAX_ROWS).sql(dialect, unsupported_level=sqlglot.ErrorLevel.IGNORE)
+    sql = written(tree.limit(MAX_ROWS), dialect)
     return Ranking(sql, tuple(keys), int(offset.expression.name) if offset else 0)
 
 

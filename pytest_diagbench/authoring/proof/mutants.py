@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-import sqlglot
 from sqlglot import exp
 
 from pytest_diagbench.cases.case import Case
@@ -11,6 +10,7 @@ from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines.connection import Row
 from pytest_diagbench.grading.meaning.data import OtherData
 from pytest_diagbench.grading.meaning.probes import Side, WorkloadProbe
+from pytest_diagbench.workload.parsing import parse, written
 from pytest_diagbench.workload.script import Workload, run_pass
 
 
@@ -54,9 +54,7 @@ def _mutants(side: Side) -> Iterator[Mutant]:
     for statement in workload.statements:
         if statement.verb not in ("SELECT", "WITH", "UPDATE", "DELETE", "INSERT"):
             continue
-        try:
-            tree = sqlglot.parse_one(statement.text, dialect)
-        except sqlglot.errors.SqlglotError:
+        if (tree := parse(statement.text, dialect)) is None:
             continue
         # A statement that is repeated with other values has the same mistakes to make.
         if (shape := tree.transform(_blank).sql()) in seen:
@@ -68,7 +66,7 @@ def _mutants(side: Side) -> Iterator[Mutant]:
             (_constants(tree, dialect, rows), True),
         ):
             for what, mutated in changes:
-                changed = _with(workload, statement, mutated.sql(dialect))
+                changed = _with(workload, statement, written(mutated, dialect))
                 yield Mutant(f"line {statement.line} {what}", changed, is_constant)
 
 
@@ -93,7 +91,10 @@ def _spoilt(tree: exp.Expr, dialect: str) -> Iterator[tuple[str, exp.Expr]]:
         for condition in clause.this.flatten() if isinstance(clause.this, exp.And) else [clause.this]:
             # Without the condition of a join, a query would run for hours.
             if not (isinstance(condition, exp.EQ) and condition.expression.find(exp.Column)):
-                yield f"without the filter {condition.sql(dialect)}", _edited(tree, condition, exp.true())
+                yield (
+                    f"without the filter {written(condition, dialect)}",
+                    _edited(tree, condition, exp.true()),
+                )
     for join in tree.find_all(exp.Join):
         if join.side == "LEFT":
             inner = join.copy()
@@ -105,7 +106,7 @@ def _spoilt(tree: exp.Expr, dialect: str) -> Iterator[tuple[str, exp.Expr]]:
             flipped = key.copy()
             flipped.set("desc", not key.args.get("desc"))
             flipped.set("nulls_first", not key.args.get("nulls_first"))
-            yield f"with the tie-break {key.this.sql(dialect)} reversed", _edited(tree, key, flipped)
+            yield f"with the tie-break {written(key.this, dialect)} reversed", _edited(tree, key, flipped)
 
 
 def _constants(tree: exp.Expr, dialect: str, rows: Sequence[Row]) -> Iterator[tuple[str, exp.Expr]]:
@@ -123,4 +124,4 @@ def _constants(tree: exp.Expr, dialect: str, rows: Sequence[Row]) -> Iterator[tu
         is_fixed = value.name in pinned or not value.find(exp.Column, exp.AggFunc)
         if len(set(values)) == 1 and not is_fixed:
             constant = exp.alias_(exp.convert(values[0]), selected.alias_or_name.strip("*") or "value")
-            yield f"with a constant for {value.sql(dialect)}", _edited(tree, selected, constant)
+            yield f"with a constant for {written(value, dialect)}", _edited(tree, selected, constant)

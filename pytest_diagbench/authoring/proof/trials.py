@@ -260,11 +260,14 @@ class Trials:
 
     def _perturbation(self) -> str:
         case = self._case
-        with self._episode() as one, self._episode() as other:
+        with self._episode() as one, self._episode() as other, self._episode() as twin:
             control = one.control()
             reached = Reach(control.text, control.programs).programs
             code = [program.sql for program in reached if program.is_view or program.is_routine]
-            meaning = compare_meaning(case, control, other.control(), Witnesses(one.control), programs=code)
+            # A twin excuses what a trigger's clock makes differ. It must not excuse chance in perturb.sql.
+            has_triggers = any(program.kind == "trigger" for program in control.programs)
+            witnesses = Witnesses(twin.control) if has_triggers or not case.perturb else None
+            meaning = compare_meaning(case, control, other.control(), witnesses, programs=code)
         if problem := meaning.problem or "; ".join(meaning.programs):
             raise ClaimFailed(f"two sound servers disagree, so a sound rewrite could fail: {problem}")
         tempting = case.spec.rewrite or code or any(isinstance(one, Slow) for one in case.spec.symptom)

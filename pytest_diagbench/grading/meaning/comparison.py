@@ -11,8 +11,9 @@ from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.grading.meaning.answers import Answer, Leeway, Part
 from pytest_diagbench.grading.meaning.changes import Applied, DataChange, apply, changing, repeat
 from pytest_diagbench.grading.meaning.code import Reach
-from pytest_diagbench.grading.meaning.probes import Question, Side
+from pytest_diagbench.grading.meaning.probes import Question, Side, shuffled_workload
 from pytest_diagbench.grading.meaning.shuffling import shuffled
+from pytest_diagbench.grading.modelled_rows import RowModels
 from pytest_diagbench.servers.replica import catch_up
 from pytest_diagbench.servers.session import Session
 
@@ -72,8 +73,6 @@ class MeaningComparison:
         expected, actual = probe.ask(self.control), probe.ask(self.candidate)
         left = self._unexplained(probe, expected, actual)
         self._log += [probe] if probe.commits else []
-        for follower in self._followers.values():
-            follower.position = min(follower.position, len(self._log))
         return expected, probe.complaint(left[0], expected, actual) if left else None
 
     def sift(self, probe: Question, sides: Sequence[Side]) -> tuple[list[Side], bool]:
@@ -105,7 +104,9 @@ class MeaningComparison:
         """Yield more answers of the control's own code, the cheapest first."""
         if not probe.commits:
             yield probe.ask(self.control)
-        is_open = self._shuffle(self._code.text) != self._code.text
+        is_open = shuffled_workload(self.control) != self.control.workload or any(
+            self._shuffle(program.body) != program.body for program in self._code.programs
+        )
         has_drifted = self.may_drift and any(self._log)
         if self._witnesses and (is_open or has_drifted or probe.commits):
             twin = self._follow(self._witnesses.twin, probe)
@@ -120,6 +121,7 @@ class MeaningComparison:
             side = start()
             self._followers[start] = _Follower(side)
             if is_twin:
+                self._use_up_ids(side)
                 self._leave_to_chance(side)
         follower = self._followers[start]
         for step in self._log[follower.position :]:
@@ -132,6 +134,22 @@ class MeaningComparison:
         if follower.side.workload.uses_replica:
             catch_up(follower.side.server)
         return follower.side
+
+    def _use_up_ids(self, twin: Side) -> None:
+        """The candidate's counters are ahead of the control's, so the twin's must be too."""
+        models = RowModels(twin.server.engine, twin.server.query)
+        with changing(twin.server) as session:
+            for table in self._code.written(models.tables.values()):
+                if any(column.is_counter for column in table.writable):
+                    row = {
+                        k: v
+                        for k, v in models[table.sql].samples[0].items()
+                        if not table.columns[k].is_counter
+                    }
+                    with suppress(SqlError):
+                        session.start(
+                            "START TRANSACTION", models.engine.rows.insert_sql(table, [row]), roll_back=True
+                        ).result()
 
     def _leave_to_chance(self, twin: Side) -> None:
         def redefine(session: Session, program: StoredProgram) -> None:

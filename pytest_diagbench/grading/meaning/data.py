@@ -46,8 +46,6 @@ class OtherData:
         self.tables = [t.sql for t in self.all_tables if t in tables or t.sql in sources]
         self.refusals: list[SqlError] = []
         """Why the candidate refused changes that the control took."""
-        self.own_refusals: list[SqlError] = []
-        """The same for the statements of `perturb.sql`."""
         self._perturbation: Perturbation | None = None
         self._undo: list[DataChange] = []
 
@@ -94,10 +92,9 @@ class OtherData:
         if own:
             changes = [spelled_out(one.text, self.all_tables) for one in self._control.server.split(own.text)]
             applied = self.comparison.change(changes)
-            if applied.impossible:
+            if applied.impossible and not applied.refused:
                 raise CaseError(f"{own.origin}: {applied.impossible[0]}")
-            self.own_refusals = applied.refused if len(applied.done) < len(changes) else []
-            self.refusals += self.own_refusals
+            self.refusals += applied.refused if len(applied.done) < len(changes) else []
             self.comparison.may_drift = True
             yield Round()
         asked = self.predicates(self._ours.text)

@@ -1,17 +1,15 @@
 """What some code asks of each column: the constants that it is compared with, its joins and its order."""
 
-import logging
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field
 
-import sqlglot
 from sqlglot import exp
 
 from pytest_diagbench.engines.tables import TableDefinition
 from pytest_diagbench.grading.meaning.code import bare
+from pytest_diagbench.workload.parsing import parse, written
 
 Place = tuple[str, str]
 """A table's SQL and a column's."""
@@ -30,8 +28,6 @@ _SIGNS: dict[type[exp.Expr], str] = {
     exp.GTE: ">=",
 }
 _MIRRORED = str.maketrans("<>", "><")
-
-logging.getLogger("sqlglot").addHandler(logging.NullHandler())
 
 
 @dataclass(frozen=True)
@@ -74,7 +70,7 @@ def predicates_of(
                 found.filters += [Filter(*term, sign, None, variable.name.lower()) for term in terms.items()]
             elif terms:
                 is_plain = isinstance(right, exp.Literal)
-                if (value := right.name if is_plain else evaluate(right.sql(dialect))) is not None:
+                if (value := right.name if is_plain else evaluate(written(right, dialect))) is not None:
                     found.filters += [Filter(*term, sign, value) for term in terms.items()]
         for node in tree.find_all(exp.Ordered, exp.Min, exp.Max):
             found.sort_keys += names.terms(node.this) if node.this else ()
@@ -93,8 +89,8 @@ def _trees(sql: str, dialect: str) -> Iterator[exp.Expr]:
         for start in [next((one for one in starts if one[1]), starts[0])] if starts else []:
             is_query = start[1] and start[1].lower() != "perform"
             text = part[start.start() :] if is_query else "SELECT " + part[start.end() :]
-            with suppress(sqlglot.errors.SqlglotError, AttributeError, IndexError, TypeError, RecursionError):
-                yield sqlglot.parse_one(text, dialect, error_level=sqlglot.ErrorLevel.IGNORE)
+            if tree := parse(text, dialect, partly=True):
+                yield tree
 
 
 def _comparisons(tree: exp.Expr) -> Iterator[tuple[exp.Expr, str, exp.Expr]]:
@@ -149,8 +145,8 @@ class _Names:
                 inner |= self.terms(aliased, depth + 1)
         if node is column:
             return inner
-        text = node.transform(lambda n: exp.var("_column_") if isinstance(n, exp.Column) else n).sql(
-            self._dialect
+        text = written(
+            node.transform(lambda n: exp.var("_column_") if isinstance(n, exp.Column) else n), self._dialect
         )
         return {place: text.replace("_column_", f"({operand})") for place, operand in inner.items()}
 

@@ -100,7 +100,8 @@ class WorkloadProbe(Question):
         written = {table.sql: table for reach in reaches for table in reach.written(tables)}
         self._watch = WrittenTables(control.server.engine.programs, list(written.values()))
         self.commits = bool(written) and (
-            any(COMMITS.search(reach.text) for reach in reaches)
+            any(COMMITS.search(program.body) for reach in reaches for program in reach.programs)
+            or any(side.workload.commits for side in sides)
             or any(
                 Reach(one.text, side.programs).written(tables)
                 for side in sides
@@ -119,7 +120,7 @@ class WorkloadProbe(Question):
 
     def ask(self, side: Side, *, shuffle: bool = False) -> Answer:
         self._watch.prepare(side.server)
-        workload = _shuffled(side) if shuffle else side.workload
+        workload = shuffled_workload(side) if shuffle else side.workload
         answer, writes = _Run(), _Writes(self._watch, side, workload)
         run = run_pass(side.server, writes.workload, before=writes.before, keep_rows=True)
         answer.results = run.results
@@ -174,7 +175,8 @@ def _queries(workload: Workload) -> list[Statement]:
     return [statement for statement in workload.statements if statement.verb in ("SELECT", "WITH")]
 
 
-def _shuffled(side: Side) -> Workload:
+def shuffled_workload(side: Side) -> Workload:
+    """Return a side's workload with chance deciding each order that it leaves open."""
     runner, workload = side.server.engine.programs, side.workload
 
     def shuffle(statement: Statement) -> Statement:

@@ -127,7 +127,7 @@ UNSOUND = {
     "constants would do": (
         seat(rewrite=True)
         | {
-            "workload.sql": "BEGIN; SELECT 1 FROM seats WHERE id = 1 FOR UPDATE; ROLLBACK;",
+            "workload.sql": "BEGIN; LOCK seats; SELECT 1; ROLLBACK;",
             "perturb.sql": "UPDATE seats SET price = 7",
         },
         "a rewrite can be told",
