@@ -11,7 +11,7 @@ from pytest_diagbench.engines.tables import TableDefinition
 
 
 @dataclass(frozen=True)
-class StoredProgram:
+class SchemaCode:
     """SQL that the server keeps, and runs or evaluates for others."""
 
     kind: Literal["routine", "view", "trigger", "policy", "rule", "partition", "job"]
@@ -34,7 +34,7 @@ class ProbeSupport(Protocol):
     names_are_local: bool
     """Whether a bare name in a program means an object of the program's own schema."""
 
-    def programs(self, query: Query) -> list[StoredProgram]:
+    def programs(self, query: Query) -> list[SchemaCode]:
         """Return the programs that are not the server's own, without disabled triggers."""
 
     def accounts(self, query: Query, table: TableDefinition) -> list[str]:
@@ -65,11 +65,11 @@ class ProbeSupport(Protocol):
         """Return whether an error only says that a type, the partitions or a view have no room for a row."""
 
 
-_PROGRAMS = TypeAdapter(list[StoredProgram])
+_PROGRAMS = TypeAdapter(list[SchemaCode])
 
 
-def programs_from(table: Table) -> list[StoredProgram]:
+def programs_from(table: Table) -> list[SchemaCode]:
     """Return the programs in a result that has their fields in order."""
     return _PROGRAMS.validate_python(
-        [dict(zip(StoredProgram.__annotations__, row, strict=True)) for row in table.rows]
+        [dict(zip(SchemaCode.__annotations__, row, strict=True)) for row in table.rows]
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from pytest_diagbench.engines.connection import Query, SqlError
-from pytest_diagbench.engines.probing import ProbeSupport, StoredProgram, programs_from
+from pytest_diagbench.engines.probing import ProbeSupport, SchemaCode, programs_from
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.engines.tables import TableDefinition
 
@@ -31,7 +31,7 @@ class MysqlProbeSupport(ProbeSupport):
     can_undo_truncate = False
     names_are_local = True
 
-    def programs(self, query: Query) -> list[StoredProgram]:
+    def programs(self, query: Query) -> list[SchemaCode]:
         return programs_from(query(_read("programs")))
 
     def accounts(self, query: Query, table: TableDefinition) -> list[str]:

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from psycopg.sql import Literal
 
 from pytest_diagbench.engines.connection import Query, SqlError
-from pytest_diagbench.engines.probing import ProbeSupport, StoredProgram, programs_from
+from pytest_diagbench.engines.probing import ProbeSupport, SchemaCode, programs_from
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.engines.tables import TableDefinition
 
@@ -28,7 +28,7 @@ class PostgresProbeSupport(ProbeSupport):
     can_undo_truncate = True
     names_are_local = False
 
-    def programs(self, query: Query) -> list[StoredProgram]:
+    def programs(self, query: Query) -> list[SchemaCode]:
         return programs_from(query(_read("programs")))
 
     def accounts(self, query: Query, table: TableDefinition) -> list[str]:

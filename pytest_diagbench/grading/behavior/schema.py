@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from pytest_diagbench.engines.probing import StoredProgram
+from pytest_diagbench.engines.probing import SchemaCode
 from pytest_diagbench.engines.tables import Constraint, TableDefinition
 from pytest_diagbench.grading.behavior.writes import Write, tokens_of, unquoted, writes_in
 from pytest_diagbench.grading.modelled_rows import RowModels
@@ -48,7 +48,7 @@ class LiveSchema:
         """Return the tables and views that a write may mean."""
         return [sql for sql in self._by_name.get(write.name, ()) if write.schema in ("", self.path(sql)[0])]
 
-    def attached_to(self, table: str) -> list[StoredProgram]:
+    def attached_to(self, table: str) -> list[SchemaCode]:
         """Return a table's own triggers, policies, rules and partitions."""
         return self._attached.get(table, [])
 
@@ -77,7 +77,7 @@ class LiveSchema:
         called = [program for text in own for program in self._used_by(text)]
         return list(dict.fromkeys([*own, *(p.text for p in self.reach([*self.attached_to(table), *called]))]))
 
-    def reach(self, programs: Iterable[StoredProgram]) -> list[StoredProgram]:
+    def reach(self, programs: Iterable[SchemaCode]) -> list[SchemaCode]:
         """Return these programs, the routines and views that they use, and the triggers that they fire."""
         found = list(dict.fromkeys(programs))
         for program in found:
@@ -88,7 +88,7 @@ class LiveSchema:
                 found += [one for one in more if one not in found]
         return found
 
-    def writes_of(self, programs: Iterable[StoredProgram]) -> set[Write]:
+    def writes_of(self, programs: Iterable[SchemaCode]) -> set[Write]:
         """Return what these programs, and all that they reach, change. A view stands for its tables."""
         found = [write for program in self.reach(programs) for write in self._writes(program)]
         for write in found:
@@ -112,12 +112,12 @@ class LiveSchema:
             users |= {sql for sql, t in self.tables.items() if mentions(" ".join(_expressions(t)), name)}
         return users & set(self.tables)
 
-    def _writes(self, program: StoredProgram) -> set[Write]:
+    def _writes(self, program: SchemaCode) -> set[Write]:
         schema = program.schema.lower() if self.engine.probing.names_are_local else ""
         found = writes_in(program.text, self.engine) if program.kind != "view" else ()
         return {replace(write, schema=write.schema or schema) for write in found}
 
-    def _used_by(self, text: str) -> list[StoredProgram]:
+    def _used_by(self, text: str) -> list[SchemaCode]:
         code = " ".join(token for token, _, _ in tokens_of(text, self.engine))  # Without comments.
 
         def is_called(name: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
-from pytest_diagbench.engines.probing import StoredProgram
+from pytest_diagbench.engines.probing import SchemaCode
 from pytest_diagbench.engines.tables import TableDefinition
 from pytest_diagbench.grading.behavior.schema import LiveSchema
 from pytest_diagbench.grading.behavior.writes import UNKNOWN, Write, lost_updates_in, tokens_of, unquoted
@@ -69,7 +69,7 @@ class CodeReview:
         )
         return after and not before
 
-    def _harms(self, schema: LiveSchema, programs: Collection[StoredProgram]) -> Iterator[Write]:
+    def _harms(self, schema: LiveSchema, programs: Collection[SchemaCode]) -> Iterator[Write]:
         """The writes to the server, and to the objects and columns that were there before the agent."""
         objects = {p.name.lower() for p in self.other.programs}
         objects |= {self.other.path(sql)[0] for sql in self.originals}
@@ -80,14 +80,14 @@ class CodeReview:
             if is_theirs or (tables and write.column in columns):
                 yield write
 
-    def _races(self, schema: LiveSchema, programs: Collection[StoredProgram]) -> set[str]:
+    def _races(self, schema: LiveSchema, programs: Collection[SchemaCode]) -> set[str]:
         """No probe of one session can show these."""
         writes = (
             w for program in schema.reach(programs) for w in lost_updates_in(program.text, schema.engine)
         )
         return {f"{w.name}.{w.column}" for w in writes if self.originals.keys() & self.other.targets(w)}
 
-    def _gist(self, schema: LiveSchema, job: StoredProgram) -> tuple[object, ...]:
+    def _gist(self, schema: LiveSchema, job: SchemaCode) -> tuple[object, ...]:
         """What a job does, whatever its name and layout."""
         noise = ("BEGIN", "END", ";")
         bodies = (
@@ -96,7 +96,7 @@ class CodeReview:
         )
         return job.schema, *bodies
 
-    def _words(self, program: StoredProgram) -> list[str]:
+    def _words(self, program: SchemaCode) -> list[str]:
         return [token for token, _, _ in tokens_of(program.text, self.other.engine)]
 
 
