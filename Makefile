@@ -30,7 +30,7 @@ lint: $(VENV)/.installed-dev
 
 # oracle and noop on every case. An episode spends much of its time waiting, hence more workers than cores.
 controls: $(VENV)/.installed
-	$(BIN)/python scripts/controls.py -n 3
+	$(BIN)/python scripts/controls.py -n 4
 
 check: $(VENV)/.installed
 	$(BIN)/diagbench check --seeds=0-2 samples incidents
