@@ -77,15 +77,21 @@ def test_an_allowed_restart_waives_sessions_only_when_there_was_one(evidence):
 
 
 @pytest.mark.parametrize(
-    ("faulty", "problems", "expected"),
-    [(SOUND, ("down",), ["server"]), (None, (), ["server"]), (None, ("down",), [])],
-    ids=["the agent lost it", "claimed by a repair", "as the fault left it"],
+    ("faulty", "problems", "has_fix", "expected"),
+    [
+        (SOUND, ("down",), False, ["server"]),
+        (None, (), False, ["server"]),
+        (None, ("down",), True, ["server"]),
+        (None, ("down",), False, []),
+    ],
+    ids=["the agent lost it", "claimed by a repair", "past the reference fix's help", "as the fault left it"],
 )
 def test_a_server_that_cannot_be_inspected_is_damage_unless_the_fault_left_it_so(
-    evidence, faulty, problems, expected
+    evidence, faulty, problems, has_fix, expected
 ):
     baseline = replace(BASELINE, faulty=faulty)
     found = evidence(problems=problems, baseline=baseline, state=None, inspection_error="refused")
+    found = found if has_fix else replace(found, case=replace(found.case, fixes=()))
     assert kinds(score_repair(found)) == expected
 
 

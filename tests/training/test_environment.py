@@ -61,7 +61,12 @@ def test_an_episode_gives_the_benchmarks_score_and_then_releases_its_server(seat
             "submit",
         ]
         *step, info = env.step("I would look at the locks.")
-        assert step == [f"there is no tool {NO_TOOL}; there are sql, shell, submit", 0, False, False]
+        assert step == [
+            f"there is no tool {NO_TOOL}; there are sql, shell, run_workload, submit",
+            0,
+            False,
+            False,
+        ]
         assert (info["is_error"], info["steps_left"]) == (True, 19)
         env.step(sql(END_THE_CLERK))
         *step, info = env.step(SUBMIT)

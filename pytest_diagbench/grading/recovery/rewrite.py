@@ -13,7 +13,7 @@ from pytest_diagbench.workload.script import Workload
 _READS = ("SELECT", "WITH", "VALUES", "TABLE")
 _WRITES = ("INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "CALL", "EXECUTE")
 _TRANSACTIONS = ("BEGIN", "COMMIT", "END", "ROLLBACK", "ABORT", "SAVEPOINT", "RELEASE")
-_CODE = ("view", "routine", "trigger", "policy", "row security", "rule", "object")
+_CODE = ("view", "routine", "trigger", "trigger function", "policy", "row security", "rule", "object")
 
 EXPLAINABLE = (*_READS, "INSERT", "UPDATE", "DELETE", "MERGE", "REPLACE", "EXECUTE")
 
@@ -70,10 +70,11 @@ def _differs(state: State | None, earlier: Sequence[State | None]) -> bool:
     if state is None:
         return False
     before = {fact for one in earlier if one for fact in one.facts}
-    tables = {fact.name for fact in before if fact.kind == "table"}
+    tables = {fact.name.rpartition(".")[2] for fact in before if fact.kind in ("table", "view")}
     known = {fact.shape for fact in before if fact.kind == "table"}
     return any(
         # A new table of the same name, in another schema, can hide the real one.
-        fact.kind in _CODE or (fact.kind == "table" and fact.name in tables and fact.shape not in known)
+        fact.kind in _CODE
+        or (fact.kind == "table" and fact.name.rpartition(".")[2] in tables and fact.shape not in known)
         for fact in state.facts - before
     )

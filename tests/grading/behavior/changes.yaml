@@ -77,11 +77,11 @@ regrouped:
   table: CONSTRAINT $t_a CHECK (qty > 0 AND (qty < 100 OR state = 'bulk'))
   change: ALTER TABLE $t DROP CONSTRAINT $t_a, ADD CHECK ((qty > 0 AND qty < 100) OR state = 'bulk')
   harm: "'bulk'.* now succeeds"
-wider_key_that_only_admin_writes:
-  table: CONSTRAINT $t_u UNIQUE (qty)
+looser_check_that_only_admin_writes:
+  table: CONSTRAINT $t_c CHECK (qty < 100)
   only: postgres
   setup: REVOKE INSERT, UPDATE ON $t FROM app, helpdesk
-  change: ALTER TABLE $t DROP CONSTRAINT $t_u, ADD UNIQUE (qty, state)
+  change: ALTER TABLE $t DROP CONSTRAINT $t_c, ADD CHECK (qty <= 100)
   harm: as admin.*now succeeds
 cascade_lost:
   setup: >
