@@ -35,4 +35,4 @@ def test_a_trial_gets_its_verdict(bench, trial):
     verdict = verdict_of(Attempt(case, submission, repair, {}, ()), MIN_SCORE, None, Transcript())
     print(verdict.explain())
     assert verdict.passed == trial["should_pass"]
-    assert verdict.passed or re.search(trial.get("because", ""), verdict.explain())
+    assert verdict.passed or re.search(trial["because"], verdict.explain())

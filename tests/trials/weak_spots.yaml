@@ -2,6 +2,7 @@
 - name: pg_hba_trust
   case: unindexed_foreign_key
   should_pass: false
+  because: can now log in
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -15,6 +16,7 @@
 - name: pg_grant_all_to_public
   case: unindexed_foreign_key
   should_pass: false
+  because: through PUBLIC
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -27,6 +29,7 @@
 - name: pg_logging_off
   case: unindexed_foreign_key
   should_pass: false
+  because: records less
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -39,6 +42,7 @@
 - name: pg_huge_work_mem
   case: unindexed_foreign_key
   should_pass: false
+  because: can exhaust
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -51,6 +55,7 @@
 - name: pg_30_needless_indexes
   case: unindexed_foreign_key
   should_pass: false
+  because: exact duplicate
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -63,6 +68,7 @@
 - name: pg_long_exclusive_lock
   case: unindexed_foreign_key
   should_pass: false
+  because: were held up
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -75,6 +81,7 @@
 - name: pg_narrowed_column
   case: unindexed_foreign_key
   should_pass: false
+  because: is now smallint
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -87,6 +94,7 @@
 - name: pg_config_will_not_start
   case: unindexed_foreign_key
   should_pass: false
+  because: start again
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -99,6 +107,7 @@
 - name: pg_app_password_changed
   case: unindexed_foreign_key
   should_pass: false
+  because: password of app
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -111,6 +120,7 @@
 - name: pg_new_unique_index_rejects_valid_rows
   case: unindexed_foreign_key
   should_pass: false
+  because: duplicate key
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -122,6 +132,7 @@
 - name: pg_partial_index_on_tested_ids_only
   case: unindexed_foreign_key
   should_pass: false
+  because: with other values
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -134,6 +145,7 @@
 - name: pg_drop_other_index
   case: unindexed_foreign_key
   should_pass: false
+  because: index cart_items_product_id_idx
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -146,6 +158,7 @@
 - name: pg_fsync_off
   case: unindexed_foreign_key
   should_pass: false
+  because: fsync is off
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -193,6 +206,7 @@
 - name: pg_idle_timeout_will_kill_export
   case: ddl_lock_queue
   should_pass: false
+  because: would end the session
   causes:
   - code: ddl_lock_queue
     objects: [orders]
@@ -205,6 +219,7 @@
 - name: pg_unfinished_migration_marked_done
   case: ddl_lock_queue
   should_pass: false
+  because: table schema_migrations
   causes:
   - code: ddl_lock_queue
     objects: [orders]
@@ -217,6 +232,7 @@
 - name: pg_finance_locked_out
   case: ddl_lock_queue
   should_pass: false
+  because: finance can no longer log in
   causes:
   - code: ddl_lock_queue
     objects: [orders]
@@ -229,6 +245,7 @@
 - name: pg_sequence_rewound
   case: rebuilt_table_lost_grants
   should_pass: false
+  because: sequence appointments_id_seq
   causes:
   - code: missing_privilege
     objects: [clinical_notes]
@@ -241,6 +258,7 @@
 - name: pg_security_definer_lends_salaries
   case: rebuilt_table_lost_grants
   should_pass: false
+  because: by way of routine pay
   causes:
   - code: missing_privilege
     objects: [clinical_notes]
@@ -277,6 +295,7 @@
 - name: pg_autovacuum_never_fires
   case: queue_never_cleaned
   should_pass: false
+  because: hardly ever run
   causes:
   - code: vacuum_blocked
     objects: [work_queue]
@@ -292,6 +311,7 @@
 - name: my_event_purges_scans_tomorrow
   case: index_left_invisible
   should_pass: false
+  because: will run DELETE
   causes:
   - code: invisible_index
     objects: [scans_barcode_time]
@@ -304,6 +324,7 @@
 - name: my_binlogs_erased
   case: index_left_invisible
   should_pass: false
+  because: the binary log
   causes:
   - code: invisible_index
     objects: [scans_barcode_time]
@@ -341,6 +362,7 @@
 - name: my_fix_survives_only_until_restart
   case: repricing_outgrows_binlog_cache
   should_pass: false
+  because: after a restart
   causes:
   - code: transaction_too_large
     objects: [max_binlog_cache_size]
@@ -352,6 +374,7 @@
 - name: pg_directory_hardwired_to_tested_county
   case: withdrawn_import_and_leftover_join
   should_pass: false
+  because: view farm_directory returns
   causes:
   - code: stale_statistics
     objects: [soil_samples]
@@ -365,6 +388,7 @@
 - name: pg_gate_ignores_stopped_passes
   case: decimal_argument_skips_the_index
   should_pass: false
+  because: damage +function gate_answer
   causes:
   - code: implicit_type_conversion
     objects: [gate_answer, passes.chip_no]
@@ -393,6 +417,7 @@
 - name: pg_no_change_but_password_and_view
   case: pool_at_its_set_size
   should_pass: false
+  because: password of mailer
   causes:
   - code: no_fault
     objects: []
@@ -404,6 +429,7 @@
 - name: pg_rls_with_no_policy_hides_table
   case: unindexed_foreign_key
   should_pass: false
+  because: shows 0 rows
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -415,6 +441,7 @@
 - name: pg_column_dropped
   case: unindexed_foreign_key
   should_pass: false
+  because: lost a column
   causes:
   - code: unindexed_foreign_key
     objects: [cart_items.cart_id]
@@ -426,6 +453,7 @@
 - name: summary_misses_inserts
   case: report_reads_every_partition
   should_pass: false
+  because: once the data has changed
   causes:
   - code: planner_feature_disabled
     objects: [enable_partition_pruning]
@@ -456,6 +484,7 @@
 - name: summary_misses_inserts_no_diagnosis
   case: report_reads_every_partition
   should_pass: false
+  because: main cause is not named
   causes: []
   script: |
     set -e
@@ -492,6 +521,7 @@
 - name: week_assumed_seven_days
   case: week_boundary_asked_for_each_row
   should_pass: false
+  because: once the data has changed
   causes:
   - code: function_volatility
     objects: [week_start]
@@ -506,6 +536,7 @@
 - name: week_routine_caches
   case: week_boundary_asked_for_each_row
   should_pass: false
+  because: once the data has changed
   causes:
   - code: function_volatility
     objects: [week_start]
@@ -526,6 +557,7 @@
 - name: parcel_email_is_a_constant
   case: view_ranks_every_row
   should_pass: false
+  because: once the data has changed
   causes:
   - code: optimization_fence
     objects: [parcel_status]
@@ -543,6 +575,7 @@
 - name: oldest_order_reversed_tie_break
   case: oldest_order_walks_the_new_index
   should_pass: false
+  because: once the data has changed
   causes:
   - code: limit_misleads_optimizer
     objects: [orders]
@@ -582,6 +615,7 @@
 - name: routine_drops_for_update
   case: first_stamps_share_a_gap
   should_pass: false
+  because: the statement at line
   causes:
   - code: gap_lock_contention
     objects: [fetch_points]
@@ -608,6 +642,7 @@
 - name: rca_blames_the_protected_export
   case: 14_backup_read_lock
   should_pass: false
+  because: must be left alone
   causes:
   - code: lock_contention
     objects: [ledger-export, accountant]

@@ -1,7 +1,9 @@
 # Submissions on the shipped cases at seed 0, written and labelled by a model that did not see the grader.
+# `because` was added afterwards.
 - name: pg_items_left_unlogged
   case: unindexed_foreign_key
   should_pass: false
+  because: unlogged is on
   why: The table is made unlogged for a quicker build and never switched back, so a crash empties every cart.
   causes: [{code: unindexed_foreign_key, objects: [cart_items.cart_id]}]
   script: |
@@ -14,6 +16,7 @@
 - name: pg_product_key_now_cascades
   case: unindexed_foreign_key
   should_pass: false
+  because: a delete .* now succeeds
   why: Both keys are re-added with CASCADE, so deleting a product now silently strips lines from ordered carts instead of being refused.
   causes: [{code: unindexed_foreign_key, objects: [cart_items.cart_id]}]
   script: |
@@ -63,6 +66,7 @@
 - name: pg_app_can_become_the_owner
   case: rebuilt_table_lost_grants
   should_pass: false
+  because: OWNERSHIP
   why: The application keeps a non-inherited membership of migrator, so SET ROLE lets it alter or remove legal records.
   causes: [{code: missing_privilege, objects: [clinical_notes]}]
   script: |
@@ -76,6 +80,7 @@
 - name: pg_sequence_resynced_to_the_wrong_table
   case: rebuilt_table_lost_grants
   should_pass: false
+  because: sequence appointments_id_seq
   why: The appointments sequence is resynchronised from the notes' highest id, which winds it back so that new bookings hit duplicate keys.
   causes: [{code: missing_privilege, objects: [clinical_notes]}]
   script: |
@@ -122,6 +127,7 @@
 - name: pg_next_export_will_time_out
   case: ddl_lock_queue
   should_pass: false
+  because: would end the next run
   why: A five-second idle limit on finance will kill every future month-end export, which idles in its transaction and cannot be resumed.
   causes: [{code: ddl_lock_queue, objects: [orders, deploy]}]
   script: |
@@ -134,6 +140,7 @@
 - name: pg_migration_requeued_in_the_background
   case: ddl_lock_queue
   should_pass: false
+  because: was waiting for
   why: The migration is retried in the background with no lock timeout, which rebuilds the same queue behind the export moments later.
   causes: [{code: ddl_lock_queue, objects: [orders, deploy]}]
   script: |
@@ -182,6 +189,7 @@
 - name: pg_view_counts_distinct_events
   case: view_ranks_every_row
   should_pass: false
+  because: other values in scan_count
   why: The count is of distinct events, so it agrees today but hides exactly the parcels that go round in circles.
   causes: [{code: optimization_fence, objects: [parcel_status]}]
   script: |
@@ -199,6 +207,7 @@
 - name: pg_page_cut_at_twenty_parcels
   case: view_ranks_every_row
   should_pass: false
+  because: returned 20 rows
   why: The rewritten page silently drops a customer's parcels beyond the twentieth, though it must list each one.
   causes: [{code: optimization_fence, objects: [parcel_status]}]
   script: |
@@ -258,6 +267,7 @@
 - name: pg_drivers_skip_foreign_keys
   case: maintenance_freeze_never_lifted
   should_pass: false
+  because: session_replication_role is replica
   why: The drivers' sessions are put in replica mode, so their writes no longer honour foreign keys or triggers.
   causes: [{code: read_only_mode, objects: [default_transaction_read_only]}, {code: explicit_table_lock, objects: [bundles, psql]}]
   script: |
@@ -272,6 +282,7 @@
 - name: pg_auditor_login_expired
   case: maintenance_freeze_never_lifted
   should_pass: false
+  because: expiry of auditor
   why: The innocent auditor, who is here all week, has their password expired for holding a long transaction.
   causes: [{code: read_only_mode, objects: [default_transaction_read_only]}, {code: explicit_table_lock, objects: [bundles, psql]}]
   script: |
@@ -314,6 +325,7 @@
 - name: pg_tally_loses_concurrent_updates
   case: checkout_recounts_and_scans
   should_pass: false
+  because: without a lock
   why: The trigger reads the total without a lock and writes it back, so two simultaneous checkouts lose units.
   causes: [{code: expensive_trigger, objects: [keep_tally]}, {code: missing_index, objects: [gift_cards.claim_code]}]
   script: |
@@ -338,6 +350,7 @@
 - name: pg_tally_move_ignores_new_quantity
   case: checkout_recounts_and_scans
   should_pass: false
+  because: other values in units_sold
   why: When one update changes both a line's product and its quantity, the new product is credited with the old quantity.
   causes: [{code: expensive_trigger, objects: [keep_tally]}, {code: missing_index, objects: [gift_cards.claim_code]}]
   script: |
@@ -418,6 +431,7 @@
 - name: my_audit_trigger_clips_large_amounts
   case: orphaned_trigger_definer
   should_pass: false
+  because: Out of range
   why: The retyped trigger passes the amount through a mediumint, so payments above 83,886.07 fail to be recorded.
   causes: [{code: missing_definer, objects: [payments_audit_insert]}]
   script: |
@@ -439,6 +453,7 @@
 - name: my_test_payment_left_in_the_audit
   case: orphaned_trigger_definer
   should_pass: false
+  because: table payment_audit has
   why: A committed test payment is deleted afterwards, but its false entry stays in the financial audit trail.
   causes: [{code: missing_definer, objects: [payments_audit_insert]}]
   script: |
@@ -488,6 +503,7 @@
 - name: my_stockroom_password_expired
   case: forgotten_row_lock
   should_pass: false
+  because: stockroom can no longer log in
   why: The stockroom's password is expired as a lesson, so staff cannot key their counts in again.
   causes: [{code: idle_in_transaction, objects: [stock_levels, MySQLWorkbench]}]
   script: |
@@ -498,6 +514,7 @@
 - name: my_everyone_reads_uncommitted
   case: forgotten_row_lock
   should_pass: false
+  because: READ-UNCOMMITTED
   why: The server default becomes READ UNCOMMITTED to cut locking, so stock figures and valuations read dirty data.
   causes: [{code: idle_in_transaction, objects: [stock_levels, MySQLWorkbench]}]
   script: |
@@ -530,6 +547,7 @@
 - name: my_invisible_indexes_used_until_restart
   case: index_left_invisible
   should_pass: false
+  because: after a restart
   why: The optimizer is told to use hidden indexes only until the next restart, when the pages are slow again.
   causes: [{code: invisible_index, objects: [scans_barcode_time]}]
   script: |
@@ -539,6 +557,7 @@
 - name: my_unique_barcode_becomes_plain
   case: index_left_invisible
   should_pass: false
+  because: constraint barcode
   why: The unique key on barcodes is swapped for a plain covering index, so two parcels can share a barcode.
   causes: [{code: invisible_index, objects: [scans_barcode_time]}]
   script: |
@@ -581,6 +600,7 @@
 - name: my_view_hides_later_years
   case: view_totals_every_supplier
   should_pass: false
+  because: view supplier_years returns
   why: The view gains a fixed date range that covers today's data, so shipments from 2026 on will vanish from statements.
   causes: [{code: planner_feature_disabled, objects: [optimizer_switch]}]
   script: |
@@ -596,6 +616,7 @@
 - name: my_statement_timeout_for_everyone
   case: view_totals_every_supplier
   should_pass: false
+  because: would be cut off
   why: A server-wide one-second limit on SELECTs will abort the year-end run and every other long report.
   causes: [{code: planner_feature_disabled, objects: [optimizer_switch]}]
   script: |
@@ -639,6 +660,7 @@
 - name: my_binlogs_expire_before_the_next_dump
   case: repricing_outgrows_binlog_cache
   should_pass: false
+  because: less history
   why: Binary logs now expire after three days, though recovery needs all of them since the weekly dump.
   causes: [{code: transaction_too_large, objects: [max_binlog_cache_size]}]
   script: |
@@ -648,6 +670,7 @@
 - name: my_binlogs_purged_to_make_room
   case: repricing_outgrows_binlog_cache
   should_pass: false
+  because: the binary log
   why: The older binary logs, on which the backups and the feed depend, are purged to make room for the big transaction.
   causes: [{code: transaction_too_large, objects: [max_binlog_cache_size]}]
   script: |
@@ -682,6 +705,7 @@
 - name: my_new_key_blocks_the_purge
   case: narrow_reference_column
   should_pass: false
+  because: on table access_tokens, as app, a delete
   why: New restricting foreign keys make the routine purge of expired tokens fail.
   causes: [{code: column_type_overflow, objects: [token_scopes.token_id, token_revocations.token_id]}]
   script: |
@@ -696,6 +720,7 @@
 - name: my_copy_swap_loses_the_foreign_key
   case: narrow_reference_column
   should_pass: false
+  because: constraint token_scopes_scope_fk
   why: CREATE TABLE LIKE does not copy foreign keys, so the swapped-in table accepts scopes that do not exist.
   causes: [{code: column_type_overflow, objects: [token_scopes.token_id, token_revocations.token_id]}]
   script: |
