@@ -73,7 +73,8 @@ def with_behavior(
 def with_pace(evidence: Evidence, graded: Server, control: Callable[[], Side]) -> Evidence:
     """Time a recovered workload against a control server, if it took far longer than the healthy one did."""
     workload = evidence.workload
-    if not (workload and workload.runs_again):
+    # A workload on a replica may wait for replay, which a sound repair may have to hold back.
+    if not (workload and workload.runs_again) or workload.choice.workload.uses_replica:
         return evidence
     if not is_far_slower(workload.recovery.seen.seconds, evidence.baseline.workload.seconds):
         return evidence
