@@ -26,8 +26,8 @@ fault:
       switch() { psql -qc "SELECT pg_logical_emit_message(true, '', '')" -c 'SELECT pg_switch_wal()'; }
       for _ in 1 2 3 4 5 6 7 8; do switch; done
       psql -qc CHECKPOINT -c "UPDATE bookings SET cancelled = true WHERE id % 250 = 3"
-      while switch; do :; done
-      while pg_ctl status; do sleep 0.05; done
+      # A segment that the checkpointer was still preparing can leave room for the server to recover once.
+      while pg_ctl status >/dev/null; do switch || sleep 0.05; done
 symptom:
   - {kind: down}
   - kind: check
