@@ -233,7 +233,7 @@ class _SessionControl(SessionControl):
 class _StatementBuilder(StatementBuilder):
     perturbation_settings_sql = (
         "SET timestamp = 1700000000, sql_safe_updates = OFF, sql_big_selects = ON",
-        "SET innodb_lock_wait_timeout = 10",
+        "SET innodb_lock_wait_timeout = 10, time_zone = '+00:00'",
     )
     begin_perturbation_sql = ("START TRANSACTION READ WRITE",)
 

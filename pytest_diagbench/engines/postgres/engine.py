@@ -258,6 +258,7 @@ class _StatementBuilder(StatementBuilder):
         "SET statement_timeout = 0",
         "SET idle_in_transaction_session_timeout = 0",
         "SET lock_timeout = '10s'",
+        "SET TimeZone = 'UTC'",
     )
     begin_perturbation_sql = ("BEGIN READ WRITE", "SET CONSTRAINTS ALL IMMEDIATE")
 

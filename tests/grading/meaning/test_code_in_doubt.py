@@ -8,6 +8,7 @@ import pytest
 from pytest_diagbench.authoring.proof.mutants import surviving_mutants
 from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.schema import ADMIN
+from pytest_diagbench.grading.meaning.changes import DataChange, apply
 from pytest_diagbench.grading.meaning.comparison import Witnesses
 from pytest_diagbench.grading.meaning.equivalence import compare_meaning
 from pytest_diagbench.grading.meaning.probes import Side, WorkloadProbe
@@ -114,6 +115,22 @@ def test_views_and_routines_are_damaged_only_if_they_mean_something_else(case, s
     details = "\n".join(found.programs)
     assert found.problem is None
     assert [name for name in VIEWS | ROUTINES if (name in details) != name.startswith("bad")] == [], details
+
+
+@both
+def test_other_data_is_the_same_whatever_a_servers_time_zone(sides, engine):
+    moment, zone = {
+        "postgres": ("timestamptz", "ALTER ROLE CURRENT_USER SET TimeZone = 'Asia/Tokyo'"),
+        "mysql": ("timestamp", "SET GLOBAL time_zone = '+09:00'"),
+    }[engine]
+    both_sides = control, candidate = sides(), sides()
+    for side in both_sides:
+        run(side, f"CREATE TABLE visits (made {moment})")
+    run(candidate, zone)
+    apply([DataChange(("INSERT INTO visits VALUES ('2024-03-01 12:00')",))], control.server, candidate.server)
+    visits = "public.visits" if engine == "postgres" else "appdb.visits"
+    ours, theirs = (side.server.query(f"SELECT made FROM {visits}").rows for side in both_sides)
+    assert ours == theirs and len(ours) == 1
 
 
 @both
