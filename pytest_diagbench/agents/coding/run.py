@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import Any
 
 from pytest_diagbench.agents.coding.program import SERVER, LaunchSettings, Program
-from pytest_diagbench.agents.coding.provider_api import ROUTES
-from pytest_diagbench.agents.coding.relay import relay
-from pytest_diagbench.agents.coding.turns import Turns
 from pytest_diagbench.agents.external.output_limit import FLOOD
 from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, start_agent_process
 from pytest_diagbench.agents.mcp.inbox import Inbox
 from pytest_diagbench.agents.mcp.server import mcp_server, serve_http
+from pytest_diagbench.agents.relay.provider_api import ROUTES
+from pytest_diagbench.agents.relay.server import relay
+from pytest_diagbench.agents.relay.turns import Turns
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import CrashEvent, SystemEvent
 from pytest_diagbench.episode.tools.toolbox import Tools

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from pytest_diagbench.agents.coding.turns import Turns
-from pytest_diagbench.agents.coding.upstream import Request, Response
 from pytest_diagbench.agents.mcp.access import Access
+from pytest_diagbench.agents.relay.turns import Turns
+from pytest_diagbench.agents.relay.upstream import Request, Response
 
 
 class _Relay(ThreadingHTTPServer):

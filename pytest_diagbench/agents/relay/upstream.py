@@ -9,7 +9,7 @@ from typing import Any
 
 import httpx2
 
-from pytest_diagbench.agents.coding.provider_api import api_of
+from pytest_diagbench.agents.relay.provider_api import api_of
 from pytest_diagbench.llm.conversation import Conversation
 from pytest_diagbench.llm.dialogue import Dialogue, TimeBudget
 from pytest_diagbench.llm.failures import OutOfTime, Rejection

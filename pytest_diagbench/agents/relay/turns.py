@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from pytest_diagbench.agents.coding.upstream import Request, Response, Upstream
+from pytest_diagbench.agents.relay.upstream import Request, Response, Upstream
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import DiagbenchError, HarnessError, ProviderError
 from pytest_diagbench.llm import loop
