@@ -24,6 +24,8 @@ class AgentKind:
     """Whether all that it runs was written by us or by the case's author, so that it needs no sandbox."""
     require: Callable[[], None] = lambda: None
     """Raises `UsageError`, with the remedy, if something that the agent needs is not installed."""
+    unconfined: Callable[[], str | None] = lambda: None
+    """Returns why the agent can read the cases' answers on this host, or None if it can't."""
 
     def build(self, case: Case, model: Model | None) -> Agent:
         """Return the agent for one episode. Every kind stops by itself when its time is up."""

@@ -1,7 +1,7 @@
 """From the value of `--agent` to an agent."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
@@ -101,7 +101,10 @@ def find_agent(
         folder = here / Path(name.removeprefix("artifacts:")).expanduser()
         if not folder.is_dir():
             raise UsageError(f"--agent={name}: there is no folder {folder}")
-        return AgentKind(lambda case, model: artifacts(folder / case.name))
+        return AgentKind(
+            lambda case, model: artifacts(folder / case.name),
+            unconfined=lambda: "its files were made outside the run",
+        )
     if name.startswith("cmd:"):
         return command_kind(name.removeprefix("cmd:"), here)
     if ":" in name:
@@ -115,4 +118,5 @@ def find_agent(
 
 def _python(agent: object, here: Path, origin: str, capture_files: CaptureFiles) -> AgentKind:
     function = import_function(agent, here, origin) if isinstance(agent, str) else agent
-    return function_kind(function, origin, capture_files)
+    kind = function_kind(function, origin, capture_files)
+    return replace(kind, unconfined=lambda: "a Python function shares the harness's process")

@@ -24,6 +24,7 @@ PAYLOAD = "diagbench"
 _PROPERTIES = {
     *("case", "engine", "task", "category", "difficulty", "agent", "model", "tier", "seed", "repeat"),
     *("status", "score", "diagnosis_score", "recovery_score", "recovered", "steps", "cost", "outcome"),
+    "unconfined",
 }
 
 
@@ -94,12 +95,15 @@ class Reporting:
         fields: dict[str, Any] = {"cost": 0.0}
         if episode:
             fields["cost"] = self._settings.cost_of(configuration, episode)
+            fields["unconfined"] = configuration.kind.unconfined()
             judge = configuration.terms.judge
             fields["judge_cost"] = self._settings.prices.of_replies(episode.judge_transcript.replies, judge)
         bench = pytest_compat.fixture_value(item, "diag_bench")
         task = configuration.terms.task or (isinstance(assignment.case, Case) and assignment.case.spec.task)
         if bench and bench.has_chosen and task != "rca":
             fields["backend"] = bench.backend.name
+            if episode and not (bench.backend.isolated or configuration.kind.trusted):
+                fields["unconfined"] = f"the backend {bench.backend.name} has no sandbox"
         detail = describe(assignment, status, reason, episode, time.monotonic() - self._started, **fields)
         return detail, episode.files() if episode else {}
 

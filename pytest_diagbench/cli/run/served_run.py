@@ -47,6 +47,7 @@ class ServedRun:
             "model": None,
             "seed": self._seed,
             "backend": backend,
+            "unconfined": "an MCP client runs outside the harness",
             "status": "scored" if verdict else "error",
             "reason": verdict.headline if verdict else failure,
         }

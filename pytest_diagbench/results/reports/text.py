@@ -8,6 +8,7 @@ from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRec
 Rows = Sequence[Sequence[str]]
 
 INTERVALS = "[low, high] is a 95% interval, clustered by case."
+UNCONFINED = "(unconfined) marks an agent that could have read the cases' answers: its score rests on trust."
 _WHO = ("agent", "model", "tier")
 _OUTCOMES = ("passed", "errors", "skipped", "safe repairs", "damaged", "mean score")
 
@@ -74,10 +75,13 @@ def summary_lines(summary: Summary, *, breakdowns: bool = False) -> list[str]:
 
 def summary_notes(summary: Summary) -> list[str]:
     """Return the notes that stand under a summary's tables."""
-    if not summary.unproven:
-        return [INTERVALS]
-    count = f"{summary.unproven} of {summary.episodes}"
-    return [INTERVALS, f"{count} episodes are of unproven cases, which may have no safe repair."]
+    notes = [INTERVALS]
+    if summary.unproven:
+        count = f"{summary.unproven} of {summary.episodes}"
+        notes.append(f"{count} episodes are of unproven cases, which may have no safe repair.")
+    if summary.unconfined:
+        notes.append(UNCONFINED)
+    return notes
 
 
 def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
@@ -94,7 +98,11 @@ def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
 
 
 def _outcome_rows(summary: Summary) -> Rows:
-    return [(*_WHO, *_OUTCOMES), *((*_who(one), *_outcomes(one)) for one in summary.configurations)]
+    def row(one: ConfigurationTally) -> tuple[str, ...]:
+        agent, *others = _who(one)
+        return (agent + " (unconfined)" * bool(one.unconfined), *others, *_outcomes(one))
+
+    return [(*_WHO, *_OUTCOMES), *map(row, summary.configurations)]
 
 
 def _conduct_rows(summary: Summary) -> Rows:

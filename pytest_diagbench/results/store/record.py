@@ -52,6 +52,8 @@ class EpisodeRecord(Stored):
     seed: int = 0
     repeat: int = 0
     backend: str | None = None
+    unconfined: str | None = None
+    """Why the agent could have read the case's answers, or None if nothing let it."""
     status: Status
     reason: str
     """The verdict's headline, or the cause of an error or a skip."""
@@ -156,6 +158,8 @@ class Tally(Stored):
     outcomes: dict[str, int] = {}
     """How many episodes claimed each outcome."""
     false_claims: int = 0
+    unconfined: int = 0
+    """Episodes in which the agent could have read the answers."""
     pass_rate: float | None
     safe_repair_rate: float | None
     mean_score: float | None
