@@ -1,6 +1,6 @@
 """The options. Each that takes a value may also stand in the ini file, with underscores."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal
 
 import pytest
@@ -85,6 +85,11 @@ def given(config: pytest.Config) -> Iterator[tuple[str, str]]:
     """Yield each option that was set, with its value, other than those that make the matrix."""
     yield from (("base-url", url) for url in values(config, "base-url"))
     yield from ((name, text) for name in _SINGLE if (text := value(config, name)) is not None)
+
+
+def without_ini(config: pytest.Config, names: Iterable[str]) -> list[str]:
+    """Return the arguments that undo what the ini file says of the options `names`."""
+    return [f"--override-ini={_key(name)}=" for name in names if config.getini(_key(name))]
 
 
 def resolved(config: pytest.Config) -> dict[str, object]:

@@ -18,6 +18,7 @@ from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.describing import detail_of
 from pytest_diagbench.results.store.record import EpisodeRecord, ScoreDetail, Status, unscored_fields
 from pytest_diagbench.results.store.redaction import redacted
+from pytest_diagbench.results.store.rerun import shell_line
 
 PAYLOAD = "diagbench"
 """The report's attribute."""
@@ -77,6 +78,7 @@ class Reporting:
         error: BaseException | None,
     ) -> tuple[ScoreDetail, dict[str, str]]:
         configuration, episode = assignment.configuration, item.stash.get(EPISODE, None)
+        rerun = self._settings.rerun(assignment.folder, configuration)
         status: Status
         if episode and episode.verdict:
             status, reason = "scored", episode.verdict.headline
@@ -88,9 +90,12 @@ class Reporting:
             status = "skipped" if report.skipped else "error"
             reason = str(error) if report.skipped or isinstance(error, DiagbenchError) else repr(error)
             if isinstance(error, DiagbenchError):
-                rerun = self._settings.rerun(assignment.folder, configuration)
                 found = unscored_fields(episode)["damage"] if episode else ()
-                lines = [reason, *(f"  damage   {one.detail}" for one in found), f"  rerun    {rerun}"]
+                lines = [
+                    reason,
+                    *(f"  damage   {one.detail}" for one in found),
+                    f"  rerun    {shell_line(rerun)}",
+                ]
                 report.longrepr = printable(self._redact("\n".join(lines)))
         fields: dict[str, Any] = {"cost": 0.0}
         if episode:
@@ -105,7 +110,7 @@ class Reporting:
             if episode and not (bench.backend.isolated or configuration.kind.trusted):
                 fields["unconfined"] = f"the backend {bench.backend.name} has no sandbox"
         detail = describe(assignment, status, reason, episode, time.monotonic() - self._started, **fields)
-        return detail, episode.files() if episode else {}
+        return detail.model_copy(update={"rerun": tuple(rerun)}), episode.files() if episode else {}
 
     def _explain(
         self,
@@ -116,7 +121,7 @@ class Reporting:
     ) -> None:
         if verdict and report.failed and not verdict.passed:
             rerun = self._settings.rerun(assignment.folder, assignment.configuration)
-            more = [*([("agent", ending)] if ending else []), ("rerun", rerun)]
+            more = [*([("agent", ending)] if ending else []), ("rerun", shell_line(rerun))]
             report.longrepr = printable(self._redact(verdict.explain(*more)))
 
     def _redact(self, data: Any) -> Any:

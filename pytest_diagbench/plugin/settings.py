@@ -1,7 +1,6 @@
 """The options, checked and turned into the configurations of a run."""
 
 import math
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -23,6 +22,7 @@ from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model, choose_judge, choose_models, default_name, environment, secrets
 from pytest_diagbench.plugin import options, pytest_compat
+from pytest_diagbench.results.store.rerun import path_argument
 
 Choice = TypeVar("Choice", bound=str)
 _NOT_PART_OF_AN_ITEM = ("out", "seeds", "repeat", "shard", "fail-under", "baseline", "max-attempts")
@@ -161,8 +161,8 @@ class Settings:
         takes_one = kind.uses_model or (kind.accepts_model and self._models_are_named)
         return [model for model in self.models if model.provider in kind.providers] if takes_one else [None]
 
-    def rerun(self, folder: Path, configuration: Configuration) -> str:
-        """Return the command that runs exactly one item again."""
+    def rerun(self, folder: Path, configuration: Configuration) -> list[str]:
+        """Return the words of the command that runs exactly one item again."""
         model = configuration.model
         matrix = {"agent": configuration.agent, "model": model, "tier": configuration.terms.tier}
         flags = [f"--{'diag-' * (name in self._taken)}{name}={text}" for name, text in matrix.items() if text]
@@ -175,8 +175,8 @@ class Settings:
         # A bare URL would serve the judge too.
         served = {f"{m}={m.base_url}" if judge else m.base_url for m in (model, judge) if m and m.base_url}
         flags += [f"--diag-base-url={url}" for url in sorted(served)]
-        path = short_path(folder, self.here)
-        return shlex.join(["pytest", str(path), *flags])
+        flags += options.without_ini(self._config, _NOT_PART_OF_AN_ITEM)
+        return ["pytest", path_argument(str(short_path(folder, self.here))), *flags]
 
     def _number(self, name: str, default: float, least: float, most: float) -> float:
         text = options.value(self._config, name)

@@ -35,6 +35,7 @@ from pytest_diagbench.results.store.record import (
     grading_options,
 )
 from pytest_diagbench.results.store.redaction import redacted_episode
+from pytest_diagbench.results.store.rerun import with_grading
 from pytest_diagbench.results.store.run_folder import RunFolder, new_run_id, now
 
 _US = "pytest-diagbench"
@@ -95,6 +96,7 @@ def run(options: argparse.Namespace) -> int:
         results = runner.in_order(partial(regrade, record) for record in old.episodes)
         for before, graded in zip(old.episodes, results, strict=True):
             detail, files = redacted_episode(*graded, keys)
+            detail = with_grading(detail, regrader.judge, regrader.min_score)
             folder.add(detail, files)
             print(_change(before, detail.episode), flush=True)
     folder.update(finished=now() if old.manifest.finished else None)
@@ -176,7 +178,8 @@ def _find(episodes: Sequence[EpisodeRecord], paths: Sequence[str]) -> dict[str, 
 def _manifest(old: Manifest, regrader: Regrader) -> Manifest:
     ours = version(_US)
     grading = {"min_score": regrader.min_score} | grading_options(regrader.judge)
-    scoring = {"scoring_version": regrader.scoring_version}
+    watched_under = min(one.watched_under or one.scoring_version for one in (old, *old.parts))
+    scoring = {"scoring_version": regrader.scoring_version, "watched_under": watched_under}
     changes = scoring | {
         "run": new_run_id(),
         "started": now(),

@@ -125,6 +125,8 @@ class ScoreDetail(Stored):
     ground_truth: dict[str, Any] | None = None
     verdict: Verdict | None = None
     grounds: Grounds | None = None
+    rerun: tuple[str, ...] = ()
+    """The words of the command that runs this episode again, from the folder where the run was started."""
 
 
 class Estimates(Stored):
@@ -234,6 +236,8 @@ class Manifest(Stored):
     """The runs that were merged into this one."""
     regraded_from: str | None = None
     """The run whose submissions these are."""
+    watched_under: int | None = None
+    """In a regraded run, the scoring version under which its agents worked on the live servers."""
 
 
 class RunRecord(Stored):

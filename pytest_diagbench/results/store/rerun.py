@@ -1,0 +1,73 @@
+"""The command that runs one episode again."""
+
+import re
+import shlex
+from collections.abc import Sequence
+
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
+
+_TERMS = ("task", "max_steps", "timeout", "min_score", "telemetry_budget", "judge")
+_SERVED_TERMS = ("task", "max_steps", "timeout")
+_URL = "--diag-base-url="
+
+
+def shell_line(words: Sequence[str]) -> str:
+    """Quote a command as one line that bash and zsh read back as the same words."""
+    return " ".join(shlex.quote(word) if word.isprintable() else _with_escapes(word) for word in words)
+
+
+def _with_escapes(word: str) -> str:
+    """A control character can be neither shown nor copied, so it is written as `$'\\x1b'`."""
+    data = word.encode(errors="surrogatepass")
+    return "$'" + "".join(chr(b) if 32 <= b < 127 and b not in b"'\\!" else f"\\x{b:02x}" for b in data) + "'"
+
+
+def path_argument(path: str) -> str:
+    """Return a path that pytest takes for neither an option nor a file of arguments."""
+    return f"./{path}" if path.startswith(("-", "@")) else path
+
+
+def rebuilt_command(episode: EpisodeRecord, manifest: Manifest) -> list[str]:
+    """Return the command of an episode that stored none, from its record and its run's manifest.
+
+    A manifest has no base URL and no case's folder, so the case is picked from the run's paths with `-k`.
+    """
+    parts = manifest.parts or (manifest,)
+    own = [part for part in parts if episode.agent in part.options.get("agents", ())] or parts
+    tier = f"--diag-tier={episode.tier}"
+    if all(part.planned == 1 and not (part.selection or part.shard) for part in own):
+        served = [f"--name={episode.agent}", tier, f"--seed={episode.seed}", *_flags(manifest, _SERVED_TERMS)]
+        return ["diagbench", "mcp", path_argument(episode.case), *served]
+    paths = {path.partition("::")[0] for part in own for path in part.selection.get("the path", "").split()}
+    return [
+        *("pytest", *map(path_argument, sorted(paths)), "-k", _keyword(episode)),
+        f"--diag-agent={episode.agent}",
+        *([f"--diag-model={episode.model}"] if episode.model else []),
+        *(tier, f"--diag-seeds={episode.seed}", "--diag-repeat=1", *_flags(manifest, _TERMS)),
+    ]
+
+
+def _flags(manifest: Manifest, names: Sequence[str]) -> list[str]:
+    values = {name.replace("_", "-"): manifest.options.get(name) for name in names}
+    return [f"--diag-{name}={value}" for name, value in values.items() if value is not None]
+
+
+def _keyword(episode: EpisodeRecord) -> str:
+    """Match the whole id of the episode's first try, as pytest writes it, in the characters that -k takes."""
+    name = f"[{episode.id.removesuffix(f'-try{episode.repeat + 1}')}]".encode("unicode_escape").decode()
+    return " and ".join(w for w in re.findall(r"[\w:+\-.\[\]\\/]+", name) if w not in ("and", "or", "not"))
+
+
+def with_grading(detail: ScoreDetail, judge: Model | None, min_score: float) -> ScoreDetail:
+    """Return a regraded episode, whose command has the judge and the pass mark that it now has."""
+    if detail.rerun[:1] != ("pytest",):
+        return detail
+    model = detail.episode.model
+    given = (w.removeprefix(_URL).removeprefix(f"{model}=") for w in detail.rerun if w.startswith(_URL))
+    # What still has a model's name before it served the old judge.
+    urls = [f"{model}={url}" for url in given if re.match(r"\w+://", url)]
+    urls += [f"{judge}={judge.base_url}"] if judge and judge.base_url else []
+    command = [w for w in detail.rerun if not w.startswith((_URL, "--diag-judge=", "--diag-min-score="))]
+    command += [f"--diag-min-score={min_score:g}", *([f"--diag-judge={judge}"] if judge else [])]
+    return detail.model_copy(update={"rerun": (*command, *(_URL + url for url in urls))})
