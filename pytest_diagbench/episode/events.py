@@ -46,7 +46,7 @@ class SystemEvent(Event):
 
 @dataclass(frozen=True)
 class UserEvent(Event):
-    """The first message to a model that has no brief."""
+    """The first message to a model that has no brief, or any that a user's agent sent through the relay."""
 
     kind = "user"
     text: str
@@ -63,6 +63,8 @@ class ModelEvent(Event):
     calls: Sequence[Mapping[str, Any]] | None = None
     dollars: float | None = None
     model: str | None = None
+    relayed: bool | None = None
+    """True if the relay read it on its way to a user's agent. Each of its `calls` then has an `id`."""
     extra: Mapping[str, Any] = field(default_factory=dict)
     """Any other fields that a user's agent gave. They are stored beside the rest."""
 
@@ -83,6 +85,27 @@ class ToolEvent(Event):
 
 
 @dataclass(frozen=True)
+class StatementEvent(Event):
+    """One statement that went through the database URL, with its outcome. It is not one of the steps."""
+
+    kind = "statement"
+    sql: str
+    result: str
+    """The first rows, the status or the error, as the tool `sql` would show them."""
+    is_error: bool = False
+    parameters: Sequence[bool | int | float | str | None] | None = None
+    rows: int | None = None
+    """How many it returned or changed."""
+    duration: float | None = None
+    connection: int | None = None
+    """Counts the agent's connections from 1, in the order of their first statements."""
+    account: str | None = None
+    """As the tool `sql` names it, such as `admin` or `admin@replica`."""
+    left_out: int | None = None
+    """How many statements before this one the transcript had no room for."""
+
+
+@dataclass(frozen=True)
 class StageEvent(Event):
     """What a stage adds to the prompt that all stages share."""
 
@@ -92,12 +115,14 @@ class StageEvent(Event):
 
 @dataclass(frozen=True)
 class ObservationEvent(Event):
-    """The result of a call within a stage. It is not one of the episode's steps."""
+    """The result of a call of an agent's own tool. It is not one of the episode's steps."""
 
     kind = "observation"
     name: str
     result: str
     is_error: bool
+    call: str | None = None
+    """The `id` of the call, in a reply that was relayed."""
 
 
 @dataclass(frozen=True)
@@ -142,10 +167,14 @@ class QuestionEvent(Event):
     text: str
 
 
-def read_steps(stored: Iterable[Mapping[str, Any]]) -> Iterator[ModelEvent | ToolEvent]:
-    """Yield the words and tool calls among a stored transcript's events, which is all that a judge reads."""
+def read_steps(stored: Iterable[Mapping[str, Any]]) -> Iterator[Event]:
+    """Yield the words, tool calls and statements among a stored transcript's events, which a judge reads."""
     for event in stored:
         if event.get("kind") == ModelEvent.kind:
             yield ModelEvent(str(event.get("text") or ""))
         elif event.get("kind") == ToolEvent.kind:
             yield ToolEvent(str(event.get("name")), event.get("arguments", ""), str(event.get("result")))
+        elif event.get("kind") == StatementEvent.kind:
+            yield StatementEvent(
+                str(event.get("sql")), str(event.get("result")), parameters=event.get("parameters")
+            )

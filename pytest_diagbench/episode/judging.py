@@ -8,7 +8,7 @@ from pytest_diagbench.cases.case import Case, FalseAlarm, UnprovenCase
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.events import Event, ModelEvent, QuestionEvent, ToolEvent
+from pytest_diagbench.episode.events import Event, ModelEvent, QuestionEvent, StatementEvent, ToolEvent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.transcript import Transcript
@@ -123,6 +123,9 @@ def _narrate(events: Sequence[Event]) -> str:
             arguments = event.arguments
             text = arguments if isinstance(arguments, str) else json.dumps(arguments, default=str)
             parts += [(f"the agent called {event.name}", text), ("result", event.result)]
+        elif isinstance(event, StatementEvent):
+            values = f"\nwith the parameters {json.dumps(event.parameters)}" if event.parameters else ""
+            parts += [("the agent ran", event.sql + values), ("result", event.result)]
     longest = _LONGEST_TRANSCRIPT
     while (
         longest > _SHORTEST_PART and sum(min(len(text), longest) for _, text in parts) > _LONGEST_TRANSCRIPT
