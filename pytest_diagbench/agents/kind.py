@@ -1,14 +1,23 @@
 """What a run needs to know of an agent before it starts one."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.agent_thread import SelfTimed
+from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.llm.models import DEFAULT_MODELS, Model, Provider
 
 PROVIDERS = tuple(DEFAULT_MODELS)
+INSTRUCTIONS = {"instructions": r"(?s).+"}
+"""The option of the agents that add the user's text to their system prompt."""
+
+
+def with_instructions(system: str, brief: Brief) -> str:
+    """Return a system prompt, followed by the agent's option `instructions`."""
+    more = brief.options.get("instructions")
+    return f"{system.rstrip()}\n\n{more}" if more else system
 
 
 @dataclass(frozen=True)
@@ -26,6 +35,8 @@ class AgentKind:
     """Raises `UsageError`, with the remedy, if something that the agent needs is not installed."""
     unconfined: Callable[[], str | None] = lambda: None
     """Returns why the agent can read the cases' answers on this host, or None if it can't."""
+    options: Mapping[str, str] = field(default_factory=dict)
+    """The keys of `--diag-agent-option` that a built-in agent reads, each with a pattern for its value."""
 
     def build(self, case: Case, model: Model | None) -> Agent:
         """Return the agent for one episode. Every kind stops by itself when its time is up."""
@@ -36,6 +47,7 @@ def with_model(
     build: Callable[[Model], Agent],
     providers: tuple[Provider, ...] = PROVIDERS,
     require: Callable[[], None] = lambda: None,
+    options: Mapping[str, str] = {},
 ) -> AgentKind:
     """Return the kind of an agent that needs a model of one of `providers`."""
 
@@ -43,4 +55,4 @@ def with_model(
         assert model
         return build(model)
 
-    return AgentKind(checked, uses_model=True, providers=providers, require=require)
+    return AgentKind(checked, uses_model=True, providers=providers, require=require, options=options)

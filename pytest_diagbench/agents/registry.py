@@ -15,7 +15,7 @@ from pytest_diagbench.agents.external.artifacts import artifacts
 from pytest_diagbench.agents.external.command import command_kind
 from pytest_diagbench.agents.external.function import function_kind, import_function
 from pytest_diagbench.agents.external.output_limit import CaptureFiles
-from pytest_diagbench.agents.kind import AgentKind, with_model
+from pytest_diagbench.agents.kind import INSTRUCTIONS, AgentKind, with_model
 from pytest_diagbench.agents.published.dbaiops import dbaiops
 from pytest_diagbench.agents.published.dbot.method import dbot
 from pytest_diagbench.cases.files import suggest
@@ -33,15 +33,15 @@ def _coding_agent(program: Program) -> AgentKind:
 
         return lambda brief, tools: run_program(program, model, brief, tools)
 
-    return with_model(build, (program.provider,), program.require)
+    return with_model(build, (program.provider,), program.require, INSTRUCTIONS)
 
 
 BUILT_IN: Mapping[str, AgentKind] = {
-    "react": with_model(react),
-    "oneshot": with_model(oneshot),
+    "react": with_model(react, options=INSTRUCTIONS),
+    "oneshot": with_model(oneshot, options=INSTRUCTIONS),
     "codex": _coding_agent(codex.PROGRAM),
     "claude-code": _coding_agent(claude_code.PROGRAM),
-    "dbot": with_model(dbot),
+    "dbot": with_model(dbot, options=dict.fromkeys(("rollouts", "depth", "voters"), r"[1-9][0-9]*")),
     "dbaiops": with_model(dbaiops),
     "playbook": AgentKind(lambda case, model: playbook, trusted=True),
     "oracle": AgentKind(lambda case, model: oracle(case), trusted=True),

@@ -41,9 +41,18 @@ class Brief:
     """The seconds for which a repair may hold up other sessions."""
     measures: tuple[str, ...] = ("work",)
     """The costs that a repair is held to: `work`, `temp` or `time`."""
+    options: Mapping[str, str] = field(default_factory=dict, repr=False)
+    """The values of `--diag-agent-option`, by key. They are no part of the prompt."""
 
     @classmethod
-    def of(cls, case: Case, task: Task, telemetry: Mapping[str, str], limits: Limits) -> "Brief":
+    def of(
+        cls,
+        case: Case,
+        task: Task,
+        telemetry: Mapping[str, str],
+        limits: Limits,
+        options: Mapping[str, str] = {},
+    ) -> "Brief":
         """Build the brief from the parts of a case that an agent may see."""
         engine = get_engine(case.spec.engine, case.spec.database)
         return cls(
@@ -62,6 +71,7 @@ class Brief:
             ops=dict(case.ops),
             stall_limit=case.spec.stall_limit,
             measures=tuple(s.measure for s in case.spec.symptom if isinstance(s, Slow)) or cls.measures,
+            options=dict(options),
         )
 
     @property

@@ -58,6 +58,7 @@ class Terms:
     limits: Limits = field(default_factory=Limits)
     min_score: float = MIN_SCORE
     judge: Model | None = None
+    agent_options: Mapping[str, str] = field(default_factory=dict, repr=False)
 
 
 class Episode:
@@ -153,7 +154,7 @@ class Episode:
             raise HarnessError("a capture has no server to repair: give the episode a fault, or the task rca")
         clock = Clock()
         self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
-        self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits)
+        self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits, self.terms.agent_options)
         live, runner = None, None
         if self.task == "repair":
             fault, watch = self.inject(), self._start_watch()

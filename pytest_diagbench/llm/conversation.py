@@ -6,8 +6,9 @@ import uuid
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+from pytest_diagbench.llm.failures import Outage
 from pytest_diagbench.llm.providers.streaming import RequestLimits
-from pytest_diagbench.llm.replies import Reply, ToolCall
+from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.tools import Observation
 
 # Stands in for an empty turn: providers reject those, and some chat templates need turns to alternate.
@@ -28,6 +29,21 @@ class Conversation(Protocol):
 
     def close(self) -> None:
         """Close the connection to the provider."""
+
+
+def checked_stop(stop: Stop, usage: Usage, *, wrote: bool) -> Stop:
+    """Return why a reply ended, or raise `Outage` if it has no content and no tokens: no model wrote it."""
+    if wrote or usage.output_tokens:
+        return stop
+    if stop is Stop.COMPLETE:
+        raise Outage("the reply has no content and no tokens")
+    # A length limit that is met before the first token is the window's.
+    return Stop.CONTEXT_FULL if stop is Stop.TRUNCATED else stop
+
+
+def output_tokens(reported: int, input_tokens: int, total: int) -> int:
+    """Return the tokens that a model wrote. Gemini and others count thinking only in the total."""
+    return max(reported, total - input_tokens) if input_tokens else reported
 
 
 def sendable_text(text: str) -> str:

@@ -1,21 +1,32 @@
 """A conversation that rides out a provider's failures, and charges none of them to the agent."""
 
+import json
 import random
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Protocol
 
 from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.llm.conversation import Conversation
-from pytest_diagbench.llm.failures import Outage, OutOfTime, Rejection, Silence, address, interpret, printable
+from pytest_diagbench.llm.failures import (
+    AccountError,
+    Outage,
+    OutOfTime,
+    Rejection,
+    Silence,
+    address,
+    interpret,
+    printable,
+)
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers.streaming import RequestLimits
-from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
+from pytest_diagbench.llm.replies import Reply, Stop, ToolCall
 from pytest_diagbench.llm.structured import Shape
 from pytest_diagbench.llm.tools import Observation, ToolSpec
+from pytest_diagbench.llm.window import WindowCheck
 
 # Limits for one reply. The waits between eight attempts outlast a rate limit's minute.
 MAX_ATTEMPTS = 8
@@ -63,7 +74,11 @@ def ask(
     """
     dialogue = Dialogue(model, system, prompt, (), budget or _PerAttempt(), shape, recurring=recurring)
     with closing(dialogue):
-        return dialogue.next_reply()
+        reply = dialogue.shaped_reply()
+        # Whose fault an overflow is, the caller knows.
+        if reply.stop is not Stop.CONTEXT_FULL:
+            dialogue.require_seen(reply)
+        return reply
 
 
 class Dialogue:
@@ -92,19 +107,54 @@ class Dialogue:
         self._may_fall_back = (
             model.provider == "openai" and model.openai_api == "auto" and model.base_url is not None
         )
+        self._chat = model.openai_api == "chat"
+        self._window = WindowCheck(model)
+        self._characters = len(system + prompt + sequel + json.dumps([spec.as_function() for spec in specs]))
+        self._keeps_all = True
         # Importing an SDK takes seconds, which are not the agent's.
         with self._refunded():
-            self._conversation = self._connect(chat=model.openai_api == "chat")
+            self._conversation = self._connect(chat=self._chat)
         # Not what is left at each request: a model's ordinary pause near the end would pass for a hang.
         self._silence = min(LONGEST_SILENCE, max(patience or budget.seconds_left, 0.1))
 
     def say(self, text: str) -> None:
         """Add a user turn."""
         self._conversation.say(text)
+        self._characters += len(text)
+        self._keeps_all = False  # A user's turn lets a server drop the reasoning before it.
 
     def answer(self, results: Sequence[tuple[ToolCall, Observation]]) -> None:
         """Add the results of all of the last reply's calls."""
         self._conversation.answer(results)
+        self._characters += sum(len(call.arguments + seen.text) for call, seen in results)
+        self._keeps_all = True
+
+    def require_seen(self, reply: Reply) -> None:
+        """Raise `ProviderError` if the latest reply shows that the model was not given the whole task."""
+        self._window.check(reply, self._characters, grew=self._keeps_all)
+
+    def shaped_reply(self) -> Reply:
+        """Ask for the first reply, and again over Chat Completions if the server ignored the shape.
+
+        llama.cpp applies a schema only there. A server that applies one can't reply with anything else.
+        """
+        may_change, started = self._may_fall_back, time.monotonic()
+        reply = self.next_reply()
+        was_held = self._chat or getattr(self._conversation, "echoed_format", False) or self._model.is_hosted
+        is_free_text = (
+            self._shape
+            and reply.stop in (Stop.COMPLETE, Stop.TRUNCATED)
+            and not self._shape.is_in(reply.text)
+        )
+        if was_held or not (may_change and is_free_text):
+            return reply
+        self._budget.refund(time.monotonic() - started)
+        self._reconnect(chat=True)
+        try:
+            again = self.next_reply()
+        except AccountError:  # It has no such route.
+            return reply
+        return replace(again, usage=reply.usage + again.usage)
 
     def next_reply(self) -> Reply:
         """Ask for the model's next turn. Raises `ProviderError` if the provider won't give one."""
@@ -139,19 +189,33 @@ class Dialogue:
         """Failures are returned, so that none is chained to an SDK's exception, which may repeat the key."""
         try:
             return self._conversation.request(RequestLimits(self._budget.seconds_left, self._silence))
-        except OutOfTime:
-            return Reply("", (), Stop.OUT_OF_TIME, Usage())
+        except OutOfTime as late:
+            return Reply("", (), Stop.OUT_OF_TIME, late.usage)
         except Outage as outage:
             return outage
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             return Outage(f"the reply is not in the API's format: {error!r}")
         except Rejection as rejection:
-            if not (self._may_fall_back and rejection.status in NO_SUCH_ROUTE):
-                return interpret(rejection, self._model)
-        self._may_fall_back = False
+            if self._may_fall_back and rejection.status in NO_SUCH_ROUTE:
+                self._may_fall_back = False
+                self._reconnect(chat=True)
+            elif self._shape and rejection.refuses_the_format:
+                # The prompt describes the answer too. Chat Completions can still be held to JSON.
+                self._shape = (
+                    replace(self._shape, enforced=False) if self._chat and self._shape.enforced else None
+                )
+                self._reconnect(chat=self._chat)
+            else:
+                return interpret(
+                    rejection, replace(self._model, openai_api="chat") if self._chat else self._model
+                )
+            return Outage(rejection.text, retry_after=0)
+
+    def _reconnect(self, *, chat: bool) -> None:
+        """Begin again, which is right only before the first reply."""
         self._conversation.close()
-        self._conversation = self._connect(chat=True)
-        return Outage("the server has no Responses API", retry_after=0)
+        self._chat = chat
+        self._conversation = self._connect(chat=chat)
 
     def _connect(self, *, chat: bool) -> Conversation:
         conversation: Conversation

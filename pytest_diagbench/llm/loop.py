@@ -25,6 +25,7 @@ class Ending(StrEnum):
     CONTEXT_FULL = "context window full"
     NO_TOOL_CALL = "gave no tool call"
     TRUNCATED = "replies were cut off"
+    MALFORMED = "replies were malformed"
 
 
 _FINAL_STOPS = {
@@ -32,7 +33,10 @@ _FINAL_STOPS = {
     Stop.CONTEXT_FULL: Ending.CONTEXT_FULL,
     Stop.OUT_OF_TIME: Ending.OUT_OF_TIME,
 }
+SETBACKS = {Stop.TRUNCATED: Ending.TRUNCATED, Stop.MALFORMED: Ending.MALFORMED}
+"""How the work ended, if its last reply stopped so."""
 _NUDGES = {
+    Stop.MALFORMED: "Your reply could not be parsed, so none of its tool calls ran. Write the call again.",
     Stop.COMPLETE: "Nobody will answer, and only tool calls have an effect. Call a tool to go on or finish.",
     Stop.TRUNCATED: "Your reply was cut off at the length limit, so none of its tool calls ran. Be briefer.",
     Stop.PAUSED: "Your turn was paused before any of its tool calls ran. Go on.",
@@ -67,6 +71,7 @@ def run_loop(
 
             reply = dialogue.next_reply()
             on_reply(reply)
+            dialogue.require_seen(reply)
 
             if reply.stop in _FINAL_STOPS:
                 return _FINAL_STOPS[reply.stop]
@@ -78,5 +83,5 @@ def run_loop(
                 nudges += 1
                 dialogue.say(_NUDGES[reply.stop])
             else:
-                return Ending.TRUNCATED if reply.stop is Stop.TRUNCATED else Ending.NO_TOOL_CALL
+                return SETBACKS.get(reply.stop, Ending.NO_TOOL_CALL)
     return Ending.FINISHED

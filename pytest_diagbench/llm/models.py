@@ -2,8 +2,9 @@
 
 import math
 import os
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
@@ -11,8 +12,22 @@ from urllib.parse import urlsplit
 from dotenv import dotenv_values
 
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.llm.cloud_login import BedrockLogin, VertexLogin
+from pytest_diagbench.llm.model_options import (
+    EFFORTS,
+    ModelOptions,
+    Setting,
+    by_model,
+    one_each,
+    overridden,
+    parse_headers,
+    parse_request_fields,
+    secrets_in,
+)
+from pytest_diagbench.llm.model_options import SHORTEST_SECRET as SHORTEST_SECRET
+from pytest_diagbench.llm.platforms import PLATFORMS, Cloud, Platform, azure_base, parse_name, parse_url
+from pytest_diagbench.llm.platforms import Provider as Provider
 
-Provider = Literal["openai", "anthropic"]
 OpenAIApi = Literal["auto", "responses", "chat"]
 
 DEFAULT_MODELS: Mapping[Provider, str] = {"openai": "gpt-6.2-sol", "anthropic": "claude-sonnet-5-6"}
@@ -22,8 +37,7 @@ URL_VARIABLES: Mapping[Provider, str] = {"openai": "OPENAI_BASE_URL", "anthropic
 
 # Given no key at all, the SDKs refuse to start or look for credentials on disk.
 PLACEHOLDER_KEY = "no-key-needed"
-# Local servers are given keys like "none" or "x". Redacting those would mangle ordinary text.
-SHORTEST_SECRET = 8
+_NO_OPTIONS = ModelOptions()
 
 
 @dataclass(frozen=True)
@@ -39,9 +53,55 @@ class Model:
     max_retry_wait: float = 60.0
     key_variable: str | None = None
     """Where the key came from, if not from the provider's own variable."""
+    cloud: Cloud | None = None
+    cloud_login: BedrockLogin | VertexLogin | None = None
+    api_version: str | None = None
+    """Azure's `api-version`."""
+    effort: str | None = None
+    request_fields: tuple[Setting, ...] = ()
+    headers: tuple[Setting, ...] = ()
+    provider_headers: tuple[tuple[str, str], ...] = field(default=(), repr=False)
+    """Those that the SDK's own variables name, if the server is one that may have the provider's key."""
 
     def __str__(self) -> str:
-        return f"{self.provider}/{self.name}"
+        return f"{self.cloud or self.provider}/{self.name}"
+
+    @property
+    def platform(self) -> Platform:
+        """The provider or cloud that the name's prefix stands for."""
+        return PLATFORMS[self.cloud or self.provider]
+
+    @property
+    def is_hosted(self) -> bool:
+        """Whether the provider or a cloud serves it, and not a compatible server."""
+        return bool(self.cloud or self.api_version) or self.platform.owns(self.base_url)
+
+    @property
+    def key_source(self) -> str | None:
+        """Where its credentials come from, for a message, or None if it has none."""
+        if self.cloud_login and self.cloud_login.signed:
+            return "the cloud's credentials"
+        return None if self.api_key == PLACEHOLDER_KEY else self.key_variable or KEY_VARIABLES[self.provider]
+
+    @property
+    def secrets(self) -> list[str]:
+        """Its key, and the values of its headers and fields that must never be written."""
+        keys = [self.api_key] if self.api_key != PLACEHOLDER_KEY else []
+        keys += [value.rpartition(" ")[2] for _, value in self.provider_headers if re.search(r"\d", value)]
+        long = [key for key in keys if len(key) >= SHORTEST_SECRET]
+        return long + secrets_in((*self.headers, *self.request_fields))
+
+    def at_effort(self, effort: str) -> "Model":
+        """Return the model with this reasoning effort, or raise `UsageError` if its API has no such."""
+        choices = [one for one in EFFORTS if one != "minimal" or self.provider == "openai"]
+        if effort not in choices:
+            raise UsageError(f"--diag-effort must be one of {', '.join(choices)} for {self}, not {effort}")
+        for one in self.request_fields:
+            if one.name in ("reasoning", "reasoning_effort", "output_config") or one.name.endswith(".effort"):
+                raise UsageError(
+                    f"--diag-request-field would undo --diag-effort by setting {one.name}: drop one"
+                )
+        return replace(self, effort=effort)
 
 
 def environment(folder: Path) -> Mapping[str, str]:
@@ -56,36 +116,55 @@ def environment(folder: Path) -> Mapping[str, str]:
     return {name: value for name, value in values.items() if value is not None} | dict(os.environ)
 
 
-def secrets(env: Mapping[str, str]) -> list[str]:
+def secrets(env: Mapping[str, str], models: Iterable[Model | None] = ()) -> list[str]:
     """Return the keys that must never be written, longest first, since one may hold another."""
-    values = {env.get(name, "").strip() for name in (*KEY_VARIABLES.values(), JUDGE_KEY_VARIABLE)}
+    variables = [name for platform in PLATFORMS.values() for name in platform.key_variables]
+    values = {env.get(name, "").strip() for name in (*variables, JUDGE_KEY_VARIABLE)}
+    values |= {secret for model in models if model for secret in model.secrets}
     return sorted((value for value in values if len(value) >= SHORTEST_SECRET), key=len, reverse=True)
 
 
 def choose_models(
-    names: Sequence[str], base_urls: Sequence[str], env: Mapping[str, str], others: Sequence[str] = ()
+    names: Sequence[str],
+    base_urls: Sequence[str],
+    env: Mapping[str, str],
+    others: Sequence[str] = (),
+    options: ModelOptions = _NO_OPTIONS,
 ) -> list[Model]:
     """Return the models that the values of `--model` and `--diag-base-url` ask for, in order, each once.
 
-    `others` are the run's further models, such as its judge, which a base URL may name too.
+    `others` are the run's further models, such as its judge, which an option may name too.
     """
     wanted = list(dict.fromkeys(name.strip() for name in names)) or [default_name(env)]
-    parsed = {label: _parse_name(label) for label in wanted}
-    urls = _parse_base_urls(base_urls, [*wanted, *others])
-    return [
-        _model(provider, name, urls.get(label) or urls.get(None), env)
-        for label, (provider, name) in parsed.items()
-    ]
+    choice = _Choice([*wanted, *others], base_urls, options, env)
+    choice.require_one_server(wanted)
+    return [choice.model(label) for label in wanted]
 
 
 def choose_judge(
-    name: str, base_urls: Sequence[str], env: Mapping[str, str], others: Sequence[str] = ()
+    name: str,
+    base_urls: Sequence[str],
+    env: Mapping[str, str],
+    others: Sequence[str] = (),
+    options: ModelOptions = _NO_OPTIONS,
 ) -> Model:
-    """Return the judge's model. Its key is `JUDGE_API_KEY`, or without that its provider's."""
+    """Return the judge's model. Its key is `JUDGE_API_KEY`, or without that the one that an agent would get.
+
+    Beside `others`, it takes only the request fields that name it: the rest are what is being measured.
+    """
     label = name.strip()
-    urls = _parse_base_urls(base_urls, [label, *others])
-    variable = JUDGE_KEY_VARIABLE if env.get(JUDGE_KEY_VARIABLE, "").strip() else None
-    return _model(*_parse_name(label), urls.get(label) or urls.get(None), env, variable)
+    choice = _Choice([label, *others], base_urls, options, env)
+    if others:
+        choice.keep_to_the_agents(label, others)
+    return choice.model(label, JUDGE_KEY_VARIABLE if env.get(JUDGE_KEY_VARIABLE, "").strip() else None)
+
+
+def sdk_headers(provider: Provider, env: Mapping[str, str]) -> dict[str, str]:
+    """Return the headers that the provider's SDK would read from `env`."""
+    variables = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
+    headers = {name: env[v] for name, v in variables.items() if v in env and provider == "openai"}
+    lines = (line.partition(":") for line in env.get(f"{provider.upper()}_CUSTOM_HEADERS", "").split("\n"))
+    return headers | {name.strip(): value.strip() for name, colon, value in lines if colon}
 
 
 def default_name(env: Mapping[str, str], providers: Sequence[Provider] = tuple(DEFAULT_MODELS)) -> str:
@@ -104,80 +183,118 @@ def default_name(env: Mapping[str, str], providers: Sequence[Provider] = tuple(D
     return names[0]
 
 
-def _parse_name(label: str) -> tuple[Provider, str]:
-    prefix, _, name = label.partition("/")
-    for provider in DEFAULT_MODELS:
-        if prefix == provider and name.split() == [name]:
-            return provider, name
-    raise UsageError(
-        f"bad model {label!r}: write openai/NAME or anthropic/NAME (for a compatible server, "
-        "the prefix is the API that it speaks)"
-    )
+class _Choice:
+    """The options of a run's models. A value with no `MODEL=` is common to them."""
 
+    def __init__(
+        self, labels: Sequence[str], base_urls: Sequence[str], options: ModelOptions, env: Mapping[str, str]
+    ) -> None:
+        self._env = env
+        self._names = {label.strip(): parse_name(label.strip()) for label in labels}
+        given = by_model("--diag-base-url", base_urls, labels).items()
+        urls = {label: [parse_url(text, "--diag-base-url") for text in texts] for label, texts in given}
+        self._urls = one_each("--diag-base-url", "URL", urls)
+        variables = by_model("--diag-api-key-env", options.key_variables, labels)
+        self._variables = one_each("--diag-api-key-env", "VARIABLE", variables)
+        self._fields = by_model("--diag-request-field", options.request_fields, labels)
+        self._headers = by_model("--diag-header", options.headers, labels)
 
-def _parse_base_urls(values: Sequence[str], labels: Sequence[str]) -> dict[str | None, str]:
-    """URLs by model. The one under None serves every other model."""
-    urls: dict[str | None, str] = {}
-    for value in values:
-        head, equals, tail = value.partition("=")
-        label, url = (head.strip(), tail) if equals and "://" not in head else (None, value)
-        # Ignoring a misspelt name would send the model that was meant to its hosted provider.
-        if label is not None and label not in map(str.strip, labels):
+    def require_one_server(self, labels: Sequence[str]) -> None:
+        """Refuse a common key that would go to several servers, since it belongs to one."""
+        servers = {self._server(label) for label in labels if self._takes_common_key(label)}
+        if len(servers) > 1:
             raise UsageError(
-                f"--diag-base-url names {label!r}, which is not a model of this run ({', '.join(labels)})"
+                f"--diag-api-key-env would send one key to {' and '.join(sorted(servers))}: "
+                "give MODEL=VARIABLE for each model"
             )
-        url = _checked_url(url, "--diag-base-url")
-        if urls.setdefault(label, url) != url:
+
+    def keep_to_the_agents(self, judge: str, agents: Sequence[str]) -> None:
+        """Keep the common fields from the judge, and the agents' key and headers if its server is another."""
+        self._fields.pop(None, None)
+        labels = [label.strip() for label in agents]
+        if self._server(judge) not in map(self._server, labels):
+            self._headers.pop(None, None)
+        served = {self._server(label) for label in labels if self._takes_common_key(label)}
+        if served and self._server(judge) not in served:
+            self._variables.pop(None, None)
+
+    def model(self, label: str, own_variable: str | None = None) -> Model:
+        """Return one of the models. `own_variable` holds its key, unless an option names the model."""
+        (platform, name), env = self._names[label], self._env
+        url, version = self._url(label)
+        trusted = platform.trusts(url, env)
+        common = self._variables.get(None) if self._takes_common_key(label) else None
+        named = self._variables.get(label, own_variable or common)
+        usual = (one for one in platform.key_variables if trusted and env.get(one, "").strip())
+        variable = next(usual, None) if named is None else named.strip()
+        key = PLACEHOLDER_KEY if variable is None else _read_key(variable, env)
+        if platform.cloud == "azure" and url is None:
             raise UsageError(
-                f"--diag-base-url gives two URLs for {label or 'every model'}: give one MODEL=URL a model"
+                f"{label} needs its resource's URL: set {platform.url_variable} or --diag-base-url"
             )
-    return urls
-
-
-def _checked_url(url: str, source: str) -> str:
-    url = url.strip()
-    # URLs appear in messages and records, so one that may hold a secret is refused and not repeated.
-    if any(mark in url for mark in "?#") or "@" in url.split("://")[-1].split("/")[0]:
-        raise UsageError(
-            f"{source} must hold no login, query or fragment: keys go in OPENAI_API_KEY or ANTHROPIC_API_KEY"
+        logins: Mapping[str | None, type[BedrockLogin | VertexLogin]] = {
+            "bedrock": BedrockLogin,
+            "vertex": VertexLogin,
+        }
+        login = logins.get(platform.cloud)
+        if variable is None and not login and platform.owns(url):
+            raise UsageError(
+                f"{label} needs a key: set {platform.key_variables[0]} in the environment or .env, "
+                "or name a compatible server with --diag-base-url"
+            )
+        fields = (parse_request_fields(self._fields.get(k, ()), env, secrets(env)) for k in (None, label))
+        ambient = sdk_headers(platform.provider, env) if trusted and platform.cloud != "azure" else {}
+        return Model(
+            platform.provider,
+            name,
+            url,
+            key,
+            openai_api=_openai_api(env),
+            anthropic_max_tokens=int(
+                _number(env, "DIAGBENCH_ANTHROPIC_MAX_TOKENS", Model.anthropic_max_tokens, 1)
+            ),
+            max_retry_wait=_number(env, "DIAGBENCH_MAX_RETRY_WAIT", Model.max_retry_wait, 0),
+            key_variable=None if named is None and not platform.cloud else variable,
+            cloud=platform.cloud,
+            cloud_login=login.of(env, signed=trusted and variable is None) if login else None,
+            api_version=version,
+            request_fields=overridden(*fields),
+            headers=overridden(*(parse_headers(self._headers.get(k, ()), env) for k in (None, label))),
+            provider_headers=tuple((header.lower(), value) for header, value in ambient.items() if value),
         )
-    try:
-        parts = urlsplit(url)
-        valid = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
-    except ValueError:
-        valid = False
-    if not valid or url.split() != [url]:
-        raise UsageError(f"{source}: {url!r} is not a URL like http://localhost:8000/v1")
-    return url.rstrip("/")
+
+    def _url(self, label: str) -> tuple[str | None, str | None]:
+        platform, env = self._names[label][0], self._env
+        found = self._urls.get(label) or self._urls.get(None)
+        if not found and not env.get(platform.url_variable, "").strip():
+            return None, None
+        url, version = found or parse_url(env[platform.url_variable], platform.url_variable)
+        if version and platform.provider != "openai":
+            raise UsageError(f"{label} takes no api-version in its URL: that is for azure/NAME")
+        if platform.cloud == "azure" and not url.endswith("/v1"):
+            version = version or env.get("OPENAI_API_VERSION", "").strip() or None
+        return azure_base(url, version) if version or platform.cloud == "azure" else url, version
+
+    def _server(self, label: str) -> str:
+        url, _ = self._url(label)
+        return urlsplit(url).netloc if url else label.partition("/")[0]
+
+    def _takes_common_key(self, label: str) -> bool:
+        """It is for the server that `--diag-base-url` names, if that names any."""
+        is_served = not self._urls or None in self._urls or label in self._urls
+        return is_served and None in self._variables and label not in self._variables
 
 
-def _model(
-    provider: Provider, name: str, url: str | None, env: Mapping[str, str], key_variable: str | None = None
-) -> Model:
-    url_variable = URL_VARIABLES[provider]
-    if url is None and env.get(url_variable, "").strip():
-        url = _checked_url(env[url_variable], url_variable)
-    variable = key_variable or KEY_VARIABLES[provider]
-    key = env.get(variable, "").strip()
-    if not key and url is None:
+def _read_key(variable: str, env: Mapping[str, str]) -> str:
+    if not (key := env.get(variable, "").strip()):
+        # What doesn't look like a variable's name may be the key itself.
+        named = variable if re.fullmatch(r"[A-Z][A-Z0-9]{0,15}(_[A-Z0-9]+)*", variable) else "a variable"
         raise UsageError(
-            f"{provider}/{name} needs a key: set {variable} in the environment or .env, "
-            "or name a compatible server with --diag-base-url"
+            f"--diag-api-key-env names {named}, which is not set: set it in the environment or .env"
         )
     if not all("!" <= character <= "~" for character in key):
         raise UsageError(f"{variable} holds a space or a non-ASCII character: copy it again")
-    return Model(
-        provider,
-        name,
-        url,
-        key or PLACEHOLDER_KEY,
-        openai_api=_openai_api(env),
-        anthropic_max_tokens=int(
-            _number(env, "DIAGBENCH_ANTHROPIC_MAX_TOKENS", Model.anthropic_max_tokens, 1)
-        ),
-        max_retry_wait=_number(env, "DIAGBENCH_MAX_RETRY_WAIT", Model.max_retry_wait, 0),
-        key_variable=key_variable,
-    )
+    return key
 
 
 def _key(provider: Provider, env: Mapping[str, str]) -> str:

@@ -36,6 +36,7 @@ class Stop(StrEnum):
 
     COMPLETE = "complete"
     TRUNCATED = "truncated"
+    MALFORMED = "malformed"
     PAUSED = "paused"
     REFUSED = "refused"
     CONTEXT_FULL = "context window full"

@@ -59,4 +59,4 @@ def _model_of(request: Any, provider: Provider) -> Model:
     # Frameworks raise subclasses of the SDKs' errors, with made-up requests or none.
     with suppress(Exception):
         name = str(json.loads(request.content)["model"])
-    return Model(provider, name, key_variable="the agent's key")
+    return Model(provider, name, api_key="", key_variable="the agent's key")

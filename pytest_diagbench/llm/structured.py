@@ -14,6 +14,7 @@ Answer = TypeVar("Answer", bound=BaseModel)
 
 _UNFINISHED = {
     Stop.TRUNCATED: "the answer was cut off at the length limit",
+    Stop.MALFORMED: "the server could not parse the answer",
     Stop.PAUSED: "the answer was left unfinished",
 }
 _THINKING = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
@@ -29,6 +30,16 @@ class Shape:
 
     name: str
     schema: Mapping[str, Any]
+    enforced: bool = True
+    """If not, the server is asked only for JSON, and the prompt has to describe it."""
+
+    def as_strict(self) -> dict[str, Any]:
+        """Return it in the form that both of OpenAI's APIs take."""
+        return {"name": self.name, "schema": dict(self.schema), "strict": True}
+
+    def is_in(self, text: str) -> bool:
+        """Return whether `text` holds an object with any of the schema's properties."""
+        return any(self.schema["properties"].keys() & found.keys() for found in _objects(text))
 
 
 class Unusable(Exception):

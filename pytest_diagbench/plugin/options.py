@@ -9,14 +9,22 @@ from pytest_diagbench.plugin import pytest_compat
 
 MATRIX = {
     "agent": "who works on the cases: a name such as react, module:callable, cmd:COMMAND or artifacts:DIR",
-    "model": "openai/NAME or anthropic/NAME",
+    "model": "openai/NAME or anthropic/NAME, or azure/, bedrock/ or vertex/NAME",
     "tier": "the telemetry handed to the agent: none, partial or full (default)",
 }
 _REPEATED = {
     **{name: f"{text}. May be repeated. Also spelt --{name}" for name, text in MATRIX.items()},
     "base-url": "a compatible server, as URL or MODEL=URL. May be repeated",
+    "api-key-env": "the variable with that server's key, as VARIABLE or MODEL=VARIABLE. May be repeated",
+    "effort": "the model's reasoning effort: none, minimal, low, medium, high, xhigh or max. May be repeated",
+    "request-field": "a field for the model's requests, as KEY=VALUE or MODEL=KEY=VALUE. May be repeated",
+    "header": "a header for the model's requests, as 'NAME: VALUE' or 'MODEL=NAME: VALUE'. May be repeated",
+    "agent-option": "a setting for the agent, as KEY=VALUE. May be repeated",
 }
+MODEL_SETTINGS = tuple(name for name in _REPEATED if name not in MATRIX)
+"""The options that may apply to only some of a run's agents and models."""
 _SINGLE = {
+    "label": "a word that is added to the name of each configuration, such as a prompt's version",
     "task": "repair or rca, in place of each case's own",
     "backend": "where servers run: auto (default), docker, local or process",
     "out": "the run's folder (default: reports/<run id>)",
@@ -82,8 +90,7 @@ def value(config: pytest.Config, name: str) -> str | None:
 
 
 def given(config: pytest.Config) -> Iterator[tuple[str, str]]:
-    """Yield each option that was set, with its value, other than those that make the matrix."""
-    yield from (("base-url", url) for url in values(config, "base-url"))
+    """Yield each option that was set, with its value, other than those that may be repeated."""
     yield from ((name, text) for name in _SINGLE if (text := value(config, name)) is not None)
 
 

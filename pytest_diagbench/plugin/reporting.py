@@ -135,6 +135,7 @@ def properties(record: EpisodeRecord) -> list[tuple[str, object]]:
         values["unproven"] = True
     if record.status == "scored":
         values["passed"] = record.passed
+    values |= {"effort": record.effort, "label": record.label, "settings": record.settings}
     values["damage"] = " ".join(sorted({one.kind for one in record.damage}))
     rare = {
         "changes": len(record.footprint),
@@ -161,6 +162,7 @@ def describe(
         "case": assignment.folder.name,
         "agent": configuration.agent,
         "model": str(configuration.model) if configuration.model else None,
+        **configuration.settings.settings_fields(),
         "seed": configuration.seed,
         "repeat": configuration.repeat,
         "status": status,

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar, get_args
 
@@ -20,8 +20,10 @@ from pytest_diagbench.episode.telemetry.capture import TIERS, Tier
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.cost.prices import Prices
+from pytest_diagbench.llm.model_options import parse_settings, secrets_in
 from pytest_diagbench.llm.models import Model, choose_judge, choose_models, default_name, environment, secrets
-from pytest_diagbench.plugin import options, pytest_compat
+from pytest_diagbench.plugin import agent_settings, options, pytest_compat
+from pytest_diagbench.results.store.configuration import ConfigurationSettings
 from pytest_diagbench.results.store.rerun import path_argument
 
 Choice = TypeVar("Choice", bound=str)
@@ -39,15 +41,16 @@ class Configuration:
     terms: Terms
     seed: int
     repeat: int
+    settings: ConfigurationSettings = field(default_factory=ConfigurationSettings)
 
     @property
     def label(self) -> str:
-        """The agent, model and tier, as in `EpisodeRecord.configuration`."""
-        return " ".join(str(part) for part in (self.agent, self.model, self.terms.tier) if part)
+        """The agent, model, settings and tier, as in `EpisodeRecord.configuration`."""
+        return self.settings.name(self.agent, str(self.model or ""), self.terms.tier)
 
     def id_for(self, case: str) -> str:
         """Return the id of this configuration's episode of `case`."""
-        parts = [case, self.agent, self.model, self.terms.tier]
+        parts = [case, self.agent, self.model, *self.settings.settings.split(), self.terms.tier]
         parts += [f"seed{self.seed}" if self.seed else "", f"try{self.repeat + 1}" if self.repeat else ""]
         return "-".join(str(part) for part in parts if part)
 
@@ -92,7 +95,7 @@ class Settings:
         for kind in self.agents.values():
             kind.require()
         env = environment(self.here)
-        self.secrets = secrets(env)
+        tuning = agent_settings.model_options(config)
         self.models: list[Model] = []
         judge, urls = options.value(config, "judge"), options.values(config, "base-url")
         named, kinds = options.values(config, "model"), self.agents.values()
@@ -106,14 +109,24 @@ class Settings:
             names = (
                 named or chosen or [default_name(env, kind.providers) for kind in kinds if kind.uses_model]
             )
-            self.models = choose_models(names, urls, env, others=[judge] if judge else [])
+            self.models = choose_models(names, urls, env, [judge] if judge else [], tuning)
         for name, kind in self.agents.items():
             if kind.uses_model and not any(model.provider in kind.providers for model in self.models):
                 wanted = " or ".join(f"--diag-model={provider}/NAME" for provider in kind.providers)
                 raise UsageError(f"--agent={name} can't use {', '.join(named)}: add {wanted}")
         if judge:
             others = [*options.values(config, "model"), *map(str, self.models)]
-            self.terms = replace(self.terms, judge=choose_judge(judge, urls, env, others))
+            self.terms = replace(self.terms, judge=choose_judge(judge, urls, env, others, tuning))
+        agent_settings.require_a_model(config, self.models, self.terms.judge)
+        efforts = options.values(config, "effort")
+        self._tuned = [model.at_effort(effort) for model in self.models for effort in efforts] or self.models
+        self.secrets = secrets(env, [*self.models, self.terms.judge])
+        given = options.values(config, "agent-option")
+        self._agent_options = parse_settings("--diag-agent-option", given, env, self.secrets)
+        agent_settings.check_agent_options(self.agents, self._agent_options)
+        self.secrets = sorted({*self.secrets, *secrets_in(self._agent_options)}, key=len, reverse=True)
+        self.terms = replace(self.terms, agent_options={one.name: one.value for one in self._agent_options})
+        self._label = agent_settings.checked_label(options.value(config, "label"), self.secrets)
         self.prices = self._prices()
         self.max_cost = self._number("max-cost", 0, 1e-6, 1e9) if options.value(config, "max-cost") else None
         if self.max_cost is not None:
@@ -147,9 +160,9 @@ class Settings:
         return bool(self.agents) and all(kind.trusted for kind in self.agents.values())
 
     def configurations(self) -> list[Configuration]:
-        """Return every combination of agent, model, tier, seed and try."""
+        """Return every combination of agent, model, effort, tier, seed and try."""
         return [
-            Configuration(name, kind, model, replace(self.terms, tier=tier), seed, repeat)
+            self._configuration(name, model, tier, seed, repeat)
             for name, kind in self.agents.items()
             for model in self._models_of(kind)
             for tier in self.tiers
@@ -157,25 +170,36 @@ class Settings:
             for repeat in range(self.repeat)
         ]
 
+    def _configuration(
+        self, agent: str, model: Model | None, tier: Tier, seed: int, repeat: int
+    ) -> Configuration:
+        kind = self.agents[agent]
+        own = agent_settings.options_of(kind, self._agent_options)
+        terms = replace(self.terms, tier=tier, agent_options={one.name: one.value for one in own})
+        return Configuration(
+            agent, kind, model, terms, seed, repeat, ConfigurationSettings.of(model, own, self._label)
+        )
+
     def _models_of(self, kind: AgentKind) -> Sequence[Model | None]:
         takes_one = kind.uses_model or (kind.accepts_model and self._models_are_named)
-        return [model for model in self.models if model.provider in kind.providers] if takes_one else [None]
+        return [model for model in self._tuned if model.provider in kind.providers] if takes_one else [None]
 
     def rerun(self, folder: Path, configuration: Configuration) -> list[str]:
         """Return the words of the command that runs exactly one item again."""
         model = configuration.model
         matrix = {"agent": configuration.agent, "model": model, "tier": configuration.terms.tier}
         flags = [f"--{'diag-' * (name in self._taken)}{name}={text}" for name, text in matrix.items() if text]
-        skipped = (*_NOT_PART_OF_AN_ITEM, "base-url")
         flags += [
-            f"--diag-{name}={text}" for name, text in options.given(self._config) if name not in skipped
+            f"--diag-{name}={text}"
+            for name, text in options.given(self._config)
+            if name not in _NOT_PART_OF_AN_ITEM
         ]
         flags += [f"--diag-seeds={configuration.seed}"] if self.seeds != [0] else []
-        judge = configuration.terms.judge
-        # A bare URL would serve the judge too.
-        served = {f"{m}={m.base_url}" if judge else m.base_url for m in (model, judge) if m and m.base_url}
-        flags += [f"--diag-base-url={url}" for url in sorted(served)]
-        flags += options.without_ini(self._config, _NOT_PART_OF_AN_ITEM)
+        flags += [
+            f"--diag-agent-option={key}={text}" for key, text in configuration.settings.agent_options.items()
+        ]
+        flags += agent_settings.model_flags(model, configuration.terms.judge)
+        flags += options.without_ini(self._config, (*_NOT_PART_OF_AN_ITEM, *options.MODEL_SETTINGS))
         return ["pytest", path_argument(str(short_path(folder, self.here))), *flags]
 
     def _number(self, name: str, default: float, least: float, most: float) -> float:

@@ -108,20 +108,23 @@ class _Handler(BaseHTTPRequestHandler):
             answer = self.server.script(request)
             # A client that has timed out or given up is no fault of the script's.
             with suppress(ConnectionError):
-                self._answer(api, answer)
+                self._answer(api, answer, request.body.get("text"))
         except BaseException as problem:  # pytest.fail() in a script raises no Exception
             self.server.problems.append(problem)
             self._answer(api, HttpError(400, f"the scripted endpoint failed: {problem!r}"))
 
-    def _answer(self, api: Api, answer: Answer) -> None:
+    def _answer(self, api: Api, answer: Answer, text: object = None) -> None:
         match answer:
             case str():
-                self._answer(api, Say(answer))
+                self._answer(api, Say(answer), text)
             case Call():
                 self._answer(api, Say(calls=[answer]))
             case Say():
                 end = b"data: [DONE]\n\n" if api == "chat" else b""
-                self._send(200, "text/event-stream", sse(*reply_events(api, answer)) + end)
+                events = reply_events(api, answer)
+                if api == "responses" and text:  # A response names the format that it was held to.
+                    events[-1]["response"]["text"] = text
+                self._send(200, "text/event-stream", sse(*events) + end)
             case HttpError():
                 body = json.dumps(error_body(api, answer)).encode()
                 self._send(answer.status, "application/json", body, answer.headers)

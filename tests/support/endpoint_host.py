@@ -70,6 +70,8 @@ def model_at(endpoint: Endpoint, api: Api, **env: str) -> Model:
     """A model that reaches `endpoint` over `api`, and does not wait between retries."""
     name = "anthropic/scripted" if api == "messages" else "openai/scripted"
     settings = {
+        "OPENAI_BASE_URL": endpoint.url,
+        "ANTHROPIC_BASE_URL": endpoint.url,
         "OPENAI_API_KEY": KEY,
         "ANTHROPIC_API_KEY": KEY,
         "DIAGBENCH_OPENAI_API": "" if api == "messages" else api,

@@ -2,6 +2,7 @@
 
 from pydantic import Field
 
+from pytest_diagbench.agents.kind import with_instructions
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import SystemEvent
 from pytest_diagbench.episode.lifecycle import Agent
@@ -39,10 +40,10 @@ class _Repair(_Diagnosis):
 
 def oneshot(model: Model) -> Agent:
     """Return an agent that asks `model` once, and submits its answer."""
-    system = render(__package__, "oneshot.md")
+    prompt = render(__package__, "oneshot.md")
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
-        transcript = tools.transcript
+        transcript, system = tools.transcript, with_instructions(prompt, brief)
         form = _Repair if brief.task == "repair" else _Diagnosis
         transcript.prompt = _question(brief)
         transcript.add(SystemEvent(system))

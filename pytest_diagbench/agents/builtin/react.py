@@ -2,6 +2,7 @@
 
 from importlib.resources import files
 
+from pytest_diagbench.agents.kind import with_instructions
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import SystemEvent
 from pytest_diagbench.episode.lifecycle import Agent
@@ -12,10 +13,10 @@ from pytest_diagbench.llm.models import Model
 
 def react(model: Model) -> Agent:
     """Return an agent that lets `model` call the episode's tools until it submits."""
-    system = files(__package__).joinpath("prompts/react.md").read_text(encoding="utf-8")
+    prompt = files(__package__).joinpath("prompts/react.md").read_text(encoding="utf-8")
 
     def agent(brief: Brief, tools: Tools) -> None:
-        transcript = tools.transcript
+        transcript, system = tools.transcript, with_instructions(prompt, brief)
         transcript.add(SystemEvent(system))
         ending = run_loop(
             model,

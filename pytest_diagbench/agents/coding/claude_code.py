@@ -37,7 +37,7 @@ def _prepare(settings: LaunchSettings) -> Launch:
     login = {"Authorization": f"Bearer {settings.tools.secret}"}
     server = {"type": "http", "url": settings.tools.url, "headers": login, "alwaysLoad": True}
     servers.write_text(json.dumps({"mcpServers": {SERVER: server}}))
-    chosen = {
+    chosen: dict[str, Any] = {
         "model": settings.model,
         "system_prompt": {"type": "preset", "preset": "claude_code", "append": settings.instructions},
         "tools": [],
@@ -49,6 +49,10 @@ def _prepare(settings: LaunchSettings) -> Launch:
         # Or "@path" in a ticket would attach a file of the host.
         "verbatim_prompts": True,
     }
+    if settings.effort:
+        chosen |= (
+            {"thinking": {"type": "disabled"}} if settings.effort == "none" else {"effort": settings.effort}
+        )
     options.write_text(json.dumps(chosen))
     env = {
         **settings.env,

@@ -28,6 +28,8 @@ class LaunchSettings:
     tools: Access
     home: Path
     env: Mapping[str, str]
+    effort: str | None = None
+    """The relay sets it in each request. A CLI is told too, since what else it sends may depend on it."""
 
 
 @dataclass(frozen=True)

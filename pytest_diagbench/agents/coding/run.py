@@ -14,6 +14,7 @@ from typing import Any
 from pytest_diagbench.agents.coding.program import SERVER, LaunchSettings, Program
 from pytest_diagbench.agents.external.output_limit import FLOOD
 from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, start_agent_process
+from pytest_diagbench.agents.kind import with_instructions
 from pytest_diagbench.agents.mcp.inbox import Inbox
 from pytest_diagbench.agents.mcp.server import mcp_server, serve_http
 from pytest_diagbench.agents.relay.provider_api import ROUTES
@@ -37,7 +38,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
     inbox = Inbox()
     with ExitStack() as stack:
         try:
-            instructions = render(__package__, "coding_agent.md", server=SERVER)
+            instructions = with_instructions(render(__package__, "coding_agent.md", server=SERVER), brief)
             release = f"{program.distribution} {version(program.distribution)}"
             tools.transcript.add(SystemEvent(instructions, program=release))
             turns = Turns(model, tools, began, partial(_check_request, program, tools))
@@ -56,6 +57,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
                     server,
                     scratch / "home",
                     env,
+                    model.effort,
                 )
             )
             child = stack.enter_context(

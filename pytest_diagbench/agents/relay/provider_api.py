@@ -5,6 +5,7 @@ from typing import Protocol
 
 from pytest_diagbench.llm.conversation import json_text
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.providers.request_fields import Api
 from pytest_diagbench.llm.providers.streaming import Event
 from pytest_diagbench.llm.replies import Reply, ToolCall, Usage
 
@@ -12,10 +13,9 @@ ROUTES = {"openai": "/v1/responses", "anthropic": "/v1/messages"}
 
 
 class ProviderApi(Protocol):
-    """A provider's streaming API: its URL, the headers that log in, and how its events are read."""
+    """A provider's streaming API: its name, and how its events are read."""
 
-    url: str
-    login: dict[str, str]
+    name: Api
 
     def read(self, events: Iterable[Event]) -> Reply:
         """Return the whole reply. Its calls, as the model wrote them for the CLI, are for the record."""
@@ -26,16 +26,16 @@ class ProviderApi(Protocol):
 
 def api_of(model: Model) -> ProviderApi:
     """Return the API of the model's provider."""
-    return _Messages(model) if model.provider == "anthropic" else _Responses(model)
+    return _Messages() if model.provider == "anthropic" else _Responses()
 
 
 class _Responses:
-    def __init__(self, model: Model) -> None:
-        from pytest_diagbench.llm.providers import openai_client, openai_responses
+    name: Api = "responses"
+
+    def __init__(self) -> None:
+        from pytest_diagbench.llm.providers import openai_responses
 
         self._api = openai_responses
-        self.url = f"{model.base_url or openai_client.HOSTED_URL}/responses"
-        self.login = {"authorization": f"Bearer {model.api_key}"}
 
     def read(self, events: Iterable[Event]) -> Reply:
         response, items = self._api.gather(events)
@@ -57,12 +57,12 @@ class _Responses:
 
 
 class _Messages:
-    def __init__(self, model: Model) -> None:
+    name: Api = "messages"
+
+    def __init__(self) -> None:
         from pytest_diagbench.llm.providers import anthropic_messages
 
         self._api = anthropic_messages
-        self.url = (model.base_url or self._api.HOSTED_URL).removesuffix("/v1") + ROUTES["anthropic"]
-        self.login = {"x-api-key": model.api_key}
 
     def read(self, events: Iterable[Event]) -> Reply:
         blocks, stop, usage = self._api.gather(events)

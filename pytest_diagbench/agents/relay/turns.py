@@ -107,10 +107,14 @@ class Turns:
         self._record(reply)
         if reply.stop in _FINAL_STOPS:
             return _FINAL_STOPS[reply.stop]
+        try:
+            self._upstream.require_seen(reply)
+        except ProviderError as error:
+            return self._rejected(error)
         if reply.stop is Stop.CONTEXT_FULL:
             return self._rejected(Ending.CONTEXT_FULL)
         self._rejections = 0
-        self.setback = Ending.TRUNCATED if reply.stop is Stop.TRUNCATED else None
+        self.setback = loop.SETBACKS.get(reply.stop)
         return None
 
     def _rejected(self, reason: Outcome) -> Outcome | None:
@@ -127,7 +131,8 @@ class Turns:
 
     def _record(self, reply: Reply) -> None:
         calls = [{"name": call.name, "arguments": call.arguments} for call in reply.tool_calls]
-        self._add(reply.text, reply.usage, stop=str(reply.stop), calls=calls)
+        effort = {"effort": sent} if (sent := self._upstream.effort) else {}
+        self._add(reply.text, reply.usage, stop=str(reply.stop), calls=calls, **effort)
 
     def _record_lost(self, usage: Usage) -> None:
         self._add("", usage, stop="unfinished")

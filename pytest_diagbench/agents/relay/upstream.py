@@ -1,4 +1,4 @@
-"""Sends a CLI's request to the provider as it is, with our key, our retries and our reading of the reply."""
+"""Sends a CLI's request to the provider, with our key, settings and retries, and reads the reply."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -6,19 +6,21 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
+from urllib.parse import parse_qsl
 
 import httpx2
 
+from pytest_diagbench.agents.relay.namespaces import FlatTools
 from pytest_diagbench.agents.relay.provider_api import api_of
 from pytest_diagbench.llm.conversation import Conversation
 from pytest_diagbench.llm.dialogue import Dialogue, TimeBudget
-from pytest_diagbench.llm.failures import OutOfTime, Rejection
-from pytest_diagbench.llm.models import SHORTEST_SECRET, Model
+from pytest_diagbench.llm.failures import OutOfTime, without_keys
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.providers.clients import ProviderClient
+from pytest_diagbench.llm.providers.request_fields import effort_in, with_settings
 from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
 from pytest_diagbench.llm.replies import Reply, ToolCall, Usage
 from pytest_diagbench.llm.tools import Observation
-
-_NOT_PASSED_ON = {"host", "authorization", "x-api-key", "connection", "content-length", "accept-encoding"}
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ class Upstream(Dialogue):
     def __init__(self, model: Model, budget: TimeBudget, on_lost: Callable[[Usage], None]) -> None:
         """`on_lost` is told what the provider reported for each attempt that gave no whole reply."""
         self._on_lost = on_lost
+        self._previous: Mapping[str, Any] = {}
         # Codex can't change to Chat Completions, so that is neither tried nor suggested.
         super().__init__(replace(model, openai_api="chat"), "", "", (), budget)
 
@@ -54,6 +57,20 @@ class Upstream(Dialogue):
         """Send a request, with retries, and return the whole reply."""
         self.relayed.pending = request
         return self.next_reply()
+
+    @property
+    def effort(self) -> str | None:
+        """The reasoning effort that the last request was sent with, if any."""
+        api = api_of(self._model).name
+        return effort_in(with_settings(json.loads(self.relayed.pending.content), self._model, api), api)
+
+    def require_seen(self, reply: Reply) -> None:
+        """Raise `ProviderError` if the latest reply shows that the model was not given the whole task."""
+        content = self.relayed.pending.content
+        previous, self._previous = self._previous, json.loads(content)
+        if (added := _added(previous, self._previous)) is None:
+            self._window.restart()
+        self._window.check(reply, len(content), grew=not any(map(_is_users_text, added or ())))
 
     def _connect(self, *, chat: bool) -> Conversation:
         self.relayed = _RelayedConversation(self._model, self._on_lost)
@@ -68,7 +85,7 @@ class _RelayedConversation:
         self._model = model
         self._provider = api_of(model)
         self._on_lost = on_lost
-        self._client = httpx2.Client(follow_redirects=False)
+        self._client = ProviderClient(model)
         self._events: list[Event] = []
         self._closed = False
 
@@ -83,9 +100,15 @@ class _RelayedConversation:
             raise OutOfTime
         self.response = None
         sent: list[str] = []
+        body = json.loads(self.pending.content)
+        flat = FlatTools(body) if self._provider.name == "responses" and not self._model.is_hosted else None
+        send = partial(self._send, flat.request if flat else body, limits.silence)
         try:
-            with closing(read_events(partial(self._send, limits.silence), limits)) as events:
-                reply = self._provider.read(self._noted(events, sent))
+            with closing(read_events(send, limits)) as events:
+                reply = self._provider.read(self._noted(events, sent, flat))
+        except OutOfTime:
+            self._count_the_unfinished()
+            raise OutOfTime from None  # Without its tokens, which are counted now.
         except Exception:
             self._count_the_unfinished()
             raise
@@ -103,38 +126,46 @@ class _RelayedConversation:
         if (usage := self._provider.usage_so_far(events)) != Usage():
             self._on_lost(usage)
 
-    def _noted(self, events: Iterable[Event], sent: list[str]) -> Iterator[Event]:
+    def _noted(self, events: Iterable[Event], sent: list[str], flat: FlatTools | None) -> Iterator[Event]:
         for event in events:
             if self._closed:
                 raise OutOfTime
+            if flat:
+                flat.restore(event)
             self._events.append(event)
             sent.append(f"event: {event.get('type')}\ndata: {json.dumps(event)}\n\n")
             yield event
 
     @contextmanager
-    def _send(self, timeout: float) -> Iterator[httpx2.Response]:
-        request = self.pending
-        headers = {name: text for name, text in request.headers.items() if name not in _NOT_PASSED_ON}
-        with self._client.stream(
-            "POST",
-            self._provider.url + (f"?{request.query}" if request.query else ""),
-            headers=headers | self._provider.login,
-            content=request.content,
-            timeout=timeout,
-        ) as response:
-            if response.status_code >= 300:
-                text = response.read().decode(errors="replace")
-                self.response = Response(response.status_code, self._without_key(text))
-                raise Rejection(_parsed(text), response.status_code, response.headers)
-            yield response
-
-    def _without_key(self, text: str) -> bytes:
-        key = self._model.api_key
-        return (text.replace(key, "[key]") if len(key) >= SHORTEST_SECRET else text).encode()
+    def _send(self, body: Mapping[str, Any], timeout: float) -> Iterator[httpx2.Response]:
+        headers, query = self.pending.headers, dict(parse_qsl(self.pending.query))
+        try:
+            with self._client.post(self._provider.name, body, timeout, headers, query) as response:
+                yield response
+        except Exception as error:
+            if (refusal := getattr(error, "response", None)) is not None:
+                self.response = Response(
+                    refusal.status_code, without_keys(refusal.text, self._model).encode()
+                )
+            raise
 
 
-def _parsed(text: str) -> Any:
-    try:
-        return json.loads(text)
-    except ValueError:
-        return text
+def _added(previous: Mapping[str, Any], request: Mapping[str, Any]) -> Sequence[Any] | None:
+    """Return what a request adds to the history of the one before, or None if the CLI has changed more."""
+    before, now = (one.get("input") or one.get("messages") or [] for one in (previous, request))
+    is_same = all(previous.get(key) == request.get(key) for key in ("model", "tools", "instructions"))
+    is_whole = _size(now[: len(before)]) >= _size(before)
+    return now[len(before) :] if is_same and is_whole and len(now) > len(before) else None
+
+
+def _size(history: Any) -> int:
+    """The length of its texts, whichever block is marked for the prompt cache."""
+    if isinstance(history, dict):
+        return _size([value for key, value in history.items() if key not in ("cache_control", "type")])
+    return sum(map(_size, history)) if isinstance(history, list) else len(str(history))
+
+
+def _is_users_text(item: Mapping[str, Any]) -> bool:
+    content = item.get("content") or ()
+    is_text = isinstance(content, str) or any(block.get("type") != "tool_result" for block in content)
+    return item.get("role") == "user" and is_text

@@ -30,6 +30,7 @@ from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.llm.loop import run_loop
 from pytest_diagbench.llm.prompts import render
+from pytest_diagbench.results.store.configuration import model_name
 from pytest_diagbench.results.store.redaction import redacted
 from pytest_diagbench.results.store.run_folder import new_run_id, now
 
@@ -94,7 +95,7 @@ class Author:
             raise tools.budget.interruption or GaveUp(_why(task.stage, ending, tools.complaints))
         return tools.accepted, Authorship(
             stage=task.stage,
-            model=str(model),
+            model=model_name(model),
             attempts=len(tools.complaints) + 1,
             tokens=dict(transcript.tokens),
             dollars=batch.cost.prices.of_replies(transcript.replies, model),

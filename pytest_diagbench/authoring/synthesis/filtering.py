@@ -15,6 +15,7 @@ from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.grading.verdict import Verdict
+from pytest_diagbench.results.store.configuration import model_name
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,12 @@ def filter_cases(batch: Batch, folders: Sequence[Path], examiner: Examiner | Non
 
 
 def _job(batch: Batch, case: Case, examiner: Examiner | None) -> Job:
-    terms = examiner and [examiner.name, str(batch.model), asdict(examiner.terms), examiner.tries]
+    terms = examiner and [
+        examiner.name,
+        str(batch.model and model_name(batch.model)),
+        asdict(examiner.terms),
+        examiner.tries,
+    ]
     return Job(
         case.name,
         lambda: [read_draft(case.folder), case.digest, terms],

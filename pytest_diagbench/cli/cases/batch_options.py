@@ -16,11 +16,13 @@ from pytest_diagbench.backends.protocol import Backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cli.cases.definitions import declare_definitions
+from pytest_diagbench.cli.model_options import declare_model_options, read_model_options
 from pytest_diagbench.cli.options import declare_backend, tell
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.cost.prices import Prices
+from pytest_diagbench.llm.model_options import EFFORTS
 from pytest_diagbench.llm.models import (
     DEFAULT_MODELS,
     Provider,
@@ -29,6 +31,7 @@ from pytest_diagbench.llm.models import (
     environment,
     secrets,
 )
+from pytest_diagbench.llm.platforms import NAME_FORMS
 from pytest_diagbench.results.reports.text import printable
 
 WRITING = Limits(steps=40, seconds=1800)
@@ -60,8 +63,10 @@ def declare_batch(parser: argparse.ArgumentParser, limits: Limits = WRITING) -> 
     def add(name: str, **details: Any) -> None:
         parser.add_argument(f"--{name}", f"--diag-{name}", **details)
 
-    add("model", help="openai/NAME or anthropic/NAME (default: that of the one key that is set)")
+    add("model", help=f"{NAME_FORMS} (default: that of the one key that is set)")
     add("base-url", metavar="URL", help="a compatible server")
+    declare_model_options(parser)
+    add("effort", choices=EFFORTS, help="the model's reasoning effort")
     add("max-cost", type=amount, metavar="DOLLARS", help="for the batch, with what it spent before a resume")
     add("prices", type=Path, metavar="FILE", help="prices of models")
     add("max-steps", type=positive, default=limits.steps, metavar="N", help="tool calls in a conversation")
@@ -99,7 +104,9 @@ def open_batch(
     env, prices, model = environment(Path.cwd()), Prices.load(options.prices), None
     if providers:
         name = options.model or default_name(env, providers)
-        (model,) = choose_models([name], [options.base_url] if options.base_url else [], env)
+        urls = [options.base_url] if options.base_url else []
+        (model,) = choose_models([name], urls, env, options=read_model_options(options))
+        model = model.at_effort(options.effort) if options.effort else model
         if model.provider not in providers:
             raise UsageError(f"this agent can't use {model}: name a model of {' or '.join(providers)}")
         if options.max_cost and not prices.knows(model):
@@ -107,7 +114,9 @@ def open_batch(
     bench = sandboxed_bench(options)
     tell(f"servers run on the backend {bench.backend.name}")
     limits, cost = Limits(options.max_steps, options.timeout), BatchCost(prices, options.max_cost)
-    return Batch(bench, OutputDir(out), cost, model, limits, options.jobs, options.retry, secrets(env))
+    return Batch(
+        bench, OutputDir(out), cost, model, limits, options.jobs, options.retry, secrets(env, [model])
+    )
 
 
 def distinct_cases(paths: Sequence[str], out: Path) -> list[Path]:

@@ -23,6 +23,7 @@ from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.results.store.configuration import model_name
 
 LIST_FILE = "filter.json"
 
@@ -59,7 +60,7 @@ def _run(options: argparse.Namespace, out: Path) -> int:
         listed = {
             "format": 1,
             "agent": options.agent,
-            "model": batch.model and str(batch.model),
+            "model": batch.model and model_name(batch.model),
             "cases": [asdict(outcome) for outcome in sorted(outcomes, key=lambda outcome: outcome.name)],
         }
         write_atomically(out / LIST_FILE, json.dumps(listed, indent=1) + "\n")

@@ -14,6 +14,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import cases_under, corpus, find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.variants import variant
+from pytest_diagbench.cli.model_options import declare_model_options, read_model_options
 from pytest_diagbench.cli.options import declare_backend, lazy_bench
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.errors import UsageError
@@ -50,6 +51,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add(
         "--base-url", "--diag-base-url", metavar="URL", action="append", default=[], help="the judge's server"
     )
+    declare_model_options(parser)
     add("--prices", "--diag-prices", metavar="FILE", type=Path, help="prices, for the judge's cost")
     add("--min-score", "--diag-min-score", type=float, help="from 0 to 1 (default: the run's own)")
     add(
@@ -91,7 +93,7 @@ def run(options: argparse.Namespace) -> int:
             regrader.regrade(detail, files, cases[record.case]) if _is_gradable(detail) else (detail, files)
         )
 
-    keys = secrets(env)
+    keys = secrets(env, [regrader.judge])
     with BatchRunner(options.jobs) as runner:
         results = runner.in_order(partial(regrade, record) for record in old.episodes)
         for before, graded in zip(old.episodes, results, strict=True):
@@ -140,10 +142,13 @@ def _regrader(options: argparse.Namespace, old: Manifest, env: Mapping[str, str]
         raise UsageError("--jobs must be 1 or more")
     if options.base_url and not options.judge:
         raise UsageError("--base-url is the judge's server: name the judge with --judge")
+    tuning = read_model_options(options)
+    if any(vars(tuning).values()) and not options.judge:
+        raise UsageError("--api-key-env, --request-field and --header are the judge's: name it with --judge")
     return Regrader(
         # The scripts are a model's, or came with a run from elsewhere.
         bench=None if options.no_replay else lazy_bench(options, trusted=False),
-        judge=choose_judge(options.judge, options.base_url, env) if options.judge else None,
+        judge=choose_judge(options.judge, options.base_url, env, options=tuning) if options.judge else None,
         min_score=min_score,
         telemetry_budget=old.options.get("telemetry_budget", Limits.telemetry),
         prices=Prices.load(options.prices),

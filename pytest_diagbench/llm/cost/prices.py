@@ -9,7 +9,8 @@ from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pytest_diagbench.cases.files import YamlFile
 from pytest_diagbench.errors import CaseError, UsageError
-from pytest_diagbench.llm.models import DEFAULT_MODELS, Model
+from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.platforms import NAME_FORMS, PLATFORMS
 from pytest_diagbench.llm.replies import Usage
 
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False)]
@@ -65,8 +66,8 @@ class Prices(BaseModel):
     @classmethod
     def _named_as_models_are(cls, models: dict[str, Price]) -> dict[str, Price]:
         for label in models:
-            if label.partition("/")[0] not in DEFAULT_MODELS:
-                raise ValueError(f"write {label} as openai/NAME or anthropic/NAME")
+            if label.partition("/")[0] not in PLATFORMS:
+                raise ValueError(f"write {label} as {NAME_FORMS}")
         return models
 
     @classmethod
@@ -87,7 +88,8 @@ class Prices(BaseModel):
             return price.of(usage)
         import genai_prices  # Slow to import, and most agents without a model never need it.
 
-        provider, _, name = label.partition("/")
+        prefix, _, name = label.partition("/")
+        provider = PLATFORMS[prefix].price_id if prefix in PLATFORMS else prefix
         counts = genai_prices.Usage(
             input_tokens=usage.input_tokens,
             cache_read_tokens=usage.cached_input_tokens,

@@ -5,23 +5,21 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-import anthropic
-
 from pytest_diagbench.llm.conversation import (
     Conversation,
+    checked_stop,
     sendable_input,
     sendable_name,
     sendable_text,
     tool_call,
 )
-from pytest_diagbench.llm.failures import Outage
+from pytest_diagbench.llm.failures import Outage, OutOfTime
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.providers.clients import ProviderClient
 from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.structured import Shape
 from pytest_diagbench.llm.tools import Observation, ToolSpec
-
-HOSTED_URL = "https://api.anthropic.com"
 
 _STOPS = {
     **dict.fromkeys(("end_turn", "tool_use", "stop_sequence"), Stop.COMPLETE),
@@ -29,6 +27,7 @@ _STOPS = {
     "pause_turn": Stop.PAUSED,
     "refusal": Stop.REFUSED,
     "model_context_window_exceeded": Stop.CONTEXT_FULL,
+    "schema_enforcement_failed": Stop.MALFORMED,
 }
 _DELTA_FIELDS = ("text", "thinking", "signature", "partial_json")
 
@@ -39,25 +38,18 @@ class MessagesConversation(Conversation):
     def __init__(
         self, model: Model, system: str, specs: Sequence[ToolSpec], shape: Shape | None, recurring: bool
     ) -> None:
-        # The SDK adds /v1 itself. Taking it off lets one URL name a server that speaks both providers' APIs.
-        url = (model.base_url or HOSTED_URL).removesuffix("/v1")
-        self._client = anthropic.Anthropic(api_key=model.api_key, base_url=url, max_retries=0)
+        self._client = ProviderClient(model)
         self._history: list[Any] = []
         self._worth_caching = recurring or bool(specs)
         tools: list[Any] = [
             {"name": spec.name, "description": spec.description, "input_schema": dict(spec.parameters)}
             for spec in specs
         ]
-        output: Any = shape and {"format": {"type": "json_schema", "schema": dict(shape.schema)}}
-        self._send = partial(
-            self._client.messages.with_streaming_response.create,
-            model=model.name,
-            max_tokens=model.anthropic_max_tokens,
-            system=sendable_text(system) if system else anthropic.omit,
-            tools=tools or anthropic.omit,
-            output_config=output or anthropic.omit,
-            stream=True,
-        )
+        self._body: Event = {"model": model.name, "max_tokens": model.anthropic_max_tokens, "stream": True}
+        self._body |= {"system": sendable_text(system)} if system else {}
+        self._body |= {"tools": tools} if tools else {}
+        if shape:
+            self._body["output_config"] = {"format": {"type": "json_schema", "schema": dict(shape.schema)}}
 
     def say(self, text: str) -> None:
         self._history.append({"role": "user", "content": [_text_block(text)]})
@@ -76,7 +68,7 @@ class MessagesConversation(Conversation):
 
     def request(self, limits: RequestLimits) -> Reply:
         messages = _with_cache_mark(self._history) if self._worth_caching else self._history
-        send = partial(self._send, messages=messages, timeout=limits.silence)
+        send = partial(self._client.post, "messages", {**self._body, "messages": messages}, limits.silence)
         with closing(read_events(send, limits)) as events:
             blocks, stop, usage = gather(events)
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
@@ -111,13 +103,24 @@ def _with_cache_mark(history: Sequence[Event]) -> list[Any]:
 
 def gather(events: Iterable[Event]) -> tuple[list[Event], Stop, Usage]:
     """Assemble a stream's events into the reply's content blocks, stop reason and token counts."""
-    blocks: dict[int, Event] = {}
     counts: Event = {}
+    try:
+        blocks, stop = _assemble(events, counts)
+    except OutOfTime as late:
+        late.usage = usage_of(counts)
+        raise
+    usage = usage_of(counts)
+    wrote = any(block["type"] != "text" or block["text"] for block in blocks)
+    return blocks, checked_stop(stop, usage, wrote=wrote), usage
+
+
+def _assemble(events: Iterable[Event], counts: Event) -> tuple[list[Event], Stop]:
+    blocks: dict[int, Event] = {}
     reason = None
     for event in events:
         match event.get("type"):
             case "message_start":
-                counts = event["message"].get("usage") or {}
+                counts |= event["message"].get("usage") or {}
             case "content_block_start":
                 blocks[event["index"]] = event["content_block"]
             case "content_block_delta":
@@ -132,7 +135,7 @@ def gather(events: Iterable[Event]) -> tuple[list[Event], Stop, Usage]:
             case "message_stop":
                 if reason not in _STOPS:
                     raise Outage(f"the server gave up on the reply: {reason}")
-                return list(blocks.values()), _STOPS[reason], usage_of(counts)
+                return list(blocks.values()), _STOPS[reason]
     raise Outage("the reply broke off, or was not an event stream")
 
 

@@ -5,10 +5,10 @@ from contextlib import closing
 from functools import partial
 from typing import Any
 
-import openai
-
 from pytest_diagbench.llm.conversation import (
     Conversation,
+    checked_stop,
+    output_tokens,
     sendable_arguments,
     sendable_name,
     sendable_text,
@@ -16,7 +16,7 @@ from pytest_diagbench.llm.conversation import (
 )
 from pytest_diagbench.llm.failures import Outage, Rejection
 from pytest_diagbench.llm.models import Model
-from pytest_diagbench.llm.providers.openai_client import connect, json_schema
+from pytest_diagbench.llm.providers.clients import ProviderClient
 from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.structured import Shape
@@ -31,7 +31,7 @@ class ResponsesConversation(Conversation):
     def __init__(
         self, model: Model, system: str, specs: Sequence[ToolSpec], shape: Shape | None = None
     ) -> None:
-        self._client = connect(model)
+        self._client = ProviderClient(model)
         self._history: list[Any] = []
         # Strict mode, the default here, would make every optional parameter a required one.
         tools: list[Any] = [
@@ -44,18 +44,19 @@ class ResponsesConversation(Conversation):
             }
             for spec in specs
         ]
-        output: Any = shape and {"format": {"type": "json_schema", **json_schema(shape)}}
-        self._send = partial(
-            self._client.responses.with_streaming_response.create,
-            model=model.name,
-            instructions=sendable_text(system) if system else openai.omit,
-            tools=tools or openai.omit,
-            text=output or openai.omit,
-            store=False,
-            stream=True,
-        )
+        self._body: Event = {"model": model.name, "store": False, "stream": True}
+        self._body |= {"instructions": sendable_text(system)} if system else {}
+        self._body |= {"tools": tools} if tools else {}
+        if shape:
+            self._body["text"] = {"format": {"type": "json_schema", **shape.as_strict()}}
+        self.echoed_format = False
+        """Whether the last response named the schema that it was held to, as one that applies it does."""
 
     def say(self, text: str) -> None:
+        # A reply that couldn't be parsed left no turn, and some chat templates need turns to alternate.
+        last = self._history[-1] if self._history else {}
+        if last.get("role") == "user" or last.get("type") == "function_call_output":
+            self._history.append(_assistant_turn(""))
         self._history.append({"role": "user", "content": sendable_text(text)})
 
     def answer(self, results: Sequence[tuple[ToolCall, Observation]]) -> None:
@@ -65,10 +66,11 @@ class ResponsesConversation(Conversation):
         ]
 
     def request(self, limits: RequestLimits) -> Reply:
-        send = partial(self._send, input=self._history, timeout=limits.silence)
+        send = partial(self._client.post, "responses", {**self._body, "input": self._history}, limits.silence)
         with closing(read_events(send, limits)) as events:
             response, items = gather(events)
         text, stop = text_and_stop(response, items)
+        self.echoed_format = ((response.get("text") or {}).get("format") or {}).get("type") == "json_schema"
         calls: list[ToolCall] = []
         for item in items:
             if item["type"] == "function_call" and stop is Stop.COMPLETE:
@@ -79,11 +81,16 @@ class ResponsesConversation(Conversation):
         if stop is Stop.COMPLETE and (calls or text.strip()):
             self._history += _replayable(items)
         else:
-            self._history.append({"role": "assistant", "content": sendable_text(text)})
+            self._history.append(_assistant_turn(text))
         return reply
 
     def close(self) -> None:
         self._client.close()
+
+
+def _assistant_turn(text: str) -> Event:
+    """llama.cpp refuses one without its `type`."""
+    return {"type": "message", "role": "assistant", "content": sendable_text(text)}
 
 
 def gather(events: Iterable[Event]) -> tuple[Event, list[Event]]:
@@ -104,7 +111,9 @@ def text_and_stop(response: Event, items: Sequence[Event]) -> tuple[str, Stop]:
     """Return a response's text, and why it ended."""
     parts = [part for item in items if item["type"] == "message" for part in item["content"]]
     text = "".join(part.get("text") or part.get("refusal") or "" for part in parts)
-    return text, Stop.REFUSED if any(part["type"] == "refusal" for part in parts) else _stop(response, items)
+    stop = Stop.REFUSED if any(part["type"] == "refusal" for part in parts) else _stop(response, items)
+    wrote = bool(text) or any(item["type"] != "message" for item in items)
+    return text, checked_stop(stop, usage_of(response.get("usage") or {}), wrote=wrote)
 
 
 def _stop(response: Event, items: Sequence[Event]) -> Stop:
@@ -140,5 +149,7 @@ def usage_of(usage: Event) -> Usage:
         input_tokens=int(usage.get("input_tokens") or 0),
         cached_input_tokens=int(details.get("cached_tokens") or 0),
         cache_write_tokens=int(details.get("cache_write_tokens") or 0),
-        output_tokens=int(usage.get("output_tokens") or 0),
+        output_tokens=output_tokens(
+            *(int(usage.get(name) or 0) for name in ("output_tokens", "input_tokens", "total_tokens"))
+        ),
     )

@@ -7,7 +7,7 @@ import pytest
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.errors import DiagbenchError
-from pytest_diagbench.llm.models import KEY_VARIABLES, PLACEHOLDER_KEY, Model
+from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.replies import Usage
 from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.collect.collection import CaseAssignment, assignment_of
@@ -86,7 +86,6 @@ class DryRun:
         yield "Nothing was run, and no key was tried. `diagbench doctor` checks the backends."
 
     def _model(self, role: str, model: Model) -> tuple[str, ...]:
-        key = model.key_variable or KEY_VARIABLES[model.provider]
         # A million in one request would be charged at the rate for long prompts.
         usages = Usage(input_tokens=_THOUSAND), Usage(output_tokens=_THOUSAND)
         costs = [self._settings.prices.of_usage(str(model), model.base_url, usage) for usage in usages]
@@ -94,7 +93,7 @@ class DryRun:
             str(model),
             role,
             model.base_url or "hosted",
-            "none" if model.api_key == PLACEHOLDER_KEY else key,
+            model.key_source or "none",
             "unknown" if None in costs else "/".join(f"{(cost or 0) * _THOUSAND:g}" for cost in costs),
         )
 

@@ -13,6 +13,7 @@ import pytest
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.plugin.run import Run
+from pytest_diagbench.results.store.configuration import settings_options
 from pytest_diagbench.results.store.describing import new_manifest
 from pytest_diagbench.results.store.record import Manifest, Shard
 
@@ -29,6 +30,7 @@ def manifest_of(config: pytest.Config, run: Run, shard: Shard | None) -> Manifes
         "agents": list(settings.agents),
         "models": list(map(str, settings.models)),
         "tiers": settings.tiers,
+        **settings_options([(one.model, one.settings) for one in settings.configurations()]),
         "backend": run.backend,
         "seeds": settings.seeds,
         "repeat": settings.repeat,

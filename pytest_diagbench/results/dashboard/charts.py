@@ -129,10 +129,13 @@ class TierGain:
 
 def tier_gains(board: Leaderboard) -> list[TierGain]:
     """Return what full telemetry adds to partial, on the variants that were scored with both."""
-    tiers = {(c.run.name, c.tally.agent, c.tally.model, c.tally.tier): c for c in board.contenders}
+    tiers = {
+        (c.run.name, c.tally.agent, c.tally.model, c.tally.settings, c.tally.tier): c
+        for c in board.contenders
+    }
     gains = []
-    for (run, agent, model, tier), contender in tiers.items():
-        if tier == "full" and (other := tiers.get((run, agent, model, "partial"))):
+    for (run, agent, model, settings, tier), contender in tiers.items():
+        if tier == "full" and (other := tiers.get((run, agent, model, settings, "partial"))):
             partial, full = _scores(other), _scores(contender)
             both = [variant for variant in full if variant in partial]
             before = intervals.mean(_by_case({variant: partial[variant] for variant in both}))

@@ -77,9 +77,9 @@ def leaderboard_of(group: RunGroup, *, several_runs: bool) -> Leaderboard:
     """Rank the configurations of a group of runs."""
     contenders = []
     for run in group.runs:
-        episodes = grouped(run.record.episodes, lambda e: (e.agent, e.model or None, e.tier))
+        episodes = grouped(run.record.episodes, lambda episode: episode.configuration)
         for tally in run.record.summary.configurations:
-            own = episodes[tally.agent, tally.model, tally.tier]
+            own = episodes[tally.configuration]
             contenders.append(Contender(run, run.name if several_runs else "", tally, own))
     contenders.sort(key=lambda contender: _merit(contender.tally))
     slices = {by: sorted({v for c in contenders for v in c.tally.breakdowns[by]}) for by in DIMENSIONS}

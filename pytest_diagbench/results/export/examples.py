@@ -21,6 +21,7 @@ _KEPT_FIELDS = {
     *("id", "case", "case_hash", "engine", "task", "agent", "model", "tier", "seed", "repeat"),
     *("status", "reason", "ending", "passed", "diagnosis_score", "recovery_score", "recovered", "damage"),
     *("tokens", "cost", "unproven", "score", "footprint", "attempts", "outcome", "false_claim"),
+    *("effort", "label", "agent_options", "request_fields"),
 }
 # A transcript of release 0.1.0 doesn't hold its tools, and today's are not the ones that its agent had.
 _FIRST_TOOLS = Path(__file__).with_name("first_tools.json")

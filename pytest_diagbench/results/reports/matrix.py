@@ -23,7 +23,7 @@ def matrix_lines(episodes: Sequence[EpisodeRecord], width: int = 120) -> list[st
         return []
     contenders: defaultdict[tuple[str, str], list[EpisodeRecord]] = defaultdict(list)
     for episode in ours:
-        contenders[episode.agent, episode.model or ""].append(episode)
+        contenders[episode.agent, f"{episode.model or ''} {episode.settings}".strip()].append(episode)
     one_agent = len({agent for agent, _ in contenders}) == 1
     labels = _padded(["diagnosis out of 10", "incident", *incidents, "average", "incidents counted"])
     tables = [labels]

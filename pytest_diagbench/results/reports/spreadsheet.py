@@ -25,6 +25,8 @@ _HEADING: tuple[str, ...] = (
     "harness_seconds",
 )
 _HEADING += ("earlier_damage", "footprint", "attempts", "outcome", "false_claim", "scoring_version")
+_SETTINGS = ("effort", "label", "settings")
+_HEADING += _SETTINGS
 OPENING = ",".join(_HEADING[:4]) + ","
 
 # Where a spreadsheet would start a formula. In some locales it also starts a cell after a semicolon.
@@ -40,6 +42,7 @@ def spreadsheet(groups: Sequence[RunGroup]) -> str:
         for run in group.runs:
             for episode in run.record.episodes:
                 values = [run.name, group.number, *_values(episode), run.record.manifest.scoring_version]
+                values += [getattr(episode, name) for name in _SETTINGS]
                 writer.writerow(map(_cell, values))
     return text.getvalue()
 

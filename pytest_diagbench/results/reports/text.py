@@ -147,7 +147,7 @@ def _spending_rows(summary: Summary) -> Rows:
 
 
 def _who(one: ConfigurationTally) -> tuple[str, ...]:
-    return one.agent, one.model or "", one.tier
+    return one.agent, f"{one.model or ''} {one.settings}".strip(), one.tier
 
 
 def _outcomes(tally: Tally) -> tuple[str, ...]:

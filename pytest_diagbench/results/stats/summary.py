@@ -24,18 +24,19 @@ Key = TypeVar("Key", bound=Hashable)
 
 def summarize(episodes: Sequence[EpisodeRecord], *, breakdowns: bool = True) -> Summary:
     """Count a run's episodes, overall and for each configuration."""
-    groups = grouped(episodes, lambda episode: (episode.agent, episode.model or "", episode.tier))
+    groups = grouped(episodes, lambda e: (e.agent, e.model or "", e.settings, e.tier))
     configurations = tuple(
         ConfigurationTally(
             agent=agent,
             model=model or None,
             tier=tier,
+            **group[0].settings_fields(),
             pass_at_k=_over_tries(group, intervals.pass_at),
             pass_all_k=_over_tries(group, intervals.pass_all),
             breakdowns=_breakdowns(group) if breakdowns else {},
             **_counts(group),
         )
-        for (agent, model, tier), group in sorted(groups.items())
+        for (agent, model, _, tier), group in sorted(groups.items())
     )
     by = _breakdowns(episodes) if breakdowns else {}
     unproven = sum(episode.unproven for episode in episodes)

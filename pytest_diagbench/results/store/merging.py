@@ -77,7 +77,7 @@ def _require_free(out: Path, folders: Sequence[Path]) -> None:
 
 def _manifest(parts: Sequence[Manifest], complete: bool) -> Manifest:
     options = dict(parts[0].options)
-    for axis in matching.AXES:
+    for axis in (axis for axis in matching.AXES if any(axis in part.options for part in parts)):
         options[axis] = list(dict.fromkeys(value for part in parts for value in part.options.get(axis, ())))
     options |= _listed([part.options for part in parts], matching.HOST_OPTIONS)
     planned = [part.planned for part in parts if part.planned is not None]

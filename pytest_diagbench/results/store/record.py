@@ -14,6 +14,7 @@ from pytest_diagbench.grading.judge.judge import rubric_hash
 from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION, SCORING_VERSION, Repair, Verdict
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.results.stats.intervals import Estimate
+from pytest_diagbench.results.store.configuration import ConfigurationSettings, model_name
 
 FORMAT = 1
 
@@ -33,7 +34,7 @@ class Seconds(Stored):
     agent: float = 0.0
 
 
-class EpisodeRecord(Stored):
+class EpisodeRecord(Stored, ConfigurationSettings):
     """An entry of `episodes`. The scores are None unless `status` is `scored`: an error is not a zero."""
 
     id: str
@@ -76,6 +77,8 @@ class EpisodeRecord(Stored):
     false_claim: bool = False
     graded_on: str | None = None
     ending: str | None = None
+    sent_effort: str | None = None
+    """The reasoning effort in a relayed program's requests, which without `effort` is its own choice."""
     steps: int = 0
     tokens: dict[str, int] = {}
     judge_tokens: dict[str, int] = {}
@@ -97,8 +100,8 @@ class EpisodeRecord(Stored):
 
     @property
     def configuration(self) -> str:
-        """The agent, model and tier, as one label."""
-        return " ".join(filter(None, [self.agent, self.model, self.tier]))
+        """The agent, model, settings and tier, as one name."""
+        return self.name(self.agent, self.model, self.tier)
 
 
 class Grounds(Stored):
@@ -179,8 +182,8 @@ Breakdowns = dict[str, dict[str, Tally]]
 """By a field of the episodes, such as `engine`, and then by its value."""
 
 
-class ConfigurationTally(Tally):
-    """The tally of one agent, model and tier."""
+class ConfigurationTally(Tally, ConfigurationSettings):
+    """The tally of one agent, model, tier and settings."""
 
     agent: str
     model: str | None
@@ -190,6 +193,11 @@ class ConfigurationTally(Tally):
     pass_all_k: dict[int, Estimate] = {}
     """That all of k tries pass: pass^k."""
     breakdowns: Breakdowns = {}
+
+    @property
+    def configuration(self) -> str:
+        """The `configuration` of its episodes."""
+        return self.name(self.agent, self.model, self.tier)
 
 
 class Summary(Tally):
@@ -251,7 +259,7 @@ class RunRecord(Stored):
 
 def grading_options(judge: Model | None) -> dict[str, Any]:
     """Return the manifest's options for grading the diagnosis. Runs that differ here are never pooled."""
-    return {"judge": str(judge) if judge else None, "rubric": rubric_hash() if judge else None}
+    return {"judge": model_name(judge) if judge else None, "rubric": rubric_hash() if judge else None}
 
 
 def grounds_of(attempt: Attempt) -> Grounds:
@@ -283,6 +291,9 @@ def effort_fields(episode: Episode) -> dict[str, Any]:
     transcript = episode.transcript
     return {
         "ending": transcript.ending,
+        "sent_effort": next(
+            (str(r.extra["effort"]) for r in transcript.replies if r.extra.get("effort")), None
+        ),
         "steps": episode.tools.budget.steps_used,
         "tokens": dict(transcript.tokens),
         "judge_tokens": dict(episode.judge_transcript.tokens),

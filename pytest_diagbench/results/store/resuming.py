@@ -122,7 +122,8 @@ def _settings(manifest: Manifest) -> dict[str, str]:
     found = {f"the version of {k}": v for k, v in manifest.versions.items() if k not in HOST_VERSIONS}
     for key, value in manifest.options.items():
         if key in AXES:
-            found[f"--{key.removesuffix('s')}"] = ", ".join(sorted(value))
+            prefix = "--" if key in ("agents", "models", "tiers") else "--diag-"
+            found[prefix + key.removesuffix("s").replace("_", "-")] = ", ".join(sorted(value))
         elif value is not None:
             name = "the judge's rubric" if key == "rubric" else f"--diag-{key.replace('_', '-')}"
             found[name] = f"{value:.12g}" if isinstance(value, float) else str(value)

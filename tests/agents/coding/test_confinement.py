@@ -53,8 +53,8 @@ def host(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("agent", "model", "offered"),
     [
-        ("codex", "scripted", [*RESOURCES, *(f"mcp__diagbench.{name}" for name in OURS)]),
-        ("codex", "gpt-5.5", [*RESOURCES, *(f"mcp__diagbench.{name}" for name in OURS)]),
+        ("codex", "scripted", [*RESOURCES, *(f"mcp__diagbench__{name}" for name in OURS)]),
+        ("codex", "gpt-5.5", [*RESOURCES, *(f"mcp__diagbench__{name}" for name in OURS)]),
         ("claude-code", "claude-sonnet-5-6", [f"mcp__diagbench__{name}" for name in OURS]),
     ],
 )

@@ -80,13 +80,17 @@ class Search:
     def __init__(self, stages: StageRunner, instruments: InstrumentSet, name: str, share: Share) -> None:
         self._stages, self._instruments, self._name, self._share = stages, instruments, name, share
         self._expert = experts()[name]
+        chosen = stages.brief.options
+        self._rollouts = int(chosen.get("rollouts", ROLLOUTS))
+        self._depth = int(chosen.get("depth", DEPTH))
+        self._voters = int(chosen.get("voters", VOTERS))
         self._root = Node()
         self._lesson = ""
         self._leaves: list[tuple[Node, ExpertFinding]] = []
 
     def run(self) -> ExpertFinding | None:
         """Roll out, reflect and vote, and return the winning finding, if there is any."""
-        for later in reversed(range(ROLLOUTS)):
+        for later in reversed(range(self._rollouts)):
             spare = max(self._stages.tools.steps_left - self._share.leave, 0)
             # The first rollout starts from nothing, so it gets the larger part.
             leaf, finding = self._roll_out(self._select(), self._share.leave + spare * later // (later + 2))
@@ -117,7 +121,7 @@ class Search:
         prompt = self._prompt(
             "investigate",
             instruments=[form.tool for form in forms],
-            calls=DEPTH,
+            calls=self._depth,
             steps=max(self._stages.tools.steps_left - leave, 0),
             path=self._shown(start) if start.parent else "",
             tried=[child.call for child in start.children],
@@ -132,7 +136,7 @@ class Search:
             self._share.keep,
             objection=lambda finding: finding.unknown_codes(self._stages.brief.catalogue),
             instruments=dict.fromkeys(forms, use),
-            calls=DEPTH,
+            calls=self._depth,
         )
         finding = self._stages.run(stage).answer
         return tip, finding
@@ -149,13 +153,13 @@ class Search:
         """Return the majority's finding. A tie goes to the later, which had the reflection to learn from."""
         count = len(self._leaves)
         votes: Counter[int] = Counter()
-        for voter in range(VOTERS if count > 1 else 0):
+        for voter in range(self._voters if count > 1 else 0):
             # Models favour a position, so each voter sees another order.
             order = [(voter + n) % count for n in range(count)]
             if (choice := self._ballot([self._leaves[n] for n in order])) is None:
                 break
             votes[order[choice]] += 1
-            if votes[order[choice]] > VOTERS // 2:
+            if votes[order[choice]] > self._voters // 2:
                 break
         return self._leaves[max(range(count), key=lambda n: (votes[n], n))][1] if count else None
 

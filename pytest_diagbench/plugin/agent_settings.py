@@ -1,0 +1,83 @@
+"""The options that tune an agent and its model, and the flags that ask for the same again."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+import pytest
+
+from pytest_diagbench.agents.kind import AgentKind
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.llm.model_options import ModelOptions, Setting
+from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, Model
+from pytest_diagbench.plugin import options
+
+_LONGEST_LABEL = 60
+
+
+def model_options(config: pytest.Config) -> ModelOptions:
+    """Return the options for the models' keys, request fields and headers."""
+    return ModelOptions(
+        *(options.values(config, name) for name in ("api-key-env", "request-field", "header"))
+    )
+
+
+def require_a_model(config: pytest.Config, models: Sequence[Model], judge: Model | None) -> None:
+    """Refuse a setting that would stand for nothing, since no model of the run would get it."""
+    for name in ("effort", "request-field", "header"):
+        is_taken = models or (judge and name != "effort")
+        if options.values(config, name) and not is_taken:
+            raise UsageError(
+                f"--diag-{name} is for an agent's model, and this run has none: name it with --diag-model"
+            )
+
+
+def checked_label(text: str | None, secrets: Sequence[str]) -> str | None:
+    """Return the value of `--diag-label`, which is stored and shown as it is."""
+    label = " ".join((text or "").split())
+    if not label.isprintable() or len(label) > _LONGEST_LABEL or any(secret in label for secret in secrets):
+        raise UsageError(
+            f"--diag-label must be at most {_LONGEST_LABEL} printable characters, and hold no key"
+        )
+    return label or None
+
+
+def options_of(kind: AgentKind, given: Sequence[Setting]) -> tuple[Setting, ...]:
+    """Return the agent options that an agent gets: those that it reads, or all if it is the user's own."""
+    return tuple(one for one in given if kind.accepts_model or one.name in kind.options)
+
+
+def check_agent_options(agents: Mapping[str, AgentKind], given: Sequence[Setting]) -> None:
+    """Refuse an agent option that no agent of the run reads, or a value that a built-in one can't use."""
+    for one in given:
+        if agents and not any(options_of(kind, [one]) for kind in agents.values()):
+            known = "; ".join(
+                f"{name} takes {', '.join(kind.options) or 'none'}" for name, kind in agents.items()
+            )
+            raise UsageError(f"--diag-agent-option: no agent of this run has the option {one.name} ({known})")
+        for name, kind in agents.items():
+            if one.name in kind.options and not re.fullmatch(kind.options[one.name], one.value):
+                raise UsageError(
+                    f"--diag-agent-option: {name} can't use {one.name}={one.shown}"
+                    " (docs/reference/agents.md lists its options)"
+                )
+
+
+def model_flags(model: Model | None, judge: Model | None) -> Iterator[str]:
+    """Yield the flags that reach an item's model and judge again. A secret stands as `${VARIABLE}`."""
+    if model:
+        yield from [f"--diag-effort={model.effort}"] if model.effort else []
+        yield from (f"--diag-request-field={one.name}={one.shown}" for one in model.request_fields)
+    if judge:
+        yield from (f"--diag-request-field={judge}={one.name}={one.shown}" for one in judge.request_fields)
+    # The agent's comes last, so that it stands if the two are one model.
+    models = {str(one): one for one in (judge, model) if one}
+    for name, one in sorted(models.items()):
+        # A bare value would serve the judge too.
+        prefix = f"{name}=" if judge else ""
+        if one.base_url:
+            query = f"?api-version={one.api_version}" if one.api_version else ""
+            yield f"--diag-base-url={prefix}{one.base_url}{query}"
+        if one.key_variable not in (None, JUDGE_KEY_VARIABLE):
+            # With the model's name, it would outrank the judge's own key.
+            yield f"--diag-api-key-env={prefix * (len(models) > 1)}{one.key_variable}"
+        yield from (f"--diag-header={prefix}{header.name}: {header.shown}" for header in one.headers)
