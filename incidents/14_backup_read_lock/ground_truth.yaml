@@ -3,7 +3,8 @@ summary: >
   The accountants' transaction is older, but blocks nobody.
 causes:
   - code: global_read_lock
-    any_of: [volume-snapshot, FLUSH TABLES WITH READ LOCK]
+    objects: [volume-snapshot]
+    any_of: [FLUSH TABLES WITH READ LOCK]
     also: [lock_contention]
     related: [admin]
     clues:

@@ -56,6 +56,7 @@ def verdict(case, code, *objects, telemetry=None):
         ("02_lock_contention", "lock_contention", ["office-console, not sales-extract"]),
         ("02_lock_contention", "lock_contention", ["office-console (xact_start 10:02; sales-extract is harmless)"]),
         ("06_work_mem_spill", "work_mem_spill", ["rolconfig={work_mem=64kB}"]),
+        ("11_noisy_neighbor", "external_cpu_pressure", ["the ocr-worker processes"]),
         ("13_purge_held_back", "purge_lag", ["'menus'@'%'"]),
         ("14_backup_read_lock", "global_read_lock", ["volume-snapshot (admin@localhost), which blocks turnstile"]),
         ("14_backup_read_lock", "global_read_lock", ["FLUSH TABLES WITH READ LOCK"]),
@@ -176,12 +177,9 @@ def codes():
     }
 
 
-def test_no_blind_guess_passes_an_incident_but_for_the_two_codes_that_say_all():
+def test_no_blind_guess_passes_an_incident():
     passed = {(code, name) for code in codes() for some in GENERIC for name in incidents_passed(code, lambda _, some=some: some)}  # fmt: skip
-    assert passed == {
-        ("external_cpu_pressure", "11_noisy_neighbor"),
-        ("global_read_lock", "14_backup_read_lock"),
-    }
+    assert passed == set()
 
 
 @pytest.mark.parametrize("chosen", [slice(None), slice(1), slice(1, 2), slice(-1, None)])
