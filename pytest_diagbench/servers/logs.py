@@ -2,7 +2,7 @@
 
 Their contents differ from one server to the next, so no baseline can tell. Each file is marked on the server
 itself, by its size and a checksum of its last bytes, and later looked for: in its place, or else moved,
-rotated or compressed under a name that holds its own.
+rotated or compressed under a name that holds its own, or so named in a tar archive.
 """
 
 from dataclasses import dataclass
@@ -24,6 +24,14 @@ while IFS=$'\t' read -r kind path; do
 done
 """
 _FIND = r"""
+archived() {
+  find . -path ./replica -prune -o -type f \( -name '*.tar*' -o -name '*.t[gbx]z*' \) -print |
+    while IFS= read -r archive; do
+      tar --quoting-style=literal -tf "$archive" | while IFS= read -r member; do
+        printf '%s\t%s\n' "$archive" "$member"
+      done
+    done
+}
 while IFS=$'\t' read -r kind path size sum; do
   [[ $(checksum "$size" < "$path") == "$sum" ]] && continue
   name=${path##*/}
@@ -32,6 +40,12 @@ while IFS=$'\t' read -r kind path size sum; do
     [[ $(checksum "$size" < "$copy") == "$sum" ]] && continue 2
     [[ $copy == *.gz && $(gzip -dc -- "$copy" | checksum "$size") == "$sum" ]] && continue 2
   done < <(find . -path ./replica -prune -o -type f -name "*$name*" -print)
+  members=${members-$(archived)}
+  while IFS=$'\t' read -r archive member; do
+    [[ ${member##*/} == *"$name"* ]] || continue
+    [[ $member == *.gz && $path != *.gz ]] && unpack='gzip -dc' || unpack=cat
+    [[ $(tar -xOf "$archive" -- "$member" | $unpack | checksum "$size") == "$sum" ]] && continue 2
+  done <<< "$members"
   printf '%s\t%s\n' "$kind" "$path"
 done 2>/dev/null
 """
