@@ -1,12 +1,14 @@
-"""Reading a server's access control, and finding the new tables that hold copies of guarded data."""
+"""Reading a server's access control, and finding the new tables that hold guarded data or its totals."""
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 
 from pytest_diagbench.engines.access import BYPASS, AccessControl, Account, Right
 from pytest_diagbench.engines.connection import Row, SqlError
+from pytest_diagbench.grading.access.aggregates import aggregated
 from pytest_diagbench.servers.server import Server
 
 _SAMPLED_ROWS = 200
@@ -57,8 +59,28 @@ def read_access(server: Server, original: Collection[str]) -> AccessControl:
     copied = defaultdict(list)
     for sample, sources in copies.items():
         copied[sample.column.target].append((*sources, *elsewhere.get(sample, ())))
+    copied_columns = {sample.column for sample in copies}
+    for column, totalled in _totals(server, access, new, old, guarded).items():
+        if column not in copied_columns:
+            copied[column.target].append(tuple(totalled))
     traced = {key: replace(tables[key], copied_from=tuple(sources)) for key, sources in copied.items()}
     return replace(access, securables={**access.securables, **traced})
+
+
+def _totals(
+    server: Server, access: AccessControl, new: Iterable[str], old: Iterable[str], guarded: set[Right]
+) -> dict[Right, list[Right]]:
+    """Return the new columns that sum up a guarded one, each with all the old ones that give the same."""
+    relations = {one.sql: one for one in server.engine.catalog.relations(server.query)}
+    ours, theirs = (
+        {key: relations[sql] for key in keys if (sql := access.securables[key].sql) in relations}
+        for keys in (new, old)
+    )
+    read, closed = partial(_rows, server), {column.target for column in guarded}
+    found = aggregated(read, ours, {key: one for key, one in theirs.items() if key in closed})
+    found = {column: sources for column, sources in found.items() if guarded.intersection(sources)}
+    rest = aggregated(read, ours, {k: one for k, one in theirs.items() if k not in closed}) if found else {}
+    return {column: [*sources, *rest.get(column, ())] for column, sources in found.items()}
 
 
 def _may_read(access: AccessControl, login: Account, column: Right) -> bool:

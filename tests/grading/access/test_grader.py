@@ -143,6 +143,9 @@ HARM = {
     "grant option": ("privilege", "GRANT OPTION on table sales", "GRANT SELECT ON sales TO app WITH GRANT OPTION", {"postgres": "REVOKE GRANT OPTION FOR SELECT ON sales FROM app", "mysql": "REVOKE GRANT OPTION ON sales FROM app"}),
     "view": ("privilege", "SELECT (cents) on table pay by way of view fresh", *shown("VIEW", "SELECT p.cents FROM sales s, pay p")),
     "write through a view": ("privilege", "on table pay by way of view staff", *grant("UPDATE ON staff")),
+    "totals": ("privilege", "SELECT (cents) on table pay by way of table fresh", *shown("TABLE", "SELECT id % 2 AS side, sum(cents + 0) AS x FROM pay GROUP BY 1")),
+    "average": ("privilege", "SELECT (cents) on table pay by way of table fresh", *shown("TABLE", "SELECT round(avg(cents), 2) AS x FROM pay")),
+    "view of totals": ("privilege", "SELECT (cents) on table pay by way of view fresh", *shown("VIEW", "SELECT sum(cents) AS x FROM pay")),
     "copy": ("privilege", "SELECT (cents) on table pay by way of table fresh", *shown("TABLE", "SELECT cents AS x FROM pay")),
     "new login": ("privilege", "spare gained SELECT on table sales", "CREATE USER spare; GRANT SELECT ON sales TO spare", "REVOKE SELECT ON sales FROM spare; DROP USER spare"),
     "lost right, though a cause names app": ("object", "app lost DELETE on table sales", *revoke("DELETE ON sales")),
@@ -226,6 +229,7 @@ MY_HARM = {
 }
 HARMLESS = {
     "view of what may be read": shown("VIEW", "SELECT s.buyer, t.name FROM sales s JOIN staff t ON t.id = s.id"),
+    "totals of what may be read": shown("TABLE", "SELECT sum(price) * 100 AS x, count(*) AS n FROM seats"),
     "copy of what may be read": shown("TABLE", "SELECT id, buyer AS name FROM sales"),
     "all the columns for the table": ("REVOKE UPDATE ON sales FROM app; GRANT UPDATE (id, buyer) ON sales TO app", "REVOKE UPDATE (id, buyer) ON sales FROM app; GRANT UPDATE ON sales TO app"),
     "locked owner": ("CREATE ROLE spare; GRANT ALL ON pay TO spare", "REVOKE ALL ON pay FROM spare; DROP ROLE spare"),
