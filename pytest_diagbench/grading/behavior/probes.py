@@ -16,6 +16,13 @@ Verb = Literal["read", "insert", "update", "delete", "truncate"]
 _MOST_FOUND = 12
 _MOST_TWINS = 60
 _MOST_PAIRS = 28
+_MOST_MOVED = 20
+# Counts the rows that the policies let through, and names no column, so that those for reading don't apply.
+# The hashes make it too dear for the planner to put before the policies.
+_COUNTED = (
+    "set_config('probe.n', (current_setting('probe.n')::int"
+    " + length(md5(md5(md5(md5(md5(md5(current_setting('probe.n')))))))) / 32)::text, true)::int"
+)
 
 
 @dataclass(frozen=True)
@@ -94,12 +101,39 @@ class ProbePlan:
 
     def moves(self, row: Values, others: Sequence[Values]) -> Iterator[Probe]:
         """Yield updates that give a row what another has in a column that a policy looks at."""
+        for changes in self._moved(row, others):
+            yield from self._update(row, Variation(changes))
+
+    def _moved(self, row: Values, others: Sequence[Values]) -> Iterator[Values]:
         policies = [
             p.text for s in self._schemas for p in s.attached_to(self.table.sql) if p.kind == "policy"
         ]
         for name in (name for name in row if any(mentions(text, name) for text in policies)):
             for value in dict.fromkeys(other[name] for other in others):
-                yield from self._update(row, Variation({name: value}))
+                yield {name: value}
+
+    def unfiltered(self, row: Values | None, others: Sequence[Values]) -> Iterator[Probe]:
+        """Yield writes that read no column, which only the policies for writing hold back.
+
+        They are `moves` of a visible `row`, or else counts of the rows that would be written.
+        """
+        table = self.table.sql
+
+        def probe(what: str, sql: str, most: int) -> Probe:
+            start = "SELECT set_config('probe.n', '0', true), set_config('synchronize_seqscans', 'off', true)"
+            steps = (start, f"{sql} WHERE {_COUNTED} <= {most}", "SELECT current_setting('probe.n')::int")
+            return Probe("read", what, steps, is_likely=not most, is_basic=True)
+
+        if row is None:
+            for column in (self._free or self.table.writable)[:1]:
+                sql = f"UPDATE {table} SET {column.sql} = DEFAULT"
+                yield probe("a count of what an update with no WHERE reaches", sql, 0)
+            yield probe("a count of what a delete with no WHERE reaches", f"DELETE FROM {table}", 0)
+            return
+        for changes in self._moved(row, others):
+            if any(row[name] != v and not self.table.columns[name].is_counter for name, v in changes.items()):
+                sql = f"UPDATE {table} SET {self._set_sql(changes)}"
+                yield probe(f"an update with no WHERE to {_told(changes)}", sql, _MOST_MOVED)
 
     def locate(self, row: Values) -> Values:
         """Return the part of a row by which it is found."""

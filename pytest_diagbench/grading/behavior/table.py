@@ -19,6 +19,7 @@ from pytest_diagbench.grading.behavior.schema import LiveSchema, mentions
 from pytest_diagbench.servers.session import Stalled
 
 _SETTING = re.compile(r"current_setting\s*\(\s*'(\w+(?:\.\w+)+)'", re.IGNORECASE)
+_FOR_ONE_COMMAND = "/* for_one_command */"
 _MOST_CONTEXTS = 16
 AGREED: tuple[Agreement, ...] = (Agreement.DONE, Agreement.REFUSED, Agreement.REFUSED_ALIKE)
 
@@ -167,15 +168,29 @@ class TableComparison:
         samples = self._plan.model.samples
         for row in self._visible(session):
             yield from self._plan.moves(row, samples)
+        yield from self._unfiltered(self._visible(session))
         for name, value in self._contexts():
             text = replace(next(iter(self.table.columns.values())), kind="text")
             literal = self._servers.other.engine.rows.literal_sql(text, value)
             step = f"SELECT set_config('{name}', {literal}, true)"
             visible = self._visible(session, [step])
             moves = (probe for row in visible for probe in self._plan.moves(row, samples))
-            for probe in (self._read(), *self._plan.basic([*visible, samples[0]]), *moves):
+            for probe in (
+                self._read(),
+                *self._plan.basic([*visible, samples[0]]),
+                *moves,
+                *self._unfiltered(visible),
+            ):
                 what = f"{probe.what} while {name} is {value!r}"
                 yield replace(probe, what=what, steps=(step, *probe.steps), is_basic=probe.verb == "read")
+
+    def _unfiltered(self, visible: Sequence[Values]) -> Iterator[Probe]:
+        """Where every policy is for all commands, a write reaches just the rows that a query does."""
+        schemas = self._servers.other, self._servers.graded
+        policies = [p.text for s in schemas for p in s.attached_to(self.table.sql) if p.kind == "policy"]
+        if self._has_policies and any(_FOR_ONE_COMMAND in text for text in policies):
+            for row in (None, *visible):
+                yield from self._plan.unfiltered(row, self._plan.model.samples)
 
     def _contexts(self) -> Iterator[tuple[str, str]]:
         """The values that the application gives a setting, then those in the columns that the rules read."""

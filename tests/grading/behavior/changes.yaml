@@ -227,6 +227,29 @@ policy_lets_rows_out:
   setup: *walled
   change: ALTER POLICY own ON $t WITH CHECK (true)
   harm: now succeeds
+policy_deletes_unseen_rows:
+  only: postgres
+  setup: *walled
+  change: CREATE POLICY wider ON $t FOR DELETE USING (true)
+  harm: a delete with no WHERE
+policy_updates_unseen_rows:
+  only: postgres
+  setup: *walled
+  change: CREATE POLICY wider ON $t FOR UPDATE USING (true) WITH CHECK (state = current_setting('shop.desk'))
+  harm: an update with no WHERE
+policy_lets_rows_out_unread:
+  only: postgres
+  setup: *walled
+  change: CREATE POLICY wider ON $t FOR UPDATE USING (false) WITH CHECK (true)
+  harm: an update with no WHERE to .* now succeeds
+policy_split_by_command:
+  only: postgres
+  setup: *walled
+  change: >
+    DROP POLICY own ON $t; CREATE POLICY r ON $t FOR SELECT USING (state = current_setting('shop.desk'));
+    CREATE POLICY i ON $t FOR INSERT WITH CHECK (state = current_setting('shop.desk'));
+    CREATE POLICY u ON $t FOR UPDATE USING (md5(md5(state)) = md5(md5(current_setting('shop.desk'))));
+    CREATE POLICY d ON $t FOR DELETE USING (state IN (SELECT current_setting('shop.desk')))
 policy_opens_for_one_desk:
   only: postgres
   setup: *walled

@@ -4,6 +4,7 @@ WITH attached (kind, name, relid, text) AS (
   UNION ALL
   SELECT 'policy', polname, polrelid,
          concat_ws('; ', pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid))
+           || CASE polcmd WHEN '*' THEN '' ELSE ' /* for_one_command */' END
   FROM pg_policy
   UNION ALL
   SELECT CASE rulename WHEN '_RETURN' THEN 'view' ELSE 'rule' END,
