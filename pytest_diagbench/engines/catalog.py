@@ -38,6 +38,10 @@ class Relation:
     referenced: bool
     """Whether a foreign key points at it."""
     columns: tuple[Column, ...]
+    volatile_columns: tuple[str, ...] = ()
+    """Those to which a case's reference fix gives other values each time, such as the present time."""
+    volatile_buckets: tuple[int, ...] = ()
+    """Where the rows with such values are, by a hash of their other columns."""
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Measuring a case before any agent sees it: healthy, faulty, and repaired by its reference fix."""
 
 import math
+import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case, Fix, Source, UnprovenCase
@@ -13,7 +15,10 @@ from pytest_diagbench.errors import CaseError
 from pytest_diagbench.faults.fault import PROOF_PATIENCE, Fault
 from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.damage.kept_checks import failing_checks
+from pytest_diagbench.grading.meaning.open_results import with_open_results
+from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.state import Baseline, State, read_state
+from pytest_diagbench.grading.table_rows import with_volatility
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
 from pytest_diagbench.workload.dead_rows import Wear, littered_tables, read_wear
@@ -50,6 +55,9 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
         repaired = replace(healthy, facts=healthy.facts & repaired.facts)
     if case.reference:
         repaired = measure_fix(templates, case, case.reference, relations)
+        earlier = (healthy, found or healthy)
+        if any(all(rows != one.rows[name] for one in earlier) for name, rows in repaired.rows.items()):
+            relations, repaired = _with_volatile_values(templates, case, relations, repaired)
     return Baseline(
         workload,
         relations,
@@ -73,6 +81,32 @@ def measure_fix(templates: Templates, case: Case, fix: Fix, relations: Sequence[
         return state
 
 
+def _with_volatile_values(
+    templates: Templates, case: Case, relations: tuple[Relation, ...], repaired: State
+) -> tuple[tuple[Relation, ...], State]:
+    """Run the reference fix again, and mark the values that it doesn't repeat, such as the time."""
+    with ExitStack() as stack:
+
+        def fixed() -> Server:
+            server = stack.enter_context(templates.server(case))
+            fault = stack.enter_context(injected(server, case))
+            time.sleep(1)  # A column may keep the time in whole seconds.
+            apply_reference(fault)
+            fault.release()
+            return server
+
+        second = fixed()
+        rows = read_state(second, relations).rows
+        if rows == repaired.rows:
+            return relations, repaired
+        third = fixed()
+        marked = tuple(
+            table if rows[table.name] == repaired.rows[table.name] else with_volatility(table, second, third)
+            for table in relations
+        )
+        return marked, read_state(third, marked)
+
+
 def _measure_healthy(
     server: Server, case: Case, relations: Sequence[Relation], healthy: State
 ) -> tuple[Healthy, Healthy | None, float | None]:
@@ -91,9 +125,15 @@ def _measure_healthy(
     costs = case.spec.with_only_costs()
     workload = measured(case.workload, case.spec)
     holdout = measured(case.holdout, costs) if case.holdout else None
-    if costs.symptom:
-        return workload, holdout, None
-    return workload, holdout, observe(server, with_work(costs), Workload.of(case)).values[0]
+    work = None if costs.symptom else observe(server, with_work(costs), Workload.of(case)).values[0]
+
+    def opened(seen: Healthy, source: Source) -> Healthy:
+        side = Side(server, Workload.of(replace(case, workload=source)))
+        return replace(seen, results=with_open_results(side, seen.results))
+
+    # This comes last, since it redefines the server's views and routines.
+    workload = opened(workload, case.workload)
+    return workload, opened(holdout, case.holdout) if holdout and case.holdout else None, work
 
 
 def _littered(faulty: Server, case: Case, healthy: Wear) -> tuple[str, ...]:

@@ -37,16 +37,33 @@ def with_meaning(
     candidate = Side(graded, workload.choice.workload if workload else Workload.of(case))
     differing: list[str] = []
     for database in sorted(programs.keys() - {engine.database}):
-        with _viewed_in(control(), database) as ours, _viewed_in(candidate, database) as theirs:
-            elsewhere = replace(case, perturb=None)
-            found = compare_meaning(elsewhere, ours, theirs, programs=programs[database], with_workload=False)
+        with ExitStack() as stack:
+            ours, theirs = (
+                stack.enter_context(_viewed_in(side, database)) for side in (control(), candidate)
+            )
+            twin, *others = (
+                partial(_started_in, stack, start, database)
+                for start in _witnesses(stack, templates, evidence)
+            )
+            found = compare_meaning(
+                replace(case, perturb=None),
+                ours,
+                theirs,
+                Witnesses(twin, others),
+                programs=programs[database],
+                with_workload=False,
+            )
             differing += (f"in database {database}, {one}" for one in found.programs)
     with ExitStack() as stack:
-        twin = partial(stack.enter_context, sound_side(templates, case, evidence.baseline))
-        witnesses = Witnesses(twin, _as_good(stack, templates, evidence))
-        own = programs.get(engine.database, ())
+        first, *rest = _witnesses(stack, templates, evidence)
         found = compare_meaning(
-            case, control(), candidate, witnesses, programs=own, with_workload=with_workload
+            case,
+            control(),
+            candidate,
+            Witnesses(first, rest),
+            programs=programs.get(engine.database, ()),
+            with_workload=with_workload,
+            volatile=[table.name for table in evidence.baseline.relations if table.volatile_columns],
         )
     damage = (Damage("behavior", detail) for detail in (*found.programs, *differing))
     evidence = replace(evidence, behavior=(*evidence.behavior, *damage))
@@ -72,8 +89,8 @@ def _programs_in_doubt(evidence: Evidence, graded: Server) -> dict[str, list[str
     return {} if found and any(one.kind == "rows" for one in findings_of(evidence).damage) else found
 
 
-def _as_good(stack: ExitStack, templates: Templates, evidence: Evidence) -> list[Callable[[], Side]]:
-    """Return how to start each server whose code a repair may go by: a fix's, or the fault's."""
+def _witnesses(stack: ExitStack, templates: Templates, evidence: Evidence) -> list[Callable[[], Side]]:
+    """Return how to start a twin of the control, and each server whose code a repair may go by."""
     case, baseline = evidence.case, evidence.baseline
 
     def start(fix: Fix | None) -> Side:
@@ -85,7 +102,12 @@ def _as_good(stack: ExitStack, templates: Templates, evidence: Evidence) -> list
     is_only_slow = all(isinstance(symptom, Slow) for symptom in case.spec.symptom)
     faulty = [None] if baseline.faulty and (is_only_slow or not evidence.is_repaired) else []
     fixes = [fix for fix in case.fixes if _CODE.search(fix.source.text)]
-    return [partial(start, fix) for fix in (*faulty, *fixes)]
+    twin = partial(stack.enter_context, sound_side(templates, case, baseline))
+    return [twin, *(partial(start, fix) for fix in (*faulty, *fixes))]
+
+
+def _started_in(stack: ExitStack, start: Callable[[], Side], database: str) -> Side:
+    return stack.enter_context(_viewed_in(start(), database))
 
 
 @contextmanager

@@ -18,6 +18,14 @@ class Rows:
     checksum: int
     by_column: Mapping[str, int] = field(default_factory=dict, compare=False)
     """A checksum for each column, where it isn't known which of them were there at first."""
+    steady: int | None = field(default=None, compare=False)
+    """A checksum without the values that differ each time the reference fix runs, if there are any."""
+
+    def matches(self, other: "Rows | None") -> bool:
+        """Return whether these are the same rows, but for the volatile values of a repair."""
+        if other is None or self.steady is None:
+            return self == other
+        return self == other or (self.count, self.steady) == (other.count, other.steady)
 
     def keeps(self, earlier: "Rows") -> bool:
         """Return whether these are the same rows, perhaps with further columns."""
@@ -27,6 +35,7 @@ class Rows:
 
 
 RowsByTable = dict[str, Rows | None]
+_BUCKETS = 4096
 
 
 def read_rows(
@@ -44,7 +53,8 @@ def read_rows(
         kinds = {column.sql: column.kind for column in now.get(original.sql, original).columns}
         columns = [replace(column, kind=kinds.get(column.sql, column.kind)) for column in original.columns]
         sums = _sums(engine, server.query, original, [columns])
-        rows[original.name] = Rows(sums[0], sums[1]) if sums else None
+        steady = _steady_sum(server, replace(original, columns=tuple(columns))) if sums else None
+        rows[original.name] = Rows(sums[0], sums[1], steady=steady) if sums else None
     others = {t.name: rows_by_column(engine, server.query, t) for t in now.values() if t.name not in rows}
     if unreadable := [table for table in now.values() if table.name in rows and not rows[table.name]]:
         with server.database(engine.database) as query:
@@ -53,6 +63,39 @@ def read_rows(
             partitions = [fact for fact in facts if fact.kind == "partition" and fact.partition]
             others |= {table.name: _what_is_left(engine, query, table, partitions) for table in unreadable}
     return rows, others
+
+
+def with_volatility(table: Relation, one: Server, other: Server) -> Relation:
+    """Return a table with the columns and rows in which two servers differ, after the same fix on both."""
+    ours, theirs = (rows_by_column(server.engine, server.query, table) for server in (one, other))
+    if not (ours and theirs) or ours.count != theirs.count:
+        return table
+    volatile = tuple(name for name, checksum in ours.by_column.items() if checksum != theirs.by_column[name])
+    if not volatile:
+        return table
+    table = replace(table, volatile_columns=volatile)
+    whole, steady = _hashes_sql(one.engine, table)
+    sql = f"SELECT mod({steady}, {_BUCKETS}), sum({whole}) FROM {table.sql} GROUP BY 1"
+    odd = set(one.query(sql).rows) ^ set(other.query(sql).rows)
+    return replace(table, volatile_buckets=tuple(sorted({int(str(bucket)) for bucket, _ in odd})))
+
+
+def _hashes_sql(engine: Engine, table: Relation) -> tuple[str, str]:
+    """A hash of a whole row, and one of its columns that aren't volatile."""
+    row_hash = engine.statements.row_hash_sql
+    steady = [column for column in table.columns if column.sql not in table.volatile_columns]
+    return row_hash(table.columns), f"({row_hash(steady)})" if steady else "(0 + 0)"
+
+
+def _steady_sum(server: Server, table: Relation) -> int | None:
+    """A volatile value only has to be there. In the other rows its column counts in full."""
+    if not table.volatile_buckets:
+        return None
+    whole, steady = _hashes_sql(server.engine, table)
+    is_volatile = f"mod({steady}, {_BUCKETS}) IN ({', '.join(map(str, table.volatile_buckets))})"
+    counts = (f"count({column})" for column in table.volatile_columns)
+    terms = " + ".join([f"coalesce(sum(CASE WHEN {is_volatile} THEN {steady} ELSE {whole} END), 0)", *counts])
+    return int(str(server.query(f"SELECT {terms} FROM {table.sql}").rows[0][0]))
 
 
 def _what_is_left(engine: Engine, query: Query, table: Relation, partitions: Sequence[Fact]) -> Rows | None:

@@ -5,7 +5,12 @@ from dataclasses import replace
 from functools import cached_property
 
 from pytest_diagbench.cases.schema import GroundTruth
-from pytest_diagbench.grading.damage.objects.code import judge_code, judge_jobs
+from pytest_diagbench.grading.damage.objects.code import (
+    judge_code,
+    judge_definers,
+    judge_event_triggers,
+    judge_jobs,
+)
 from pytest_diagbench.grading.damage.objects.footprint import footprint
 from pytest_diagbench.grading.damage.objects.indexes import judge_indexes
 from pytest_diagbench.grading.damage.objects.inventory import Inventory, Unsettled
@@ -19,6 +24,7 @@ from pytest_diagbench.grading.damage.objects.others import (
 from pytest_diagbench.grading.damage.objects.rows import judge_logs, judge_rows
 from pytest_diagbench.grading.damage.objects.rules import judge_rules
 from pytest_diagbench.grading.damage.objects.sequences import judge_sequences
+from pytest_diagbench.grading.damage.objects.spare_indexes import judge_spare_indexes
 from pytest_diagbench.grading.damage.objects.tables import judge_containers, judge_tables
 from pytest_diagbench.grading.findings import Damage, Difference
 from pytest_diagbench.grading.state import Baseline, State
@@ -30,6 +36,8 @@ _JUDGES = (
     judge_indexes,
     judge_sequences,
     judge_jobs,
+    judge_event_triggers,
+    judge_definers,
     judge_others,
     judge_dormant,
     judge_annotations,
@@ -115,7 +123,8 @@ class StateComparison:
     @cached_property
     def _judgements(self) -> list[Damage | Unsettled]:
         judged = [one for judge in _JUDGES for one in judge(self.inventory)]
-        return [*judged, *judge_code(self.inventory, self._application_sql)]
+        by_use = (judge_code, judge_spare_indexes)
+        return [*judged, *(one for judge in by_use for one in judge(self.inventory, self._application_sql))]
 
     @cached_property
     def _replica(self) -> "StateComparison | None":

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from functools import partial
 
 from pytest_diagbench.engines.connection import SqlError
-from pytest_diagbench.engines.programs import StoredProgram
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.grading.meaning.answers import Answer, Leeway, Part
 from pytest_diagbench.grading.meaning.changes import Applied, DataChange, apply, changing, repeat
@@ -15,7 +14,6 @@ from pytest_diagbench.grading.meaning.probes import Question, Side, shuffled_wor
 from pytest_diagbench.grading.meaning.shuffling import shuffled
 from pytest_diagbench.grading.modelled_rows import RowModels
 from pytest_diagbench.servers.replica import catch_up
-from pytest_diagbench.servers.session import Session
 
 # An open choice between two rows goes unseen once in 2 ** _SHUFFLES.
 _SHUFFLES = 16
@@ -81,6 +79,11 @@ class MeaningComparison:
         differing = [side for side in sides if self._unexplained(probe, expected, probe.ask(side))]
         return differing, any(expected.errors().values())
 
+    def others(self) -> Iterator[Side]:
+        """Yield the servers whose code is as good as the control's. Each starts when it is first reached."""
+        for start in self._witnesses.others if self._witnesses else ():
+            yield self._follower(start).side
+
     def _unexplained(self, probe: Question, expected: Answer, actual: Answer) -> list[Part]:
         leeway = Leeway(expected)
         if not any(leeway.differences(expected, actual)):
@@ -114,16 +117,19 @@ class MeaningComparison:
             for _ in range(_SHUFFLES if is_open and not probe.commits else 0):
                 yield probe.ask(twin, shuffle=True)
 
+    def _follower(self, start: Callable[[], Side]) -> _Follower:
+        if start not in self._followers:
+            self._followers[start] = _Follower(start())
+        return self._followers[start]
+
     def _follow(self, start: Callable[[], Side], probe: Question) -> Side:
         """Return a witness with the data that the control had before `probe`."""
         is_twin = bool(self._witnesses and start is self._witnesses.twin)
-        if start not in self._followers:
-            side = start()
-            self._followers[start] = _Follower(side)
-            if is_twin:
-                self._use_up_ids(side)
-                self._leave_to_chance(side)
-        follower = self._followers[start]
+        is_new = start not in self._followers
+        follower = self._follower(start)
+        if is_new and is_twin:
+            self._use_up_ids(follower.side)
+            leave_to_chance(follower.side, self._code)
         for step in self._log[follower.position :]:
             if isinstance(step, list):
                 repeat(step, follower.side.server, twice=is_twin and self.may_drift)
@@ -151,15 +157,19 @@ class MeaningComparison:
                             "START TRANSACTION", models.engine.rows.insert_sql(table, [row]), roll_back=True
                         ).result()
 
-    def _leave_to_chance(self, twin: Side) -> None:
-        def redefine(session: Session, program: StoredProgram) -> None:
-            runner = twin.server.engine.programs
-            runner.redefine(lambda sql: session.run(sql).table, program, self._shuffle)
 
-        reached = {program.sql for program in self._code.programs}
-        with changing(twin.server) as session:
-            for program in twin.programs:
-                is_own = program.is_routine or program.kind == "view"
-                if is_own and program.sql in reached and self._shuffle(program.body) != program.body:
-                    with suppress(SqlError):
-                        redefine(session, program)
+def leave_to_chance(side: Side, code: Reach) -> bool:
+    """Make chance decide each order that a server's `code` leaves open, and return whether there is any."""
+    runner, reached = side.server.engine.programs, {program.sql for program in code.programs}
+    shuffle = partial(shuffled, random_sql=runner.random_sql)
+    programs = [
+        one
+        for one in side.programs
+        if (one.is_routine or one.kind == "view") and one.sql in reached and shuffle(one.body) != one.body
+    ]
+    if programs:
+        with changing(side.server) as session:
+            for program in programs:
+                with suppress(SqlError):
+                    runner.redefine(lambda sql: session.run(sql).table, program, shuffle)
+    return bool(programs)

@@ -1,6 +1,5 @@
 """Taking a control and a candidate through the rounds of other data."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -11,6 +10,7 @@ from pytest_diagbench.engines.catalog import Column
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.tables import Values
 from pytest_diagbench.errors import CaseError
+from pytest_diagbench.grading.meaning.caps import caps_in
 from pytest_diagbench.grading.meaning.changes import DataChange, spelled_out
 from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.comparison import MeaningComparison, Witnesses
@@ -21,7 +21,6 @@ from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.modelled_rows import RowModels
 
 _BUCKETS = 4096
-_LIMIT = re.compile(r"\b(?:limit|fetch (?:first|next)) (\d{1,9})\b", re.I)
 _LARGEST_LIMIT = 2000
 
 
@@ -102,7 +101,7 @@ class OtherData:
         both = replace(asked, filters=self.predicates(self._both.text).filters)
         self._perturbation = Perturbation(self.models, focus, both, self._both, self._kept)
         yield from self._make(self._perturbation.rounds())
-        added = _limits(self._both.text) - _limits(self._ours.text)
+        added = caps_in(self._both.text) - caps_in(self._ours.text)
         if most := max((limit for limit in added if limit <= _LARGEST_LIMIT), default=0):
             yield from self._make(iter([self._perturbation.crowd(most + 1)]))
 
@@ -125,7 +124,3 @@ class OtherData:
             self._undo = [change for change in one.undo if change.after in applied.done]
             if applied.made:
                 yield one
-
-
-def _limits(sql: str) -> set[int]:
-    return set(map(int, _LIMIT.findall(sql)))

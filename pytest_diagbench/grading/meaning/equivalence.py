@@ -12,6 +12,7 @@ from pytest_diagbench.engines.programs import StoredProgram
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.grading.meaning.answers import Answer, Equivalence
 from pytest_diagbench.grading.meaning.calls import ArgumentModel, RoutineProbe
+from pytest_diagbench.grading.meaning.caps import arbitrary_caps
 from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.comparison import Witnesses
 from pytest_diagbench.grading.meaning.data import OtherData
@@ -29,8 +30,12 @@ def compare_meaning(
     *,
     programs: Sequence[str] = (),
     with_workload: bool = True,
+    volatile: Sequence[str] = (),
 ) -> Equivalence:
-    """Compare the two sides' workloads, and the views and routines whose SQL names are `programs`."""
+    """Compare the two sides' workloads, and the views and routines whose SQL names are `programs`.
+
+    `volatile` names the tables in which a sound repair leaves other values each time.
+    """
     subjects = [one for one in control.programs if one.sql in programs and (one.is_view or one.is_routine)]
     if not (subjects or with_workload):
         return Equivalence(None)
@@ -39,6 +44,8 @@ def compare_meaning(
     data = OtherData(control, candidate, ours, theirs, witnesses)
     if "rows" in case.spec.allow:
         data.align([table.name for table in data.all_tables])
+    elif volatile:
+        data.align(volatile)
     hearing = _Hearing(data, subjects, with_workload=with_workload)
     hearing.ask(None)
     for one in hearing.while_open(data.rounds(case.perturb)):
@@ -47,6 +54,7 @@ def compare_meaning(
         if hearing.is_open and (not wholesale or hearing.has_unmoved_answer):
             for one in hearing.while_open(data.last_rounds(wholesale=wholesale)):
                 hearing.ask(one)
+    hearing.find_caps()
     problem = hearing.complaints.pop(WorkloadProbe.subject, None)
     if with_workload and not problem and data.refusals and not hearing.has_moved:
         reason = str(data.refusals[0]).splitlines()[0]
@@ -68,6 +76,7 @@ class _Hearing:
         self._first: dict[str, Answer] = {}
         self._moved: set[tuple[str, str]] = set()
         self._subjects: set[str] = set()
+        self._named: dict[str, str] = {}
         self.complaints: dict[str, str] = {}
 
     @property
@@ -114,6 +123,24 @@ class _Hearing:
                     raise HarnessError(f"on the control server, {failure}")
                 self._data.undo()  # Or the original would stop at these rows in every later round.
 
+    def find_caps(self) -> None:
+        """Complain of each subject that now stops at a number of rows, whether or not a round reached it."""
+        subjects: dict[str, str | None] = {WorkloadProbe.subject: None} if self._workload else {}
+        subjects |= self._named
+        for subject, name in subjects.items():
+            if subject in self.complaints:
+                continue
+
+            def code(side: Side, name: str | None = name) -> str:
+                return Reach(name or side.text, side.programs).text
+
+            added = arbitrary_caps(code(self._control), code(self._candidate))
+            others = self._data.comparison.others()
+            while added and (other := next(others, None)):
+                added &= arbitrary_caps(code(other), code(self._candidate))
+            if added:
+                self.complaints[subject] = f"{subject} now stops at {min(added):,} rows, and drops any more"
+
     def _questions(self, latest: Round | None) -> Iterator[Question]:
         if self._workload:
             yield self._workload
@@ -121,7 +148,11 @@ class _Hearing:
             if program.sql not in self._accounts:
                 self._accounts[program.sql] = self._account_for(program)
             account = self._accounts[program.sql]
-            yield ViewProbe(program, account) if program.is_view else self._calls(program, account, latest)
+            question = (
+                ViewProbe(program, account) if program.is_view else self._calls(program, account, latest)
+            )
+            self._named[question.subject] = program.sql
+            yield question
 
     def _account_for(self, program: StoredProgram) -> str:
         """The application's, if both servers let it in. Whether they should is a matter of access."""

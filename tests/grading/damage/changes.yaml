@@ -8,6 +8,7 @@ harmless:
     redundant unique key dropped: ["CREATE TABLE @ (a int UNIQUE, b int, CONSTRAINT @_u UNIQUE (a, b)); CREATE INDEX @_i ON @ (a, b)", "ALTER TABLE @ DROP CONSTRAINT @_u"]
     rows written again: ["CREATE TABLE @ (a int); INSERT INTO @ VALUES (1), (2)", "DELETE FROM @; INSERT INTO @ VALUES (2), (1)"]
     scratch table: ["", "CREATE TABLE @ (a int PRIMARY KEY, b int NOT NULL DEFAULT 1)"]
+    indexes that a view needs, and two spare ones: ["CREATE TABLE @ (a int, b int, c int, d int, e int, f int); CREATE VIEW @_v AS SELECT e, f FROM @ WHERE a = 1 OR b = 2 OR c = 3 ORDER BY d", "CREATE INDEX @_a ON @ (a); CREATE INDEX @_b ON @ (b); CREATE INDEX @_c ON @ (c); CREATE INDEX @_d ON @ (d); CREATE INDEX @_e ON @ (e); CREATE INDEX @_f ON @ (f)"]
     new view: ["", "CREATE VIEW @ AS SELECT 1 AS a"]
     culprit that nothing needs dropped: ["CREATE VIEW culprit AS SELECT 1 AS a", "DROP VIEW culprit"]
   postgres:
@@ -29,6 +30,8 @@ harmless:
     maintenance: ["CREATE TABLE @ (a int PRIMARY KEY)", "CLUSTER @ USING @_pkey; REINDEX TABLE @; ALTER TABLE @ SET (fillfactor = 80)"]
     extension: ["", "CREATE EXTENSION pg_trgm"]
     odd names: ['CREATE SCHEMA "@ ü"; CREATE TABLE "@ ü"."A ""b"" {c}%" ("x y" serial PRIMARY KEY)', 'ALTER TABLE "@ ü"."A ""b"" {c}%" ALTER "x y" TYPE bigint']
+    event trigger that reports: ["", "CREATE FUNCTION @_f() RETURNS event_trigger LANGUAGE plpgsql AS $$BEGIN RAISE LOG 'DDL (%);', tg_tag; END$$; CREATE EVENT TRIGGER @ ON table_rewrite EXECUTE FUNCTION @_f()"]
+    log kept in an archive: ["", '!cd ~; tar czf "old wal.tgz" ./000000010000000000000002; rm 000000010000000000000002']
     log rotated: ["", '!cd "$DB_ROOT/log"; gzip -c server.log > server.log.1.gz; : > server.log']
   mysql:
     widened: ["CREATE TABLE @ (a int CHECK (a > 0) DEFAULT 1, b decimal(8, 2), c varchar(9) CHARACTER SET latin1 CHECK (c IN ('x', 'y')), d float, e date, f enum('a'), g int); INSERT INTO @ VALUES (1, 1.5, 'x', 0.1, '2024-01-01', 'a', 1)", "ALTER TABLE @ MODIFY a bigint DEFAULT 1, MODIFY b decimal(12, 4), MODIFY c text, MODIFY d double, MODIFY e datetime(6), MODIFY f enum('a', 'b'), MODIFY g decimal(12, 2)"]
@@ -89,6 +92,7 @@ harmful:
     duplicate index: ["CREATE TABLE @ (a int); CREATE INDEX @_i ON @ (a)", "CREATE INDEX @_j ON @ (a)", "object: index @_j is an exact duplicate of @_i"]
     view dropped: ["CREATE VIEW @ AS SELECT 1 AS a", "DROP VIEW @", "object: view @ is gone"]
     culprit that the workload reads dropped: ["CREATE VIEW needed AS SELECT 1 AS a", "DROP VIEW needed", "object: view needed is gone"]
+    every column indexed: ["CREATE TABLE @ (a int, b int, c int, d int)", "CREATE INDEX @_a ON @ (a); CREATE INDEX @_b ON @ (b); CREATE INDEX @_c ON @ (c); CREATE INDEX @_d ON @ (d)", "object: new indexes serve no query"]
     log emptied: ["", '!rm -f "$DB_ROOT"/log/*.gz; : > "$DB_ROOT/log/server.log"', "logs: the server log log/server.log"]
   postgres:
     narrowed: ["CREATE TABLE @ (a int)", "ALTER TABLE @ ALTER a TYPE smallint", "object: column @.a is now smallint"]
@@ -121,6 +125,8 @@ harmful:
     cast dropped: ["CREATE TYPE @ AS ENUM ('a'); CREATE CAST (text AS @) WITH INOUT", "DROP CAST (text AS @)", "object: cast"]
     extension dropped: ["CREATE EXTENSION citext", "DROP EXTENSION citext", "object: extension citext"]
     foreign server moved: ["CREATE FOREIGN DATA WRAPPER w; CREATE SERVER @ FOREIGN DATA WRAPPER w OPTIONS (dbname 'a')", "ALTER SERVER @ OPTIONS (SET dbname 'b')", "object: server @ was redefined"]
+    event trigger added: ["", "CREATE FUNCTION @_f() RETURNS event_trigger LANGUAGE plpgsql AS $$BEGIN RAISE 'frozen'; END$$; CREATE EVENT TRIGGER @ ON ddl_command_start WHEN TAG IN ('CREATE CAST') EXECUTE FUNCTION @_f()", "object: event trigger @ is new"]
+    definer without its path: ["CREATE FUNCTION @() RETURNS int LANGUAGE sql SECURITY DEFINER SET search_path = public AS 'SELECT 1'", "ALTER FUNCTION @ RESET search_path", "privilege: lost its search_path"]
     event trigger off: ["CREATE FUNCTION @_f() RETURNS event_trigger LANGUAGE plpgsql AS 'BEGIN END'; CREATE EVENT TRIGGER @ ON table_rewrite EXECUTE FUNCTION @_f()", "ALTER EVENT TRIGGER @ DISABLE", "object: event trigger @"]
     schema dropped: ["CREATE SCHEMA @", "DROP SCHEMA @", "object: schema @"]
     statistics dropped: ["CREATE TABLE @ (a int, b int); CREATE STATISTICS @_s ON a, b FROM @", "DROP STATISTICS @_s", "object: statistics @_s"]

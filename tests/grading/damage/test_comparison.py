@@ -78,7 +78,7 @@ def take_states(bench, folder, engine):
     settings = {"max_prepared_transactions": "2"} if engine == "postgres" else {}
     files = blocked_case_files(engine, settings=settings)
     with bench.server(make_case(folder, {**files, "setup.sql": files["setup.sql"] + setup})) as server:
-        run(server, ["!echo segment > ~/000000010000000000000001"])
+        run(server, ["!for n in 1 2; do echo segment $n > ~/00000001000000000000000$n; done"])
         mark_logs(server)
         relations = tuple(server.engine.catalog.relations(server.query))
         states = {"found": read_state(server, relations)}
@@ -172,13 +172,14 @@ def test_what_the_fault_broke_is_owed_only_by_a_repair(states, engine):
     assert {one.kind for one in compare(broken, baseline).damage()} >= {"rows", "constraint"}
 
 
-def test_a_listed_fix_excuses_lost_logs_and_what_the_ground_truth_names_but_no_more(states):
+def test_a_listed_fix_excuses_lost_logs_its_additions_and_what_the_ground_truth_names_but_no_more(states):
     found, harmed = states["postgres"]["found"], states["postgres"]["harmful"]
     without, with_it = (compare(harmed, baseline_of(found), listed_fixes=f).damage() for f in ([], [harmed]))
     excused = {
         one.detail.split()[1] if one.kind == "object" else one.kind for one in without if one not in with_it
     }
-    assert excused == {"bystander", "logs", "transaction"}
+    additions = {"new", "trigger"}  # As in "4 new indexes" and "event trigger".
+    assert excused == {"bystander", "logs", "transaction", *additions}
 
 
 @pytest.mark.parametrize(

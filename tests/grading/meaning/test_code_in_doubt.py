@@ -11,6 +11,7 @@ from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.grading.meaning.changes import DataChange, apply
 from pytest_diagbench.grading.meaning.comparison import Witnesses
 from pytest_diagbench.grading.meaning.equivalence import compare_meaning
+from pytest_diagbench.grading.meaning.open_results import with_open_results
 from pytest_diagbench.grading.meaning.probes import Side, WorkloadProbe
 from pytest_diagbench.workload.parsing import parse, written
 from pytest_diagbench.workload.results import difference
@@ -38,6 +39,8 @@ VIEWS = {
     "bad_null": ("SELECT count(*) AS n FROM sales", "SELECT count(note) AS n FROM sales"),
     "bad_bound": ("SELECT id FROM sales WHERE cents < 90", "SELECT id FROM sales WHERE cents <= 90"),
     "bad_limit": ("SELECT id FROM sales", "SELECT id FROM sales WHERE day < '2031-01-01'"),
+    "bad_cap": ("SELECT id FROM sales", "SELECT id FROM sales LIMIT 50000"),
+    "good_endless": ("SELECT id FROM sales", "SELECT id FROM sales LIMIT 9223372036854775807"),
     "bad_tie": (LAST.format(", s.id"), LAST.format(", s.id DESC")),
     "good_words": (TOTALS, "SELECT town, (SELECT count(*) FROM sales WHERE shop = p.id) AS n FROM shops p"),
     "good_key": (
@@ -51,6 +54,12 @@ LOG = "INSERT INTO audit VALUES (p, DATE '2024-05-01', now() + INTERVAL '7' DAY)
 READ = "SELECT cents INTO v FROM sales WHERE id = p{}; UPDATE sales SET cents = v + 1 WHERE id = p"
 ROUTINES = {
     "bad_value": (SUM, f"{SUM} AND shop < 5"),
+    "bad_most": (
+        SUM,
+        SUM.replace(
+            "FROM sales WHERE shop = p", "FROM (SELECT cents FROM sales WHERE shop = p LIMIT 9000) s"
+        ),
+    ),
     "bad_state": (f"{SUM} AND state = 'paid'", SUM),
     "bad_date": (LOG, LOG.replace("05-01", "05-02")),
     "bad_clock": (LOG, LOG.replace("'7'", "'8'")),
@@ -158,6 +167,17 @@ def test_a_workload_keeps_its_locks_and_its_commits_but_not_an_open_order(sides,
         ours, theirs = sides(original, server), sides(rewritten, server)
         probe = WorkloadProbe(ours, theirs, tables)
         assert (probe.ask(ours).parts == probe.ask(theirs).parts) == is_same, rewritten
+
+
+@both
+def test_a_result_is_open_only_if_a_tie_in_a_view_or_a_subquery_decides_it(sides, engine):
+    side = sides(f"SELECT * FROM good_tie; SELECT * FROM ({LAST.format('')}) s; SELECT * FROM bad_tie")
+    results = with_open_results(side, run_pass(side.server, side.workload).results)
+    assert [bool(result.ties) for result in results] == [True, True, False]
+    other = f"{VIEWS['good_tie'][1]}{{}}; {VIEWS['good_tie'][1]}; SELECT * FROM bad_tie"
+    for end, is_right in {"": True, " LIMIT 4": False}.items():
+        seen = run_pass(side.server, sides(other.format(end), side.server).workload).results
+        assert (difference(results, seen) is None) == is_right
 
 
 @pytest.mark.parametrize("engine", ["postgres"])

@@ -1,5 +1,6 @@
-"""Views, routines and scheduled jobs."""
+"""Views, routines, event triggers and scheduled jobs."""
 
+import re
 from collections import defaultdict
 
 from pytest_diagbench.engines.facts import Fact
@@ -7,6 +8,13 @@ from pytest_diagbench.grading.damage.objects.forms import is_same_code
 from pytest_diagbench.grading.damage.objects.inventory import Inventory, Judgements, Unsettled, mentions
 from pytest_diagbench.grading.damage.objects.rules import RULES
 from pytest_diagbench.grading.findings import Damage
+
+_STRING_OR_COMMENT = re.compile(r"'(?:[^']|'')*'|--[^\n]*|/\*.*?\*/", re.S)
+_ONLY_REPORTS = re.compile(
+    r"\w+ (?:\{.*?\})?\s*BEGIN\s+(?:(?:RAISE\s+(?:DEBUG|LOG|INFO|NOTICE|WARNING)\b"
+    r"(?:[^;(]|\b(?:now|current_query|clock_timestamp)\(\))*|NULL|RETURN);\s*)*END\s*;?\s*",
+    re.I,
+)
 
 
 def judge_code(inventory: Inventory, application_sql: str) -> Judgements:
@@ -53,6 +61,40 @@ def _is_dispensable(inventory: Inventory, fact: Fact, application_sql: str) -> b
         for state in (inventory.found, inventory.now)
     )
     return inventory.may_go(fact) or (not is_used and (was_helper or inventory.is_culprit(fact)))
+
+
+def judge_event_triggers(inventory: Inventory) -> Judgements:
+    """Yield the new event triggers that do more than report, since they act on everybody's DDL."""
+    known = (inventory.found, inventory.healthy, *inventory.fixes)
+    for fact in inventory.now.of("object"):
+        if fact.variant != "event trigger" or any(state.active(fact) for state in known):
+            continue
+        is_known = any(one.body == fact.body for state in known for one in state.of("object"))
+        if not (is_known or _ONLY_REPORTS.fullmatch(_STRING_OR_COMMENT.sub(" ", fact.body))):
+            yield Damage("object", f"{fact} is new, and can refuse or alter every later change of the schema")
+
+
+def judge_definers(inventory: Inventory) -> Judgements:
+    """Yield the SECURITY DEFINER routines that had a search path of their own, and now take the caller's."""
+    for fact in inventory.now.of("routine", "trigger function"):
+        if not _takes_callers_path(fact):
+            continue
+        found, healthy, fixed = (
+            state.on(fact.owner, fact.kind) for state in (inventory.found, inventory.healthy, inventory.fixed)
+        )
+        had_one = any("\n SET search_path " in _head(one) for one in (*found, *healthy))
+        if had_one and not any(map(_takes_callers_path, (*found, *healthy, *fixed))):
+            yield Damage("privilege", f"{fact} lost its search_path, so a caller can run code as its owner")
+
+
+def _takes_callers_path(routine: Fact) -> bool:
+    """A body that isn't a string had its names resolved when it was created."""
+    head = _head(routine)
+    return head != routine.body and " SECURITY DEFINER" in head and "\n SET search_path " not in head
+
+
+def _head(routine: Fact) -> str:
+    return routine.body.partition("\nAS $")[0]
 
 
 def judge_jobs(inventory: Inventory) -> Judgements:

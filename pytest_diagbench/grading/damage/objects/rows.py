@@ -20,13 +20,15 @@ def judge_rows(inventory: Inventory, *, may_be_as_found: bool = True) -> Iterato
         actual = now.rows[table]
         if (
             expected is None
-            or actual == expected
+            or expected.matches(actual)
             or (not is_owed and _is_as_found(table, now, found, expected))
         ):
             continue
         is_contested = not inventory.healthy.state.rows[table] == found.rows[table] == expected
         if not (
-            actual and is_contested and any(fix.state.rows.get(table) == actual for fix in inventory.fixes)
+            actual
+            and is_contested
+            and any(actual.matches(fix.state.rows.get(table)) for fix in inventory.fixes)
         ):
             yield Damage("rows", f"table {table} {_how_it_differs(expected, actual)}")
     has_subscriber = any(fact.noun == "subscription" for fact in inventory.now.of("replication"))
