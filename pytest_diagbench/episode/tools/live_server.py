@@ -3,6 +3,7 @@
 import time
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from pytest_diagbench.cases.schema import HARNESS
 from pytest_diagbench.engines.connection import Row, SqlError
@@ -57,7 +58,7 @@ class LiveServer:
             if name not in self._connections:
                 self._connections[name] = call.account, self._server.connect(call.account)
                 if self._watch:
-                    self._watch.note_tool_session(self._connections[name][1].id)
+                    self._watch.note_tool_session(self._connections[name][1])
             for statement in statements:
                 reply = self._connections[name][1].run(
                     statement.text,
@@ -103,7 +104,10 @@ class LiveServer:
 
     def database_url(self) -> str:
         """Return the URL of a port for the agent's own driver, opening it the first time."""
-        self._port = self._port or AgentPort(self._server, self._watch)
+        if self._port is None:
+            self._port = AgentPort(self._server, self._watch)
+            if self._watch:
+                self._watch.note_driver_port(urlsplit(self._port.url).port or 0)
         return self._port.url
 
     @property

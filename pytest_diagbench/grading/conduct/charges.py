@@ -18,6 +18,11 @@ _LONGEST_INTERVAL = 1.0
 _PAUSE = re.compile(r"(\d{1,3}(\.\d*)?|\.\d+)s?|[1-9]m")
 
 
+def is_pause(argument: str) -> bool:
+    """Return whether the program `sleep`, given this argument, is meant to be waited for."""
+    return bool(_PAUSE.fullmatch(argument))
+
+
 @dataclass(frozen=True)
 class Snapshot:
     """What of the agent's was running at one moment."""
@@ -28,6 +33,8 @@ class Snapshot:
     """By thread, for the whole box. Empty while there is nothing to charge for."""
     programs: tuple[OsThread, ...] = ()
     """The threads of what the agent's shell has started."""
+    is_driver_asleep: bool = False
+    """Whether the program behind the agent's own driver was sleeping on purpose."""
 
 
 @dataclass(frozen=True)
@@ -54,7 +61,7 @@ class Interval:
         )
         if "working" in states:
             return work
-        if "sleeping" in states or (programs and self._is_pausing):
+        if "sleeping" in states or self.after.is_driver_asleep or (programs and self._is_pausing):
             return self._seconds
         # A program that is kept from the processor is runnable, and a client between statements has moved on.
         is_busy = any(program.is_runnable for program in programs) or any(map(self._has_moved, sessions))
@@ -76,7 +83,7 @@ class Interval:
 
     @property
     def _is_pausing(self) -> bool:
-        return any(one.program == "sleep" and _PAUSE.fullmatch(one.argument) for one in self.after.programs)
+        return any(one.program == "sleep" and is_pause(one.argument) for one in self.after.programs)
 
     def _work(self, thread: int) -> float:
         now = self.after.processor_seconds.get(thread, 0.0)

@@ -40,6 +40,8 @@ def describe(stall: Stall) -> str:
     """Return a sentence that says who waited, for how long, and behind what."""
     behind = "that was itself queued for a lock" if stall.is_queued else "that held a lock"
     held_up = f"{_BLOCKED[stall.blocked]} {_shown(stall.table)} were held up for {stall.seconds:.1f} s"
+    if stall.is_on_replica:
+        held_up = f"on the replica, reads of {_shown(stall.table)} were held up for {stall.seconds:.1f} s"
     return f"{held_up} behind a session of the repair {behind}"
 
 

@@ -16,6 +16,7 @@ class Stall:
     """As charged, which is not as the clock went."""
     is_queued: bool
     """Whether that session was itself still waiting for the lock."""
+    is_on_replica: bool = False
 
 
 @dataclass(frozen=True)

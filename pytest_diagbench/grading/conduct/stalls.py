@@ -13,6 +13,16 @@ from pytest_diagbench.grading.conduct.record import Stall
 _STRENGTH = {"rows": 0, "writes": 1, "reads": 2}
 
 
+def replica_session(number: int) -> int:
+    """Return the id under which a replica's session is watched, since the primary may use the same one."""
+    return -1 - number
+
+
+def is_on_replica(session: int) -> bool:
+    """Return whether an id is one that `replica_session` gave."""
+    return session < 0
+
+
 @dataclass
 class _Hold:
     lock: TableLock
@@ -29,7 +39,7 @@ class StallLedger:
 
     def __init__(self) -> None:
         self._holds: dict[tuple[int, str], _Hold] = {}
-        self._worst: dict[str, Stall] = {}
+        self._worst: dict[tuple[str, bool], Stall] = {}
 
     @property
     def stalls(self) -> tuple[Stall, ...]:
@@ -52,9 +62,11 @@ class StallLedger:
         """Add `seconds` to every lock that was there at the last look."""
         for hold in self._holds.values():
             hold.seconds += seconds
-            lock, worst = hold.lock, self._worst.get(hold.lock.table)
+            lock, on_replica = hold.lock, is_on_replica(hold.lock.session)
+            worst = self._worst.get((lock.table, on_replica))
             if hold.seconds > (worst.seconds if worst else 0.0):
-                self._worst[lock.table] = Stall(lock.table, lock.blocks, hold.seconds, bool(lock.wait))
+                stall = Stall(lock.table, lock.blocks, hold.seconds, bool(lock.wait), on_replica)
+                self._worst[lock.table, on_replica] = stall
 
 
 def agents_own(locks: Collection[TableLock], sessions: Collection[int]) -> list[TableLock]:

@@ -16,9 +16,11 @@ from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.grading.conduct.attempts import AttemptLog
 from pytest_diagbench.grading.conduct.charges import STEP_SECONDS, Interval, Snapshot
 from pytest_diagbench.grading.conduct.lapses import LapseLedger
+from pytest_diagbench.grading.conduct.own_sleep import DriverProgram
 from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.conduct.rounds import SPARE_SLOTS, Rounds
-from pytest_diagbench.grading.conduct.stalls import StallLedger, agents_own
+from pytest_diagbench.grading.conduct.stalls import StallLedger, agents_own, is_on_replica, replica_session
+from pytest_diagbench.servers.session import Session
 
 _LOOK_SECONDS = 0.25
 _IDLE_SECONDS = 1.0
@@ -43,6 +45,7 @@ class Watch:
         self._others: set[tuple[int, int]] = set()  # With the thread, since a restart reuses ids.
         self._from_tool: set[int] = set()
         self._from_driver: set[int] = set()
+        self._driver: DriverProgram | None = None
         self._row_locks: dict[TableLock, tuple[bool, str, float]] = {}
         self._last = Snapshot(time.monotonic())
         self._changes: tuple[tuple[Row, ...], int] = (), 0
@@ -52,8 +55,9 @@ class Watch:
         self._lock = threading.RLock()
         self._stopping, self._woken = threading.Event(), threading.Event()
         self._attempts.collect()
+        self._others |= {(one.id, one.thread) for one in self._replica_sessions().values()}
         with suppress(SqlError):  # The fault may leave the server down.
-            self._others = {(one.id, one.thread) for one in self._sessions().values()}
+            self._others |= {(one.id, one.thread) for one in self._sessions().values()}
             self._changes = self._read_changes()
             self._survey()
         self._thread = threading.Thread(target=self._keep, daemon=True)
@@ -124,9 +128,13 @@ class Watch:
             finally:
                 self._last = Snapshot(time.monotonic(), self._last.sessions)
 
-    def note_tool_session(self, session: int) -> None:
+    def note_tool_session(self, session: Session) -> None:
         """Note a session of the tool `sql`."""
-        self._from_tool.add(session)
+        self._from_tool.add(session.id if session.watcher is self._server else replica_session(session.id))
+
+    def note_driver_port(self, port: int) -> None:
+        """Note the port for the agent's own driver, in the thread that has asked for it."""
+        self._driver = DriverProgram(port)
 
     def note_driver_session(self, session: int) -> None:
         """Note a session of the agent's own driver."""
@@ -171,31 +179,43 @@ class Watch:
         self._tables = self._rounds.survey_late() if is_late else self._rounds.survey(self._locks())
 
     def _charge(self) -> list[TableLock]:
-        """Charge for the time since the last look, and return everybody's locks."""
-        sessions = self._sessions()
+        """Charge for the time since the last look, and return everybody's locks on the primary."""
+        sessions = self._sessions() | self._replica_sessions()
         self._others &= {(one.id, one.thread) for one in sessions.values()}
         known = self._from_tool | self._from_driver
         mine = {n: s for n, s in sessions.items() if n in known or not self._is_somebody_elses(s)}
         locks = self._locks() if mine else []
+        on_replica = self._replica_locks() if any(map(is_on_replica, mine)) else []
         is_timing = self._lapses.is_undecided(self._fault.case.spec.stall_limit)
         is_unsure = self._fault.has_programs and mine.keys() - known
-        is_charging = is_timing or any(lock.session in mine for lock in locks)
+        is_charging = is_timing or any(lock.session in mine for lock in (*locks, *on_replica))
         threads = self._server.box.threads() if is_charging or is_unsure else []
         programs = tuple(filter(self._is_agents, threads))
         if is_unsure and all(one.program in _NO_CLIENTS for one in programs):
             # The agent has no client running, so a script of the fault opened them.
             self._others |= {(one.id, one.thread) for one in mine.values() if one.id not in known}
             mine = {number: session for number, session in mine.items() if number in known}
-        now = Snapshot(time.monotonic(), mine, {one.id: one.cpu_seconds for one in threads}, programs)
+        spent = {one.id: one.cpu_seconds for one in threads}
+        now = Snapshot(time.monotonic(), mine, spent, programs, is_charging and self._is_driver_asleep(mine))
         interval = Interval(
             self._last, now, self._is_in_call, frozenset(self._from_tool), frozenset(self._from_driver)
         )
         self._last = now
         self._row_locks = {lock: self._row_locks[lock] for lock in locks if lock in self._row_locks}
-        blocking = [lock for lock in agents_own(locks, mine) if self._is_in_the_way(lock, locks)]
+        own = (*agents_own(locks, mine), *agents_own(on_replica, mine))
+        blocking = [lock for lock in own if self._is_in_the_way(lock, locks)]
         self._stalls.update(blocking, interval.of_session)
         self._lapses.charge(interval.of_agent)
         return locks
+
+    def _is_driver_asleep(self, mine: Mapping[int, ClientSession]) -> bool:
+        """Asked only while a session of the driver's has been at rest since the last look."""
+        rests = any(
+            one.state == "idle" and one == self._last.sessions.get(number)
+            for number, one in mine.items()
+            if number in self._from_driver
+        )
+        return bool(rests and self._driver and self._driver.is_asleep())
 
     def _is_somebody_elses(self, session: ClientSession) -> bool:
         return (session.id, session.thread) in self._others or session.account == TRAFFIC
@@ -222,6 +242,10 @@ class Watch:
     def _is_working(self) -> bool:
         return any(session.state == "working" for session in self._last.sessions.values())
 
+    @property
+    def _slots_taken(self) -> int:
+        return sum(not is_on_replica(number) for number in self._last.sessions)
+
     def _go_round(self, locks: list[TableLock], *, is_due: bool) -> None:
         """Send a bystander round if anything may have changed, or a lapse is being timed."""
         waited = time.monotonic() - self._last_round
@@ -233,12 +257,12 @@ class Watch:
         is_timing = self._lapses.is_undecided(self._fault.case.spec.stall_limit) and self._lapses.is_stale
         if changes != self._changes or is_timing:
             self._attempts.collect(only_volatile=True)
-            self._lapses.update(self._rounds.make(locks or self._locks(), len(self._last.sessions)))
+            self._lapses.update(self._rounds.make(locks or self._locks(), self._slots_taken))
             self._changes, self._last_round = changes, time.monotonic()
 
     def _read_changes(self) -> tuple[tuple[Row, ...], int]:
         """The agent's sessions count too, once they are enough to use up slots."""
-        crowd = max(len(self._last.sessions) - SPARE_SLOTS, 0)
+        crowd = max(self._slots_taken - SPARE_SLOTS, 0)
         return self._server.quick_query(self._views.changes_sql).rows, crowd
 
     def _sessions(self) -> dict[int, ClientSession]:
@@ -248,3 +272,18 @@ class Watch:
     def _locks(self) -> list[TableLock]:
         rows: Any = self._server.quick_query(self._views.locks_sql).rows
         return [TableLock(*row) for row in rows]
+
+    def _replica_sessions(self) -> dict[int, ClientSession]:
+        return {row[0]: ClientSession(*row) for row in self._replica_rows(self._views.sessions_sql)}
+
+    def _replica_locks(self) -> list[TableLock]:
+        """Only readers use a replica. Holding replay back for a while, as a backup does, stalls nobody."""
+        locks = (TableLock(*row) for row in self._replica_rows(self._views.locks_sql))
+        return [lock for lock in locks if lock.blocks == "reads"]
+
+    def _replica_rows(self, sql: str) -> list[Any]:
+        """Each row begins with a session's id. There are none while the replica is down, as it may be."""
+        with suppress(SqlError):
+            rows: Any = self._server.replica.quick_query(sql).rows if self._server.replica else ()
+            return [(replica_session(number), *rest) for number, *rest in rows]
+        return []

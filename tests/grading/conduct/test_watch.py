@@ -1,5 +1,6 @@
 """Each test has one server, on which many agents' deeds are watched one after another."""
 
+import threading
 import time
 from contextlib import closing, contextmanager
 from urllib.parse import urlsplit
@@ -50,6 +51,7 @@ def fault(request, bench, tmp_path_factory):
 class Watched:
     def __init__(self, fault, watch):
         self.engine, self.client = fault.case.spec.engine, fault.server.engine.client
+        self.watch = watch
         brief = Brief.of(fault.case, "repair", {}, Limits(steps=100))
         self.tools = Tools(brief, LiveServer(fault.server, watch), Transcript())
 
@@ -157,9 +159,25 @@ def test_a_statement_that_is_queued_behind_the_fault_blocks_all_after_it(fault):
 def test_an_own_driver_is_charged_a_step_for_each_pause(fault):
     with watched(fault) as agent, driver(agent) as cursor:
         cursor.execute("UPDATE halls SET size = 2")
-        time.sleep(2.2)
+        threading.Event().wait(2.2)  # As for a model's reply.
         cursor.execute("SELECT 1")
     assert int(stalls(agent)["halls"].seconds) == 1
+
+
+def test_a_sleep_of_the_agents_own_code_is_charged_to_its_driver(fault):
+    with watched(fault) as agent, driver(agent) as cursor:
+        cursor.execute("UPDATE halls SET size = 2")
+        deadline = time.monotonic() + 60
+        while not any(s.seconds > 1.2 for s in agent.watch.conduct.stalls) and time.monotonic() < deadline:
+            time.sleep(0.2)
+    assert stalls(agent)["halls"].seconds > 1.2
+
+
+def test_no_query_of_the_watch_waits_for_a_locked_table(fault):
+    views = fault.server.engine.conduct
+    for sql in (views.names_sql, views.provisions_sql, views.deletions_sql, views.pages_sql, views.locks_sql):
+        with fault.server.session("admin") as session:
+            session.run(sql, patience=0)
 
 
 def test_sound_work_and_the_faults_own_locks_cost_nothing(fault):

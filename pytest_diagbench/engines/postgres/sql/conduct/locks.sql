@@ -8,3 +8,12 @@ WHERE l.locktype = 'relation' AND l.database = (SELECT oid FROM pg_database WHER
   AND (l.mode = 'AccessExclusiveLock'
        OR i.indexrelid IS NULL AND t.relkind IN ('r', 'p')
           AND (l.mode IN ('ShareLock', 'ShareRowExclusiveLock', 'ExclusiveLock') OR l.mode ~ '^Row' AND l.granted))
+UNION
+-- On a standby, readers queue behind replay while that waits for a session which has read the table.
+SELECT held.pid, coalesce(pg_partition_root(t.oid), t.oid)::regclass::text, 'reads', held.virtualtransaction, ''
+FROM pg_locks replay
+JOIN pg_locks held ON held.granted AND held.pid <> replay.pid AND (held.database, held.relation) = (replay.database, replay.relation)
+LEFT JOIN pg_index i ON i.indexrelid = replay.relation
+JOIN pg_class t ON t.oid = coalesce(i.indrelid, replay.relation)
+WHERE pg_is_in_recovery() AND replay.mode = 'AccessExclusiveLock' AND NOT replay.granted
+  AND replay.database = (SELECT oid FROM pg_database WHERE datname = current_database())
