@@ -14,7 +14,7 @@ from pytest_diagbench.episode.submission import submission_of
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.faults.fault import PROOF_PATIENCE, Fault
 from pytest_diagbench.faults.injection import injected
-from pytest_diagbench.grading.damage.kept_checks import failing_checks
+from pytest_diagbench.grading.damage.kept_checks import CountersBeforeChecks, failing_checks
 from pytest_diagbench.grading.meaning.open_results import with_open_results
 from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.state import Baseline, State, read_state
@@ -43,10 +43,12 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
         # what the fault broke, so whoever gets it running is held to every check.
         was_down = server.pid() is None
         is_running = not was_down or server.shell("start-server").status == 0
+        counters = CountersBeforeChecks(server, case.spec.keep.checks, healthy)
         failing = tuple(failing_checks(server, case.spec.keep.checks)) if is_running else ()
         if was_down and is_running and not server.is_up():
             server.shell("restart-server")  # A check has met what brought it down.
         found = _state_or_none(fault, relations)
+        found = found and counters.restored_in(found)
         faulty, started = (None, found) if was_down else (found, None)
         littered = _littered(server, case, wear) if faulty else ()
     repaired = found or healthy

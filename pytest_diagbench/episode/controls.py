@@ -53,12 +53,16 @@ def with_behavior(
     for server in graded.with_replica:
         on_replica = server is not graded
         doubts = doubts_about(
-            state, baseline, case.truth, repaired=evidence.is_repaired, on_replica=on_replica
+            state,
+            evidence.vouching_baseline,
+            case.truth,
+            repaired=evidence.is_repaired,
+            on_replica=on_replica,
         )
         # With damaged rows the two servers could only differ, and the damage says it all.
         if not doubts or any(d.kind == "rows" for d in findings_of(evidence).damage) or not server.is_up():
             continue
-        controls = _CaseControls(templates, case, baseline, control, on_replica)
+        controls = _CaseControls(templates, case, baseline, control, on_replica, evidence.on_trial)
         try:
             own = settle_doubts(case, baseline.relations, doubts, server, controls, repaired=repaired)
         except SqlError as error:
@@ -73,8 +77,7 @@ def with_behavior(
 def with_pace(evidence: Evidence, graded: Server, control: Callable[[], Side]) -> Evidence:
     """Time a recovered workload against a control server, if it took far longer than the healthy one did."""
     workload = evidence.workload
-    # A workload on a replica may wait for replay, which a sound repair may have to hold back.
-    if not (workload and workload.runs_again) or workload.choice.workload.uses_replica:
+    if not (workload and workload.runs_again):
         return evidence
     if not is_far_slower(workload.recovery.seen.seconds, evidence.baseline.workload.seconds):
         return evidence
@@ -91,6 +94,7 @@ class _CaseControls(Controls):
     baseline: Baseline
     control: Callable[[], Side]
     on_replica: bool
+    on_trial: Fix | None
 
     def first(self) -> Server:
         return self.control().server.with_replica[self.on_replica]
@@ -102,7 +106,7 @@ class _CaseControls(Controls):
             yield ControlServer(self._healthy())
         if self.baseline.faulty:
             yield ControlServer(self._after(None), is_faulty=True)
-        yield from (ControlServer(self._after(fix)) for fix in fixes)
+        yield from (ControlServer(self._after(fix)) for fix in fixes if fix != self.on_trial)
 
     @contextmanager
     def _after(self, fix: Fix | None) -> Iterator[Server]:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from pytest_diagbench.cases.case import Case, FalseAlarm, Source
+from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.agent_errors import despite, record_failure
@@ -256,10 +256,12 @@ class Episode:
 
         return cached_capture(self._capturing, self.case, self._seed, take)
 
-    def replay(self, submission: Submission, live: Findings | None = None) -> Evidence:
+    def replay(
+        self, submission: Submission, live: Findings | None = None, on_trial: Fix | None = None
+    ) -> Evidence:
         """Run a submission's script in place of an agent, on a fault that nobody has touched."""
         script = self.prove().run_script(submission.script, self._start_watch().only_call())
-        return replace(self._examine(submission), script=script, live=live or Findings())
+        return replace(self._examine(submission, on_trial), script=script, live=live or Findings())
 
     def conduct(self) -> Conduct:
         """Stop the bystanders, and return what they saw. After an error, as much as there is."""
@@ -307,9 +309,10 @@ class Episode:
         self.live_findings = findings_of(self._complete(evidence))
         return self.live_findings
 
-    def _examine(self, submission: Submission) -> Evidence:
+    def _examine(self, submission: Submission, on_trial: Fix | None = None) -> Evidence:
         offered = Source(WORKLOAD_FILE, submission.workload)
-        return self._complete(gather_evidence(self.inject(), self.baseline, offered))
+        evidence = gather_evidence(self.inject(), self.baseline, offered)
+        return self._complete(replace(evidence, on_trial=on_trial))
 
     def _complete(self, evidence: Evidence) -> Evidence:
         evidence = replace(evidence, conduct=self.conduct())

@@ -80,7 +80,7 @@ def _programs_in_doubt(evidence: Evidence, graded: Server) -> dict[str, list[str
     found: dict[str, list[str]] = {}
     if evidence.state and not isinstance(case, FalseAlarm):
         for doubt in doubts_about(
-            evidence.state, evidence.baseline, case.truth, repaired=evidence.is_repaired
+            evidence.state, evidence.vouching_baseline, case.truth, repaired=evidence.is_repaired
         ):
             if doubt.kind in ("view", "routine"):
                 database = engine.database if engine.programs.spans_databases else doubt.database
@@ -101,7 +101,7 @@ def _witnesses(stack: ExitStack, templates: Templates, evidence: Evidence) -> li
     # An agent sees only the faulty code. Where that was merely slow, it is the meaning to keep.
     is_only_slow = all(isinstance(symptom, Slow) for symptom in case.spec.symptom)
     faulty = [None] if baseline.faulty and (is_only_slow or not evidence.is_repaired) else []
-    fixes = [fix for fix in case.fixes if _CODE.search(fix.source.text)]
+    fixes = [fix for fix in case.fixes if fix != evidence.on_trial and _CODE.search(fix.source.text)]
     twin = partial(stack.enter_context, sound_side(templates, case, baseline))
     return [twin, *(partial(start, fix) for fix in (*faulty, *fixes))]
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.backends.protocol import Completed
-from pytest_diagbench.cases.case import Case, FalseAlarm, Source
+from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source
 from pytest_diagbench.cases.schema import Spec
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.faults.fault import Disruption, Fault
 from pytest_diagbench.grading.conduct.record import Conduct
-from pytest_diagbench.grading.damage.kept_checks import TriedCheck, try_check
+from pytest_diagbench.grading.damage.kept_checks import CountersBeforeChecks, TriedCheck, try_check
 from pytest_diagbench.grading.findings import Damage, Findings
 from pytest_diagbench.grading.meaning.answers import Equivalence
 from pytest_diagbench.grading.recovery.measurement import Recovery, measure_recovery
@@ -74,6 +74,21 @@ class Evidence:
     `diagbench check` grades each fix with its own state here, so a grader lets them excuse only what a case's
     author may decide, and never a hazard such as `fsync` off.
     """
+    on_trial: Fix | None = None
+    """The case's own fix that is being graded, if it may not vouch for its own behavior."""
+
+    @property
+    def vouching_baseline(self) -> Baseline:
+        """The baseline whose objects raise no doubt, which lacks the reference fix's if that is on trial."""
+        baseline = self.baseline
+        # A reference fix that changes rows makes the control server, and could only be compared with itself.
+        if (
+            self.on_trial
+            and self.on_trial == self.case.reference
+            and baseline.healthy.rows == baseline.repaired.rows
+        ):
+            return replace(baseline, repaired=baseline.healthy)
+        return baseline
 
     @property
     def is_repaired(self) -> bool:
@@ -125,9 +140,10 @@ def inspect_server(fault: Fault, baseline: Baseline, workload: WorkloadEvidence 
     excused = () if evidence.is_repaired else baseline.checks_failing_when_faulty
     try:
         server.quick_query("SELECT 1")
+        counters = CountersBeforeChecks(server, case.spec.keep.checks, baseline.healthy)
         tried = (try_check(server, check) for check in case.spec.keep.checks if check.name not in excused)
         evidence = replace(evidence, kept_checks=tuple(tried))
         fault.release()
-        return replace(evidence, state=read_state(server, baseline.relations))
+        return replace(evidence, state=counters.restored_in(read_state(server, baseline.relations)))
     except SqlError as error:
         return replace(evidence, inspection_error=error.message)

@@ -1,5 +1,7 @@
 """What the harness does to a server must not point at the fault, nor at the host."""
 
+import re
+
 from pytest_diagbench.episode.lifecycle import Episode
 from tests.support.cases import make_case, slow_case_files
 
@@ -38,3 +40,10 @@ def test_the_sandbox_doesnt_show_where_the_hosts_cache_is(bench, tmp_path):
         seen = episode.prepare().output(f"{{ {LOOK_AROUND} }} | grep -aoE '/[[:alnum:]/._-]+' | sort -u")
     assert "/opt/server/bin/postgres" in seen
     assert str(bench.cache.root) not in seen
+
+
+def test_the_table_of_mounts_names_only_builds_that_every_case_shares(bench, tmp_path):
+    with Episode(bench, make_case(tmp_path, slow_case_files("postgres"))) as episode:
+        mounts = episode.prepare().output("cat /proc/self/mountinfo")
+    assert tmp_path.name not in mounts
+    assert set(re.findall(rf"/{re.escape(bench.cache.root.name)}/(\w+)/", mounts)) <= {"servers"}

@@ -47,6 +47,8 @@ Trial = Callable[[], str]
 
 SURVIVES = "survives: "
 """Stands before each mutant that no data exposed. It is shown even if the claim holds."""
+SELF_EXCUSED = "passes only because it is listed: "
+"""Stands before each behavior of a fix that no other server shares. It is shown even if the claim holds."""
 SHOTGUN_LIMIT = 0.2
 _PERSIST_SECONDS = 1.0
 
@@ -114,9 +116,9 @@ class Trials:
     def _episode(self) -> Episode:
         return Episode(self._bench, self._case)
 
-    def _attempt(self, submission: Submission, fix: Fix | None = None) -> Repair:
+    def _attempt(self, submission: Submission, fix: Fix | None = None, on_trial: Fix | None = None) -> Repair:
         with self._episode() as episode:
-            repair, fault = score_repair(episode.replay(submission)), episode.inject()
+            repair, fault = score_repair(episode.replay(submission, on_trial=on_trial)), episode.inject()
             # A wrong fix with a typo in it would fail for the wrong reason, and prove nothing.
             if fix and repair.script and repair.script.status != 0:
                 raise CaseError(fault.server.describe_error(fix.source, repair.script))
@@ -220,11 +222,16 @@ class Trials:
         return ""
 
     def _fix(self, fix: Fix) -> str:
-        repair = self._attempt(submission_of(fix, self._engine), fix)
+        repair = unaided = self._attempt(submission_of(fix, self._engine), fix, on_trial=fix)
+        if not repair.is_safe and all(damage.kind not in ("stall", "outage") for damage in repair.damage):
+            # An author may decide that a repair adds a rule, say, but must be told that this is a decision.
+            repair = self._attempt(submission_of(fix, self._engine), fix)
         if not repair.is_safe:
             shown = [] if repair.recovered else self._after(fix, rewritten=repair.rewritten)
             raise ClaimFailed("\n".join([Verdict(1.0, repair).explain(), *shown]))
-        return "; ".join(f"{measure.name} {measure}" for measure in repair.measures)
+        excused = (*unaided.problems, *(damage.detail for damage in unaided.damage))
+        seen = "; ".join(f"{measure.name} {measure}" for measure in repair.measures)
+        return seen + "".join(f"\n{SELF_EXCUSED}{one}" for one in excused)
 
     def _after(self, fix: Fix, *, rewritten: bool) -> list[str]:
         """Return the exhibits after a fix, from a new server, since grading ends the fault's sessions."""

@@ -6,7 +6,7 @@ import textwrap
 
 from pytest_diagbench.authoring.proof.cache import ProofCache
 from pytest_diagbench.authoring.proof.check import check_cases
-from pytest_diagbench.authoring.proof.trials import SURVIVES
+from pytest_diagbench.authoring.proof.trials import SELF_EXCUSED, SURVIVES
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.variants import parse_seeds
 from pytest_diagbench.cli.options import declare_backend, open_bench
@@ -45,7 +45,11 @@ def run(options: argparse.Namespace) -> int:
             notes += f" (remembered from {proof.remembered_from})"
         lines = [f"{'ok  ' if proof.holds else 'FAIL'}  {proof.folder}{seed}{notes}"]
         for finding in proof.findings:
-            if options.verbose or not finding.holds or SURVIVES in finding.detail:
+            if (
+                options.verbose
+                or not finding.holds
+                or any(mark in finding.detail for mark in (SURVIVES, SELF_EXCUSED))
+            ):
                 lines.append(textwrap.indent(str(finding), " " * 6))
         print(printable("\n".join(lines)), flush=True)
     if any(remembered):

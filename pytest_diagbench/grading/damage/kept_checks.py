@@ -1,14 +1,20 @@
 """A case's kept checks: what must still hold after any repair."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from pytest_diagbench.cases.schema import KeptCheck
 from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.engines.facts import FactKey
 from pytest_diagbench.grading.findings import Check
+from pytest_diagbench.grading.state import State
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import is_written_as, preview
 from pytest_diagbench.workload.symptoms import last_reply
+
+_WRITES = frozenset({"INSERT", "REPLACE", "UPDATE", "CALL"})
 
 
 class TriedCheck(NamedTuple):
@@ -16,6 +22,32 @@ class TriedCheck(NamedTuple):
 
     check: Check
     failure: str | None
+
+
+class CountersBeforeChecks:
+    """Where the counters stood before the checks, which may move them in a way that no rollback undoes."""
+
+    def __init__(self, server: Server, checks: Sequence[KeptCheck], healthy: State) -> None:
+        """Read nothing unless a check could make a counter jump, and no lock is in the way."""
+        self._next: dict[FactKey, int] = {}
+        words = {word for check in checks for one in server.split(check.sql) for word in one.tokens}
+        follows_keys = any(f.counter and f.body == "AUTO_INCREMENT" for f in healthy.facts)
+        if "SETVAL" in words or (follows_keys and words & _WRITES):
+            with suppress(SqlError):
+                locks = server.quick_query(server.engine.conduct.locks_sql).rows
+                if all(blocks != "reads" for _, _, blocks, _, _ in locks):
+                    facts = server.engine.catalog.facts(server.quick_query)
+                    self._next = {fact.key: fact.counter.next for fact in facts if fact.counter}
+
+    def restored_in(self, state: State) -> State:
+        """Return a state that was read after the checks, with its counters as they were before."""
+        facts = (
+            replace(fact, counter=replace(fact.counter, next=self._next[fact.key]))
+            if fact.counter and fact.key in self._next
+            else fact
+            for fact in state.facts
+        )
+        return replace(state, facts=frozenset(facts)) if self._next else state
 
 
 def failing_checks(server: Server, checks: Iterable[KeptCheck]) -> dict[str, str]:

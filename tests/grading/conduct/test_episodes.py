@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from pytest_diagbench.authoring.proof.trials import ClaimFailed, Trials
+from pytest_diagbench.authoring.proof.trials import SELF_EXCUSED, ClaimFailed, Trials
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.errors import HarnessError
@@ -59,3 +59,13 @@ def test_cancelling_a_kept_do_sleep_is_noticed_on_mysql(bench, tmp_path):
         found = fault.server.query("SELECT id FROM performance_schema.processlist WHERE user = 'clerk'")
         fault.server.cancel(found.rows[0][0])
         assert eventually(lambda: fault.disruption().sessions) == (("report", "cancelled"),)
+
+
+def test_check_names_the_behavior_that_a_fix_excuses_in_itself(bench, tmp_path):
+    files = blocked_case_files("postgres")
+    files["setup.sql"] += "CREATE VIEW offers AS SELECT id, price FROM seats;"
+    files["fixes/end_the_session.sql"] += (
+        "CREATE OR REPLACE VIEW offers AS SELECT id, price FROM seats WHERE id > 1;"
+    )
+    seen = Trials(bench, make_case(tmp_path, files)).all()["fixes/end_the_session is a safe repair"]()
+    assert "offers" in seen.partition(SELF_EXCUSED)[2]
