@@ -1,5 +1,0 @@
-ALTER TABLE lineitem
-    ADD l_shipweek int AS (yearweek(l_shipdate, 3)) STORED,
-    ADD INDEX lineitem_week (l_shipweek, l_shipmode, l_quantity);
-CREATE OR REPLACE VIEW dispatches AS
-SELECT l_shipweek AS iso_week, l_shipmode AS mode, l_quantity AS units, dayname(l_shipdate) AS weekday FROM lineitem;
