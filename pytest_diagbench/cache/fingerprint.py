@@ -20,6 +20,7 @@ EPISODE_PACKAGES = (
     "faults",
     "grading",
     "llm",
+    "redaction",
     "servers",
     "workload",
 )

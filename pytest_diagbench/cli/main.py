@@ -6,6 +6,8 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
+from traceback import format_exception
 
 from pytest_diagbench.cli.cases import (
     check,
@@ -23,7 +25,9 @@ from pytest_diagbench.cli.cases import (
 from pytest_diagbench.cli.results import compare, export, merge, regrade, report
 from pytest_diagbench.cli.run import cache, capture, doctor, mcp, shell
 from pytest_diagbench.errors import DiagbenchError, UsageError
+from pytest_diagbench.llm.models import environment, secrets
 from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.store.redaction import redacted
 
 COMMANDS = {
     "check": check,
@@ -66,10 +70,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         status: int = COMMANDS[options.command].run(options)
         sys.stdout.flush()
     except DiagbenchError as error:
-        print(printable(f"diagbench: {error}"), file=sys.stderr)
+        print(printable(_redacted(f"diagbench: {error}")), file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except BrokenPipeError:
         os._exit(1)  # As after `| head`. Python's own exit would try to flush again.
     except KeyboardInterrupt:
         os._exit(130)  # Without waiting for trials under way: their servers end with this process.
+    except Exception:
+        sys.excepthook = lambda *raised: sys.stderr.write(_redacted("".join(format_exception(*raised))))
+        raise
     return status
+
+
+def _redacted(text: str) -> str:
+    try:
+        return redacted(text, secrets(environment(Path.cwd())))
+    except UsageError:  # `.env` can't be read, which may be the very error.
+        return redacted(text, ())

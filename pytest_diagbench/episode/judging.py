@@ -3,6 +3,7 @@
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, UnprovenCase
 from pytest_diagbench.cases.ops import as_telemetry
@@ -17,7 +18,8 @@ from pytest_diagbench.grading.diagnosis import grade_diagnosis
 from pytest_diagbench.grading.judge.judge import Judge, Work
 from pytest_diagbench.grading.suspects import suspects_of
 from pytest_diagbench.grading.verdict import Repair, Verdict
-from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.models import Model, environment, secrets
+from pytest_diagbench.redaction.redactor import redactor_for
 
 JUDGE_FILE = "judge_transcript.json"
 _LONGEST_TRANSCRIPT = 120_000
@@ -103,13 +105,15 @@ def _work(attempt: Attempt) -> Work:
     seen = {**as_telemetry(attempt.case.ops), **attempt.telemetry}
     # With the agent's own budget, so that the judge sees every line that `oneshot` could cite.
     excerpts = reduce_telemetry(dict(sorted(seen.items())), attempt.telemetry_budget)
+    # The judge's provider is sent no secret, and a regrading, which reads stored files, shows it the same.
+    redact = redactor_for(secrets(environment(Path.cwd()))).text
     return Work(
         task="repair" if repair else "rca",
         telemetry={f"{name} (reduced: {e.cut})" if e.cut else name: e.text for name, e in excerpts.items()},
-        transcript=_narrate(attempt.events),
-        report=submission.report,
-        script=submission.script if repair else "",
-        rewrite=submission.workload if repair and repair.rewritten and repair.recovered else "",
+        transcript=redact(_narrate(attempt.events)),
+        report=redact(submission.report),
+        script=redact(submission.script) if repair else "",
+        rewrite=redact(submission.workload) if repair and repair.rewritten and repair.recovered else "",
     )
 
 

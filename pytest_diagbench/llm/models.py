@@ -3,6 +3,7 @@
 import math
 import os
 import re
+from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -27,6 +28,7 @@ from pytest_diagbench.llm.model_options import (
 from pytest_diagbench.llm.model_options import SHORTEST_SECRET as SHORTEST_SECRET
 from pytest_diagbench.llm.platforms import PLATFORMS, Cloud, Platform, azure_base, parse_name, parse_url
 from pytest_diagbench.llm.platforms import Provider as Provider
+from pytest_diagbench.redaction.variables import secrets_of
 
 OpenAIApi = Literal["auto", "responses", "chat"]
 
@@ -113,15 +115,15 @@ def environment(folder: Path) -> Mapping[str, str]:
         raise UsageError(f"{path} is not UTF-8 text: save it as UTF-8") from None
     except OSError as error:
         raise UsageError(f"{path} can't be read ({error.strerror}): make it readable or remove it") from None
-    return {name: value for name, value in values.items() if value is not None} | dict(os.environ)
+    return ChainMap(dict(os.environ), {name: value for name, value in values.items() if value is not None})
 
 
 def secrets(env: Mapping[str, str], models: Iterable[Model | None] = ()) -> list[str]:
-    """Return the keys that must never be written, longest first, since one may hold another."""
-    variables = [name for platform in PLATFORMS.values() for name in platform.key_variables]
-    values = {env.get(name, "").strip() for name in (*variables, JUDGE_KEY_VARIABLE)}
+    """Return the values that must never be written, with those of `.env` that the process's own override."""
+    layers = env.maps if isinstance(env, ChainMap) else [env]
+    values = {secret for layer in layers for secret in secrets_of(layer)}
     values |= {secret for model in models if model for secret in model.secrets}
-    return sorted((value for value in values if len(value) >= SHORTEST_SECRET), key=len, reverse=True)
+    return sorted(values, key=len, reverse=True)
 
 
 def choose_models(

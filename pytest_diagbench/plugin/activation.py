@@ -11,26 +11,32 @@ from pytest_diagbench.plugin.collect.sharding import Sharding
 from pytest_diagbench.plugin.controller.controller import Controller
 from pytest_diagbench.plugin.controller.dry_run import DryRun
 from pytest_diagbench.plugin.cost_cap import CostCap
+from pytest_diagbench.plugin.redacting import Redacting
 from pytest_diagbench.plugin.reporting import ExpectedFailures, Reporting
 from pytest_diagbench.plugin.run import RUN, Run
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.plugin.xdist import COST_METER, Workers, require_the_controllers_version
+from pytest_diagbench.redaction.output import redacted_printing
+from pytest_diagbench.results.store.redaction import redacted
 
 
 def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:
     """Check the options, and register the plugins that this process needs."""
     try:
         require_the_controllers_version(config)
-        run = config.stash[RUN] = Run(config, Settings(config, taken_spellings))
+        # An agent's module may print as it is imported.
+        with redacted_printing(lambda text: redacted(text, ())):
+            settings = Settings(config, taken_spellings)
+        run = config.stash[RUN] = Run(config, settings)
         sharding, collection = Sharding(config), Collection(config, run)
         packaged = PackagedCases(config, collection)
     except DiagbenchError as error:
-        raise pytest.UsageError(str(error)) from None
+        raise pytest.UsageError(redacted(str(error), ())) from None
     meter = CostMeter(run.settings.max_cost)
     worker = pytest_compat.worker_input(config)
     cap = CostCap(run.settings, RemoteCostMeter(worker[COST_METER]).report if worker else meter.report)
     plugins = [collection, packaged, sharding, Reporting(run.settings), ResumedItems(), cap]
-    plugins += [ExpectedFailures()]
+    plugins += [ExpectedFailures(), Redacting(config, run.settings)]
     if options.flag(config, "dry-run"):
         plugins += [DryRun(config, run, sharding)]
     elif not (worker or config.option.collectonly or config.getoption("setupplan", False)):

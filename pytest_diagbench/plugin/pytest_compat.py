@@ -7,7 +7,7 @@ relies on. pytest loads this module in every project, so it imports nothing else
 import os
 import re
 import stat
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -84,6 +84,13 @@ def attach(report: pytest.TestReport, name: str, data: object) -> None:
 def detach(report: pytest.TestReport, name: str) -> Any:
     """Remove and return what `attach` put on a report, or None. pytest keeps reports until the run ends."""
     return vars(report).pop(name, None)
+
+
+def filter_terminal(reporter: pytest.TerminalReporter, change: Callable[[str], str]) -> None:
+    """Pass each text that pytest prints through `change`."""
+    writer: Any = reporter._tw
+    write = writer.write
+    writer.write = lambda text, **style: write(change(text), **style)
 
 
 def capture_files() -> list[int]:

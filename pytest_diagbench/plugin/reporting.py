@@ -17,7 +17,7 @@ from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.describing import detail_of
 from pytest_diagbench.results.store.record import EpisodeRecord, ScoreDetail, Status, unscored_fields
-from pytest_diagbench.results.store.redaction import redacted
+from pytest_diagbench.results.store.redaction import redacted, redacted_episode
 from pytest_diagbench.results.store.rerun import shell_line
 
 PAYLOAD = "diagbench"
@@ -57,11 +57,10 @@ class Reporting:
                 self._explain(report, assignment, assignment.finished.verdict, record.ending)
                 pytest_compat.attach(report, PAYLOAD, {})
         else:
-            detail, files = self._record(item, report, assignment, error)
+            stored = self._record(item, report, assignment, error)
+            detail, files = redacted_episode(*stored, self._settings.secrets)
             record = detail.episode
-            pytest_compat.attach(
-                report, PAYLOAD, self._redact({"detail": detail.model_dump(mode="json"), "files": files})
-            )
+            pytest_compat.attach(report, PAYLOAD, {"detail": detail.model_dump(mode="json"), "files": files})
         item.user_properties += properties(record)
         return report
 

@@ -14,6 +14,7 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import CASE_FILES, cases_under, corpus, locate
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.plugin import pytest_compat
+from pytest_diagbench.plugin.redacting import Redacting
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.progress import Progress, silent
 from pytest_diagbench.results.store.record import ScoreDetail
@@ -69,5 +70,6 @@ RUN = pytest.StashKey[Run]()
 def run_of(config: pytest.Config) -> Run:
     """Return the run, and begin one if a user's own test is the first to need it."""
     if RUN not in config.stash:
-        config.stash[RUN] = Run(config, Settings(config))
+        run = config.stash[RUN] = Run(config, Settings(config))
+        config.pluginmanager.register(Redacting(config, run.settings), "diagbench-redacting")
     return config.stash[RUN]

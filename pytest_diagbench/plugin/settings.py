@@ -24,6 +24,7 @@ from pytest_diagbench.llm.model_options import parse_settings, secrets_in
 from pytest_diagbench.llm.models import Model, choose_judge, choose_models, default_name, environment, secrets
 from pytest_diagbench.plugin import agent_settings, options, pytest_compat
 from pytest_diagbench.results.store.configuration import ConfigurationSettings
+from pytest_diagbench.results.store.redaction import redacted
 from pytest_diagbench.results.store.rerun import path_argument
 
 Choice = TypeVar("Choice", bound=str)
@@ -127,6 +128,8 @@ class Settings:
         self.secrets = sorted({*self.secrets, *secrets_in(self._agent_options)}, key=len, reverse=True)
         self.terms = replace(self.terms, agent_options={one.name: one.value for one in self._agent_options})
         self._label = agent_settings.checked_label(options.value(config, "label"), self.secrets)
+        # A command line may hold a secret, and the name goes into ids, folders and the manifest.
+        self.agents = {redacted(name, self.secrets): kind for name, kind in self.agents.items()}
         self.prices = self._prices()
         self.max_cost = self._number("max-cost", 0, 1e-6, 1e9) if options.value(config, "max-cost") else None
         if self.max_cost is not None:

@@ -48,6 +48,7 @@ from pytest_diagbench.results.store.record import (
 
 _CARRIED = "carried over from the original run, since what happened on the live server can't be redone"
 _NOT_REPLAYED = "carried over from the original run, without replaying the script"
+_REDACTED = "a secret was redacted from the stored repair, so it can't be replayed"
 _OLD_RULES = "the live server was inspected under the case's earlier rules"
 _OLD_SCORING = "the live server was inspected under scoring version {}, and can't be inspected again"
 
@@ -89,7 +90,10 @@ class Regrader:
             attempt = self._attempt(stored, files, case, as_executed)
             record |= case_fields(case, stored.episode.task) | conduct_fields(attempt.repair)
             truth = case.truth.model_dump(mode="json")
-            grounds = grounds_of(attempt).model_copy(update={"scoring_version": self.scoring_version})
+            redacted = stored.grounds.redacted if stored.grounds else ()
+            grounds = grounds_of(attempt).model_copy(
+                update={"scoring_version": self.scoring_version, "redacted": redacted}
+            )
             detail = detail.model_copy(update={"grounds": grounds, "ground_truth": truth})
             verdict = verdict_of(attempt, self.min_score, self.judge, judge_transcript)
             if self.scoring_version != SCORING_VERSION:
@@ -139,6 +143,10 @@ class Regrader:
     def _repair(self, stored: Repair, grounds: Grounds, submission: Submission, case: Case) -> Repair:
         same_rules = grounds.rules_hash == rules_hash(case)
         was_live = stored.graded_on == "live"
+        if not was_live and {SCRIPT_FILE, WORKLOAD_FILE} & set(grounds.redacted):
+            if not same_rules or grounds.scoring_version != self.scoring_version:
+                raise UsageError(f"the rules have changed, and {_REDACTED}. Run it again")
+            return _noted(stored, f"carried over from the original run, since {_REDACTED}")
         if was_live or self.bench is None:
             if grounds.scoring_version != self.scoring_version:
                 raise UsageError(

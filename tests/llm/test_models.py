@@ -109,10 +109,11 @@ def test_a_dotenv_file_in_another_encoding_is_named(tmp_path):
         environment(tmp_path)
 
 
-def test_secrets_are_the_keys_longest_first_without_placeholders():
-    env = OPENAI | {"JUDGE_API_KEY": " sk-openai-key-2\n", "ANTHROPIC_API_KEY": "none", "HOME": "/somewhere"}
+def test_a_key_of_dotenv_is_a_secret_even_where_the_process_overrides_it(tmp_path, monkeypatch):
+    (tmp_path / ".env").write_text("OPENAI_API_KEY=sk-of-the-file")
+    monkeypatch.setenv("OPENAI_API_KEY", " sk-of-the-process\n")
 
-    assert secrets(env) == ["sk-openai-key-2", "sk-openai-key"]
+    assert {"sk-of-the-file", "sk-of-the-process"} <= set(secrets(environment(tmp_path)))
 
 
 def test_importing_the_loop_imports_no_sdk():

@@ -177,6 +177,18 @@ def test_a_worker_with_its_own_folder_or_machine_is_not_local(pytester, spec, lo
     assert compat.is_local(SimpleNamespace(gateway=SimpleNamespace(spec=XSpec(spec)))) == local
 
 
+def test_all_that_pytest_prints_can_be_filtered(pytester):
+    pytester.makeconftest(
+        IMPORTS
+        + "def pytest_sessionstart(session):\n"
+        + "    reporter = session.config.pluginmanager.get_plugin('terminalreporter')\n"
+        + "    compat.filter_terminal(reporter, lambda text: text.replace('before', 'after'))"
+    )
+    pytester.makepyfile("import warnings\ndef test_it(): warnings.warn('before'); assert not 'before'")
+    output = pytester.runpytest().stdout.str()
+    assert "UserWarning: after" in output and "before" not in output
+
+
 def test_workers_can_be_turned_off(pytester):
     pytester.makeconftest(IMPORTS + "def pytest_configure(config): compat.turn_off_workers(config)")
     pytester.makepyfile(f"import os\ndef test_it(): assert os.getpid() == {os.getpid()}")

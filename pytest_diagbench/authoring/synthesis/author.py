@@ -30,8 +30,8 @@ from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.llm.loop import run_loop
 from pytest_diagbench.llm.prompts import render
+from pytest_diagbench.redaction.redactor import redactor_for
 from pytest_diagbench.results.store.configuration import model_name
-from pytest_diagbench.results.store.redaction import redacted
 from pytest_diagbench.results.store.run_folder import new_run_id, now
 
 SEEDS = (0, 1, 2)
@@ -103,7 +103,7 @@ class Author:
 
     def _keep(self, stage: str, transcript: Transcript) -> None:
         path = self.batch.out.work(self.name) / f"{stage}-{new_run_id()}.transcript.json"
-        write_atomically(path, redacted(transcript.as_json(), self.batch.secrets))
+        write_atomically(path, redactor_for(self.batch.secrets).document(transcript.as_json()))
 
     def prove(self, draft: Draft, demands: Callable[[Case], Sequence[str]]) -> Draft:
         """Return `draft` if it meets `demands` and passes `diagbench check`. Otherwise raise `CaseError`."""

@@ -16,6 +16,7 @@ from pytest_diagbench.plugin.run import Run
 from pytest_diagbench.results.store.configuration import settings_options
 from pytest_diagbench.results.store.describing import new_manifest
 from pytest_diagbench.results.store.record import Manifest, Shard
+from pytest_diagbench.results.store.redaction import redacted
 
 
 def manifest_of(config: pytest.Config, run: Run, shard: Shard | None) -> Manifest:
@@ -36,7 +37,7 @@ def manifest_of(config: pytest.Config, run: Run, shard: Shard | None) -> Manifes
         "repeat": settings.repeat,
     }
     given = {name: text for name, text in selection.items() if text}
-    return new_manifest(settings.terms, options, selection=given, shard=shard)
+    return new_manifest(settings.terms, redacted(options, settings.secrets), selection=given, shard=shard)
 
 
 def out_path(run: Run, manifest: Manifest) -> Path:

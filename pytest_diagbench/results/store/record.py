@@ -117,6 +117,8 @@ class Grounds(Stored):
     """What execution found, before any judge."""
     scoring_version: int = FIRST_SCORING_VERSION
     """The rules under which it was found."""
+    redacted: tuple[str, ...] = ()
+    """Those of the submission's files that held a secret, and so are not stored as they were graded."""
 
 
 class ScoreDetail(Stored):

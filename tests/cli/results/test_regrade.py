@@ -89,6 +89,14 @@ AS_RUN = {
 }
 
 
+def test_a_script_that_was_redacted_keeps_its_result_and_is_not_replayed(monkeypatch):
+    monkeypatch.setenv("CLERK_TOKEN", "pg_terminate_backend")
+    regrade("--no-replay", out="redacted")
+    scripts = [path.read_text() for path in Path("redacted").glob("seat*/solution_script.sh")]
+    assert len(scripts) == 2 and all("SELECT [redacted](pid" in script for script in scripts)
+    assert scores(regrade(run="redacted")) == AS_RUN
+
+
 @pytest.mark.usefixtures("_sandbox")
 def test_what_a_judge_failed_on_is_graded_with_scripts_replayed_and_live_damage_carried_over(capsys):
     before = contents("run")

@@ -1,0 +1,1 @@
+"""Keeping the secrets of the environment out of all that is stored, shown or sent."""
