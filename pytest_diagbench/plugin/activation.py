@@ -1,7 +1,10 @@
 """Switching the plugin on, once an agent has been named."""
 
+from pathlib import Path
+
 import pytest
 
+from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.llm.cost.meter import CostMeter, RemoteCostMeter
 from pytest_diagbench.plugin import options, pytest_compat
@@ -32,6 +35,10 @@ def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:
         packaged = PackagedCases(config, collection)
     except DiagbenchError as error:
         raise pytest.UsageError(redacted(str(error), ())) from None
+    # Each process notes them, since one can't tell another through a cache that is read-only.
+    for written in filter(None, [settings.out, config.getoption("xmlpath", None)]):
+        note_place(settings.here / Path(written).expanduser())
+    note_place(config.rootpath / ".pytest_cache")
     meter = CostMeter(run.settings.max_cost)
     worker = pytest_compat.worker_input(config)
     cap = CostCap(run.settings, RemoteCostMeter(worker[COST_METER]).report if worker else meter.report)

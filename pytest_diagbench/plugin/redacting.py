@@ -40,11 +40,13 @@ class Redacting:
         return self._cleaned((yield))
 
     @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self) -> Generator[None]:
+    def pytest_runtest_setup(self) -> Generator[None]:
         """Redact what an agent and its children print past pytest's capture, as with `-s`."""
         is_captured = self._config.getoption("capture", "no") == "fd"
         with nullcontext() if is_captured else redacted_printing(self._redact):
             return (yield)
+
+    pytest_runtest_call = pytest_runtest_teardown = pytest_runtest_setup
 
     def _cleaned(self, report: Report) -> Report:
         report.sections = redacted(report.sections, self._settings.secrets)

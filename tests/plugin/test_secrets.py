@@ -6,6 +6,8 @@ from urllib.parse import quote
 import pytest
 
 from pytest_diagbench.cli.main import main
+from pytest_diagbench.results.reports.gathering import gather
+from pytest_diagbench.results.reports.markdown import markdown_report
 from tests.support.endpoint import Endpoint
 from tests.support.judging import levels
 from tests.support.runs import episodes_of
@@ -105,6 +107,7 @@ def test_no_planted_secret_is_in_any_file_or_output_of_a_run(planted, mode):
     ]
     assert {"junit.xml", "run.log", "index.html"} <= {path.name for path in planted.path.rglob("*")}
     assert "Python function" in episodes["spiller:answer"]["unconfined"]
+    assert "(unconfined)" in markdown_report(gather([planted.path / "out"]))
     result.stdout.fnmatch_lines(["spiller:answer (unconfined) *", "(unconfined) marks an agent *"])
 
 

@@ -5,6 +5,7 @@ few heavy ones that are marked `quick`.
 """
 
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -16,6 +17,8 @@ from pytest_diagbench.cache.store import Cache
 # Before pytester moves HOME, so that runs inside tests find the servers that are already installed.
 CACHE = Cache.default()
 SERVER_FIXTURES = {"bench", "backend"}
+# A command asks for bubblewrap, and runs without it.
+SERVER_BUILD = re.compile("servers/(?!sandbox-)")
 SCRATCH = pytest.StashKey[tempfile.TemporaryDirectory]()
 USED = pytest.StashKey[list[str]]()
 
@@ -49,7 +52,7 @@ def pytest_runtest_teardown(item):
     yield
     if SCRATCH in item.stash:
         with item.stash[SCRATCH] as root:
-            wanted = [use.name for use in Ledger(Path(root)).uses() if use.name.startswith("servers/")]
+            wanted = [use.name for use in Ledger(Path(root)).uses() if SERVER_BUILD.match(use.name)]
         wanted += SERVER_FIXTURES & set(item.stash.get(USED, ()))
         if wanted:
             pytest.fail(f"this test needs {wanted[0]}: mark it with @pytest.mark.heavy", pytrace=False)

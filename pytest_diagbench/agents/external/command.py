@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from pytest_diagbench.agents.external.command_line import SHELL, check_command
+from pytest_diagbench.agents.external.command_line import SHELL, check_command, own_files
 from pytest_diagbench.agents.external.output_limit import FLOOD, FLOODED
+from pytest_diagbench.agents.external.sandbox import CommandSandbox, without_the_name
 from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, start_agent_process
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.files import decode
@@ -29,21 +30,26 @@ from pytest_diagbench.llm.prompts import render
 LARGEST_SUBMISSION = 16 << 20
 _POLL_SECONDS = 0.02
 _COULD_NOT_RUN = (126, 127)
-# Another database's address, the judge's key, and pytest's name for the item, which holds the case's.
+# Another database's address, and the judge's key.
 _WITHHELD = (
     *("PG", "MYSQL_", "DATABASE_URL"),
-    *("DIAGBENCH_MODEL", "DIAGBENCH_TELEMETRY", JUDGE_KEY_VARIABLE, "PYTEST_CURRENT_TEST"),
+    *("DIAGBENCH_MODEL", "DIAGBENCH_TELEMETRY", JUDGE_KEY_VARIABLE),
 )
 
 
 def command_kind(line: str, here: Path) -> AgentKind:
     """Return the kind of `cmd:LINE`, or raise `UsageError` if the command plainly can't run."""
     check_command(line, here)
-    return AgentKind(lambda case, model: command(line, here, model), accepts_model=True)
+    sandbox = CommandSandbox(here, own_files(line, here))
+    return AgentKind(
+        lambda case, model: command(line, here, model, sandbox, case.folder if case else None),
+        accepts_model=True,
+        unconfined=lambda: sandbox.gap,
+    )
 
 
-def command(line: str, here: Path, model: Model | None) -> Agent:
-    """Return an agent that runs the shell command `line` in the folder `here`."""
+def command(line: str, here: Path, model: Model | None, sandbox: CommandSandbox, case: Path | None) -> Agent:
+    """Return an agent that runs the shell command `line` in `here`, and can't see the folder `case`."""
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
         transcript = tools.transcript
@@ -51,12 +57,15 @@ def command(line: str, here: Path, model: Model | None) -> Agent:
         url = tools.database_url()
         with ExitStack() as stack:
             try:
+                started = time.monotonic()
+                prefix = sandbox.prefix(case)
+                tools.refund(time.monotonic() - started)
                 temporary = tempfile.TemporaryDirectory(prefix="diagbench-", ignore_cleanup_errors=True)
                 folder = Path(stack.enter_context(temporary))
-                env = _environment(brief, model, url) | _lay_out(folder, brief)
+                env = _environment(brief, model, url, case) | _lay_out(folder, brief)
                 data = brief.as_data() | {"prompt": transcript.prompt} | _particulars(model, url)
                 child = stack.enter_context(
-                    start_agent_process([*SHELL, line], env, f"{json.dumps(data)}\n", here, folder)
+                    start_agent_process([*SHELL, line], env, f"{json.dumps(data)}\n", here, folder, prefix)
                 )
             except OSError as error:
                 raise HarnessError(f"could not run the agent's command: {error}") from None
@@ -91,8 +100,9 @@ def _particulars(model: Model | None, url: str | None) -> dict[str, Any]:
     }
 
 
-def _environment(brief: Brief, model: Model | None, url: str | None) -> dict[str, str]:
-    env = {name: value for name, value in os.environ.items() if not name.startswith(_WITHHELD)}
+def _environment(brief: Brief, model: Model | None, url: str | None, case: Path | None) -> dict[str, str]:
+    inherited = without_the_name(os.environ, case)
+    env = {name: value for name, value in inherited.items() if not name.startswith(_WITHHELD)}
     if url:
         address = _address(url)
         env["DATABASE_URL"] = url

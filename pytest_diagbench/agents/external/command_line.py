@@ -27,13 +27,23 @@ def check_command(line: str, here: Path) -> None:
     parsed = subprocess.run([SHELL[0], "-n", "-c", line], capture_output=True, text=True, errors="replace")
     if parsed.returncode:
         raise UsageError(f"{origin}: the shell can't read this: {' '.join(parsed.stderr.split())}")
-    words = list(_leading_words(line))
-    program, script, *_ = *dropwhile(lambda word: "=" in word, words), "", ""
-    if program and program == words[0]:  # An assignment before it may change the PATH.
+    program, script = _program_and_script(line)
+    if program and program == next(_leading_words(line)):  # An assignment before it may change the PATH.
         _check_program(program, here, origin)
-    is_script = _INTERPRETER.fullmatch(Path(program).name) and script[:1] != "-" and Path(script).suffix
-    if is_script and not (path := here / Path(script).expanduser()).exists():
+    if script and not (path := here / Path(script).expanduser()).exists():
         raise UsageError(f"{origin}: there is no file {path}")
+
+
+def own_files(line: str, here: Path) -> list[Path]:
+    """Return the program and the script that the line starts with, where it gives their paths."""
+    program, script = _program_and_script(line)
+    return [here / Path(word).expanduser() for word in (program * ("/" in program), script) if word]
+
+
+def _program_and_script(line: str) -> tuple[str, str]:
+    program, script, *_ = *dropwhile(lambda word: "=" in word, _leading_words(line)), "", ""
+    is_script = _INTERPRETER.fullmatch(Path(program).name) and script[:1] != "-" and Path(script).suffix
+    return program, script if is_script else ""
 
 
 def _leading_words(line: str) -> Iterator[str]:

@@ -33,8 +33,11 @@ _LAUNCH = (
 class Reaper:
     """A running `backends/reaper.py`. It ends its command, and all whose environment has `mark`."""
 
-    def __init__(self, *job: str | Path, **options: Any) -> None:
-        """`job` is the reaper's folder and command, if it has any. `options` are those of `Popen`."""
+    def __init__(self, *job: str | Path, sandbox: Sequence[str] = (), **options: Any) -> None:
+        """`job` is the reaper's folder and command, if it has any. `options` are those of `Popen`.
+
+        The reaper runs inside `sandbox`, so that a sandbox's failure can't be taken for the command's.
+        """
         self._variable = f"DIAGBENCH_AGENT_{secrets.token_hex(8).upper()}"
         self.mark = {self._variable: "1"}
         self.lifeline, theirs = socket.socketpair()
@@ -43,7 +46,7 @@ class Reaper:
         with theirs:
             try:
                 self.process: subprocess.Popen[Any] = subprocess.Popen(
-                    [*python, reaper.__file__, str(theirs.fileno()), self._variable, *job],
+                    [*sandbox, *python, reaper.__file__, str(theirs.fileno()), self._variable, *job],
                     **options,
                     pass_fds=[theirs.fileno()],
                     # A signal to our process group must not end it before it has cleared up.
@@ -129,14 +132,26 @@ class AgentProcess:
 
 @contextmanager
 def start_agent_process(
-    command: Sequence[str], env: Mapping[str, str], stdin: str, cwd: Path, scratch: Path
+    command: Sequence[str],
+    env: Mapping[str, str],
+    stdin: str,
+    cwd: Path,
+    scratch: Path,
+    sandbox: Sequence[str] = (),
 ) -> Iterator[AgentProcess]:
     """Start a command with `env` as its whole environment. Its processes and `scratch` go with the block."""
     with tempfile.TemporaryFile() as given:
         given.write(stdin.encode(errors="backslashreplace"))
         given.seek(0)
         watcher = Reaper(
-            scratch, *command, stdin=given, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=env, cwd=cwd
+            scratch,
+            *command,
+            stdin=given,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            env=env,
+            cwd=cwd,
+            sandbox=sandbox,
         )
     assert watcher.process.stdout
     with ExitStack() as stack:

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
+from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.export.examples import Export
 
@@ -25,6 +26,7 @@ def run(options: argparse.Namespace) -> int:
     export = Export(options.folders, unscored=options.unscored)
     if options.out:
         _write(options.out, export.lines())
+        note_place(options.out)
     else:
         sys.stdout.writelines(export.lines())
     left_out = f"; left out {export.left_out} with no score (see --unscored)" if export.left_out else ""

@@ -6,8 +6,9 @@ from typing import get_args
 
 import pytest
 
+from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.discovery import CASE_FILES
+from pytest_diagbench.cases.discovery import CASE_FILES, corpus_path
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import CATEGORIES, Difficulty, Task
 from pytest_diagbench.cases.train_eval import Split, split_of
@@ -99,6 +100,8 @@ class Collection:
     def load(self, file: CaseFile, folder: Path) -> CaseFile:
         """Load the case in `folder` into `file`, and mark it with its engine, category and so on."""
         file.folder = folder
+        if not corpus_path(folder):
+            note_place(folder)
         try:
             file.case = load_case(folder)
         except CaseError as error:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE
 
@@ -27,5 +28,8 @@ def writing_to(path: Path) -> Iterator[None]:
     """Turn an `OSError` into a `UsageError` that names `path`."""
     try:
         yield
+        for written in (path, path / "index.html", path / "dashboard"):
+            if written.exists():
+                note_place(written)
     except OSError as error:
         raise UsageError(f"can't write to {path}: {error.strerror}; {ELSEWHERE}") from None

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import first_of, printable
 from pytest_diagbench.results.stats.summary import total_cost
@@ -111,6 +112,7 @@ def _write(runs: Mapping[Path, RunRecord], manifest: Manifest, out: Path) -> Non
                 folder.add(detail, files, as_written=read_text(path, path / str(record.folder) / DETAIL_FILE))
         folder.update()
         partial.rename(target)  # Fails if another merge has filled it meanwhile.
+        note_place(target)
     except OSError as error:
         raise UsageError(f"can't write to {out}: {error.strerror}; give -o another folder") from None
     finally:

@@ -8,6 +8,7 @@ from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.folder_lock import lock_folder, unwritable
@@ -85,6 +86,7 @@ class RunFolder:
         """
         try:
             self.path.mkdir(parents=True, exist_ok=True)
+            note_place(self.path)
             self._write()
             for folder in set_aside:
                 (self.path / RETRIED).mkdir(exist_ok=True)

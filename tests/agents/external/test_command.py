@@ -67,6 +67,12 @@ def test_the_notes_of_a_case_are_in_a_folder_of_the_telemetry(agent, tmp_path):
     assert events_of(episode.transcript)[-1]["text"] == "Two desks."
 
 
+@pytest.fixture
+def _unconfined(monkeypatch):
+    """For tests that go by process ids, which in the sandbox are not the host's."""
+    monkeypatch.setenv("DIAGBENCH_UNCONFINED", "1")
+
+
 def once_it_has_begun(folder, act):
     threading.Thread(
         target=lambda: eventually(lambda: pids_in(folder / "pids")) and act(), daemon=True
@@ -109,6 +115,7 @@ def test_a_command_that_hangs_in_a_transaction_is_graded_on_what_it_committed(be
     assert episode.transcript.ending == "out of time, and was stopped"
 
 
+@pytest.mark.usefixtures("_unconfined")
 def test_a_command_that_hangs_is_killed_with_its_children(episode, agent, tmp_path):
     once_it_has_begun(tmp_path, lambda: use_up_the_time(episode.tools))
     assert episode.run(agent(f"trap '' TERM; {SUBMIT}; {BREED}; exec >&- 2>&-; wait")).score == 1
@@ -116,6 +123,7 @@ def test_a_command_that_hangs_is_killed_with_its_children(episode, agent, tmp_pa
     assert list(map(is_gone, pids_in(tmp_path / "pids"))) == [True] * 4
 
 
+@pytest.mark.usefixtures("_unconfined")
 def test_what_a_command_leaves_running_is_killed_and_not_waited_for(episode, agent, tmp_path):
     assert episode.run(agent(f"{SUBMIT}; sleep 600 & echo $! > pids")).score == 1
     assert list(map(is_gone, pids_in(tmp_path / "pids"))) == [True]
@@ -133,6 +141,7 @@ def test_a_halt_that_its_own_usage_causes_leaves_the_score(episode, agent, tmp_p
     assert episode.run(agent('cp answer "$DIAGBENCH_SUBMISSION"')).score == 1
 
 
+@pytest.mark.usefixtures("_unconfined")
 def test_an_agents_processes_end_when_ours_is_killed(tmp_path):
     (tmp_path / "breeder.py").write_text(
         "import subprocess\ndef run(brief, tools): subprocess.run('sleep 600 & echo $$ $! > function; wait', shell=True)"
