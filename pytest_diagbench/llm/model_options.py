@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.platforms import PLATFORMS
+from pytest_diagbench.redaction.redactor import redactor_for
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 # Local servers are given keys like "none" or "x". Redacting those would mangle ordinary text.
@@ -90,7 +91,7 @@ def parse_settings(
         if not equals or not _NAME.fullmatch(name := name.strip()):
             raise UsageError(f"{option} takes KEY=VALUE, where KEY has only letters, digits, _, - and dots")
         hidden = (
-            _SECRET_NAME.search(name) or _HOLDS_A_SECRET.search(value) or any(s in value for s in secrets)
+            _SECRET_NAME.search(name) or _HOLDS_A_SECRET.search(value) or redactor_for(secrets).finds(value)
         )
         plain = Setting(name, value, _stand_in(name), value) if hidden else Setting(name, value, value)
         found.append(_from_variable(option, name, value, env) or plain)

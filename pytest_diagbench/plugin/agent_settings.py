@@ -10,6 +10,7 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.model_options import ModelOptions, Setting
 from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, Model
 from pytest_diagbench.plugin import options
+from pytest_diagbench.redaction.redactor import redactor_for
 
 _LONGEST_LABEL = 60
 
@@ -34,7 +35,7 @@ def require_a_model(config: pytest.Config, models: Sequence[Model], judge: Model
 def checked_label(text: str | None, secrets: Sequence[str]) -> str | None:
     """Return the value of `--diag-label`, which is stored and shown as it is."""
     label = " ".join((text or "").split())
-    if not label.isprintable() or len(label) > _LONGEST_LABEL or any(secret in label for secret in secrets):
+    if not label.isprintable() or len(label) > _LONGEST_LABEL or redactor_for(secrets).finds(label):
         raise UsageError(
             f"--diag-label must be at most {_LONGEST_LABEL} printable characters, and hold no key"
         )

@@ -53,6 +53,10 @@ class Redactor:
             position = max(position, end)
         return "".join([*parts, text[position:]])
 
+    def finds(self, text: str) -> bool:
+        """Tell whether `text` holds a secret."""
+        return any(self._spans(text))
+
     def data(self, data: Data) -> Data:
         """Return JSON-like data without the secrets, nor the lone surrogates that xdist can't send."""
         clean: Any = data
