@@ -60,8 +60,8 @@ class CommandSandbox:
         self.gap: str | None = None
         """Why the answers were not all hidden from the last command."""
         self._here = here.resolve()
-        needed = (here, *own_files, sys.prefix, __file__, Path.home(), tempfile.gettempdir())
-        self._needed = {top for path in needed for top in (Path(path).resolve() / "inside").parents}
+        needed = (here, *own_files, Path.home(), *map(Path, (sys.prefix, __file__, tempfile.gettempdir())))
+        self._needed = {top for path in needed for top in (path.resolve() / "inside").parents}
         """What the command can't do without, and the folders above it."""
         self._search = AnswerSearch()
 
