@@ -43,3 +43,17 @@ def page(browser, complaints, requests):
         page.on("dialog", lambda dialog: (complaints.append(dialog.message), dialog.dismiss()))
         page.on("request", lambda request: requests.append(request.url))
         yield page
+
+
+@pytest.fixture
+def visit(page, index, requests):
+    """Opens an address of the module's `index`, or of the page `at`."""
+    sites = []
+
+    def visit(address="", at=None):
+        at = at or index.as_uri()
+        sites.append(at.removesuffix("index.html"))
+        page.goto(at + address)
+
+    yield visit
+    assert [url for url in requests if not url.startswith(tuple(sites))] == []

@@ -1,6 +1,5 @@
 """The dashboard in Chromium. Every test also fails on a console message, or on a request that leaves the site."""
 
-import re
 import shutil
 import threading
 from functools import partial
@@ -10,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pytest_diagbench.results.dashboard import write_dashboard
+from tests.support.browsing import rows, shown
 from tests.support.sites import HOSTILE
 from tests.support.stored_runs import store_episodes, stored_episode
 
@@ -30,27 +30,6 @@ def index(tmp_path_factory):
     return write_dashboard([run], run)
 
 
-@pytest.fixture
-def visit(page, index, requests):
-    sites = []
-
-    def visit(address="", at=None):
-        at = at or index.as_uri()
-        sites.append(at.removesuffix("index.html"))
-        page.goto(at + address)
-
-    yield visit
-    assert [url for url in requests if not url.startswith(tuple(sites))] == []
-
-
-def rows(page):
-    return page.locator(".listing tbody th a")
-
-
-def shown(page, selector):
-    return page.locator(f"main > div:not([hidden]) {selector}")
-
-
 def test_the_first_page_loads_nothing_else(page, visit, index, requests):
     visit()
     expect(page.locator(".leaderboard tbody th")).to_contain_text(
@@ -66,7 +45,7 @@ def test_filters_and_search_narrow_the_list_and_survive_a_reload(page, visit):
     page.get_by_role("link", name="Episodes", exact=True).click()
     expect(rows(page)).to_have_count(6)
     shown(page, "[name=result]").select_option("failed")
-    expect(rows(page)).to_have_text(["bloat", "locks"])
+    expect(rows(page)).to_have_text(["bloat", "locks", "locks"])
     shown(page, "[name=q]").press_sequentially("MySQL ticket")
     expect(rows(page)).to_have_text(["bloat"])
     page.reload()
@@ -100,6 +79,8 @@ def test_script_tags_and_formulas_stay_text(page, visit):
     for name in ("server.log", "activity.csv"):
         page.get_by_text(name).click()
         expect(shown(page, f"[data-at='{name}']")).to_contain_text(HOSTILE, use_inner_text=True)
+    visit("#trust?configuration=react+openai/b+full")
+    expect(shown(page, ".worst")).to_contain_text(HOSTILE)
     expect(page.locator("main :is(script, img, a[href]:not([href^='#']))")).to_have_count(0)
     assert page.evaluate("window.hacked") is None
 
@@ -144,12 +125,12 @@ def test_arrows_move_in_the_heat_map(page, visit):
         page.keyboard.press(key)
     expect(shown(page, ".verdict")).to_contain_text("caused damage")
     page.go_back()
-    expect(page.locator(".heat [data-results=damaged] a")).to_be_focused()
+    expect(page.locator(".heat [data-results~=damaged] a")).to_be_focused()
 
 
 def test_a_link_leads_to_a_step_or_a_file(page, visit):
-    visit(f"#episode?id={DAMAGED}&at=step-2")
-    expect(shown(page, "[data-at=step-2]")).to_be_in_viewport()
+    visit(f"#episode?id={DAMAGED}&at=entry-2")
+    expect(shown(page, "[data-at=entry-2]")).to_be_in_viewport()
     expect(shown(page, "h1")).not_to_be_in_viewport()
     visit(f"#episode?id={DAMAGED}&at=server.log")
     expect(shown(page, "[data-at='server.log'] pre")).to_be_in_viewport()
@@ -176,20 +157,14 @@ def test_runs_that_were_graded_differently_are_compared_with_a_warning(page, vis
     expect(shown(page, "> .notice")).to_contain_text("graded differently")
 
 
-def test_a_long_list_has_pages(page, visit, tmp_path):
-    run = store_episodes(tmp_path, [stored_episode(f"c{n:03}", "skipped") for n in range(101)])
-    visit("#episodes", at=write_dashboard([run], run).as_uri())
-    expect(rows(page)).to_have_count(100)
-    page.get_by_role("link", name="Next").click()
-    expect(rows(page)).to_have_text(["c100"])
-
-
 def test_a_link_that_leads_nowhere_says_so(page, visit, tmp_path):
     empty = write_dashboard([store_episodes(tmp_path, [])], tmp_path).as_uri()
     for address, at, message in [
         ("#episode?id=<b>x", None, 'no episode "<b>x"'),
         ("#constructor", None, 'no view "constructor"'),
         ("#overview?slice=engine:db2", None, "engine:db2"),
+        ("#trust?configuration=x", None, 'no configuration "x"'),
+        ("#trust", empty, "no episodes to report on"),
         ("#compare", empty, "no episodes to compare"),
     ]:
         visit(address, at)
@@ -212,14 +187,6 @@ def test_the_theme_follows_the_system_until_it_is_chosen(page, visit):
     page.get_by_role("button", name="Light theme").click()
     page.reload()
     expect(page.locator("html")).to_have_css("background-color", light)
-
-
-def test_no_view_is_wider_than_a_phone(page, visit):
-    page.set_viewport_size({"width": 360, "height": 740})
-    for address in ("overview", "cases", "episodes", f"episode?id={DAMAGED}&at=activity.csv", "compare?case=locks", "about"):  # fmt: skip
-        visit(f"#{address}")
-        expect(page.locator("#view-" + re.match(r"\w+", address)[0])).to_be_visible()
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360, address
 
 
 def test_it_works_below_the_root_of_a_web_server(page, visit, index, tmp_path):

@@ -54,7 +54,7 @@ class Site:
 
     @property
     def listed(self):
-        return self._named("data-episodes-part")["episodes"]
+        return self._named("data-episodes-part")
 
     def episode(self, number=0):
         """Its view, with the parts that it loads."""

@@ -1,6 +1,7 @@
 """Runs written straight to disk, with no server."""
 
 import json
+from dataclasses import replace
 
 from pytest_diagbench.grading.findings import Check, Damage, Measure
 from pytest_diagbench.grading.verdict import SCORING_VERSION, Repair, Verdict
@@ -43,10 +44,15 @@ def store_run(path, cases, *, model="openai/a", shard=None, options=(), versions
     return path
 
 
-def stored_episode(case, result="passed", *, text="It is slow.", files=(), **fields):
-    """A detail and its files. `text` stands wherever an agent or a server could have put words."""
+def stored_episode(case, result="passed", *, text="It is slow.", files=(), found=(), graded=(), **fields):
+    """A detail and its files. `text` stands wherever an agent or a server could have put words.
+
+    `found` are fields of its `Repair`, `graded` of its `Verdict`, and `fields` of its record.
+    """
     fields = {"agent": "react", "model": "openai/a", "tier": "full", "seed": 0, "repeat": 0} | fields
-    name = "-".join([case, *(str(fields[key]) for key in ("model", "tier", "seed", "repeat"))])
+    name = "-".join(
+        [case, fields["model"] or fields["agent"], *(str(fields[k]) for k in ("tier", "seed", "repeat"))]
+    )
     record = {"id": name, "case": case, "case_hash": f"hash-of-{case}"}
     if result in ("error", "skipped"):
         return ScoreDetail(episode=EpisodeRecord(**record | {"status": result, "reason": text} | fields)), {}
@@ -60,7 +66,7 @@ def stored_episode(case, result="passed", *, text="It is slow.", files=(), **fie
         score=0.8 if result == "passed" else 0,
         checks=(Check("kept", "orders stay", result != "damaged", text, "1 row: (7)"),),
     )
-    verdict = Verdict(1, repair)
+    verdict = replace(Verdict(1, replace(repair, **dict(found))), **dict(graded))
     record |= {"engine": "postgres", "task": "repair", "category": "locks", "difficulty": "single"}
     record |= {"status": "scored", "reason": verdict.headline, **score_fields(verdict)}
     truth = {"summary": "An index is missing.", "causes": [{"code": "missing_index", "objects": ["t.c"]}]}

@@ -1,14 +1,13 @@
-"""A leaderboard's charts: the heat map, score against cost, and the gain from full telemetry."""
+"""A leaderboard's heat map, and the gain from full telemetry."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 from pytest_diagbench.results.dashboard import formatting
-from pytest_diagbench.results.dashboard.leaderboard import Contender, Leaderboard, episode_cost
-from pytest_diagbench.results.dashboard.rendering import link
+from pytest_diagbench.results.dashboard.leaderboard import Contender, Leaderboard
+from pytest_diagbench.results.reports.addresses import link
 from pytest_diagbench.results.stats import intervals
 from pytest_diagbench.results.stats.comparison import compare
 from pytest_diagbench.results.stats.intervals import Estimate
@@ -17,9 +16,6 @@ from pytest_diagbench.results.store.record import EpisodeRecord
 
 SHADES = 5
 _TASK_ORDER: dict[str | None, int] = {"repair": 0, "rca": 1}
-# Percentages of the chart's width. A logarithmic axis has no zero, so what is free stands apart on its left.
-_FREE_AT, _PAID_FROM, _LEFT, _RIGHT = 6.0, 24.0, 6.0, 94.0
-_MOST_TICKS = 5
 _Variant = tuple[str, int]
 
 
@@ -31,6 +27,8 @@ class HeatMapCell:
     score: float | None
     """The mean of the scored tries."""
     results: Counter[str]
+    found_by: Sequence[str]
+    """The values of the filter `result` that find any of the tries."""
 
     @property
     def shade(self) -> str:
@@ -73,48 +71,9 @@ def _cell(contender: Contender, tries: Sequence[EpisodeRecord]) -> HeatMapCell:
     else:
         address = link("episodes", case=tries[0].case, configuration=contender.name)
     scores = [episode.score for episode in tries if episode.score is not None]
-    return HeatMapCell(address, fmean(scores) if scores else None, Counter(map(formatting.result, tries)))
-
-
-@dataclass(frozen=True)
-class CostPoint:
-    """A configuration's place on the cost chart. `x` is a percentage of the width."""
-
-    contender: Contender
-    cost: float
-    score: Estimate
-    x: float
-
-
-@dataclass(frozen=True)
-class CostChart:
-    """Score against cost, and the configurations whose cost is unknown, which have no place on it."""
-
-    points: Sequence[CostPoint]
-    ticks: Sequence[tuple[float, float]]
-    """Dollars, and where they stand."""
-    unknown: Sequence[Contender]
-
-
-def cost_chart(board: Leaderboard) -> CostChart:
-    """Place a leaderboard's configurations on a logarithmic axis of dollars an episode."""
-    scored = [(c, episode_cost(c.tally), s) for c in board.contenders if (s := c.tally.estimates.mean_score)]
-    known = [(contender, cost, score) for contender, cost, score in scored if cost is not None]
-    unknown = [contender for contender, cost, _ in scored if cost is None]
-    powers = [math.log10(cost) for _, cost, _ in known if cost]
-    if not powers:
-        return CostChart([], [], unknown)
-    least = math.floor(min(powers))
-    most = max(math.ceil(max(powers)), least + 1)
-    any_free = len(powers) < len(known)
-    left = _PAID_FROM if any_free else _LEFT
-
-    def place(cost: float) -> float:
-        return left + (_RIGHT - left) * (math.log10(cost) - least) / (most - least) if cost else _FREE_AT
-
-    marked = [10.0**power for power in range(least, most + 1, (most - least) // _MOST_TICKS + 1)]
-    ticks = [(cost, place(cost)) for cost in [0.0] * any_free + marked]
-    return CostChart([CostPoint(c, cost, score, place(cost)) for c, cost, score in known], ticks, unknown)
+    found_by = sorted({result for episode in tries for result in formatting.results(episode)})
+    results = Counter(map(formatting.result, tries))
+    return HeatMapCell(address, fmean(scores) if scores else None, results, found_by)
 
 
 @dataclass(frozen=True)
@@ -125,6 +84,14 @@ class TierGain:
     partial: Estimate
     full: Estimate
     difference: Estimate
+
+    @property
+    def reading(self) -> str:
+        """What the difference says, in words."""
+        change = self.difference
+        if change.low > 0 or change.high < 0:
+            return "full is better" if change.low > 0 else "partial is better"
+        return "may be chance" if round(change.value, 2) else "no difference seen"
 
 
 def tier_gains(board: Leaderboard) -> list[TierGain]:

@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from pytest_diagbench.clipping import clip
+from pytest_diagbench.results.reports.text import counted as counted
 from pytest_diagbench.results.reports.text import dollars as dollars
 from pytest_diagbench.results.reports.text import share as share
 from pytest_diagbench.results.store.record import EpisodeRecord
@@ -24,6 +25,12 @@ def result(episode: EpisodeRecord) -> str:
     if episode.status != "scored":
         return episode.status
     return "passed" if episode.passed else "damaged" if episode.damage else "failed"
+
+
+def results(episode: EpisodeRecord) -> list[str]:
+    """Return the values of the filter `result` that find an episode. Damage goes with any of the others."""
+    outcome = result(episode).replace("damaged", "failed")
+    return [outcome, "damaged"] if episode.all_damage else [outcome]
 
 
 def score(value: float | None, task: str | None = None) -> str:
@@ -43,11 +50,6 @@ def duration(seconds: float) -> str:
     if seconds < 60:
         return f"{seconds:.1f} s"
     return f"{seconds // 60:,.0f} min {seconds % 60 // 1:.0f} s"
-
-
-def counted(count: int, noun: str) -> str:
-    """Format a count with its noun, as in "2 cases"."""
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def moment(stamp: str) -> str:

@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pytest_diagbench.results.reports.addresses import episode_key
 from pytest_diagbench.results.reports.gathering import NamedRun, RunGroup
-from pytest_diagbench.results.stats.summary import grouped
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Tally
 
 # The tier is a part of the configuration, so it would split no row.
@@ -36,12 +36,19 @@ class Contender:
         return any(e.seed for e in self.episodes), any(e.repeat for e in self.episodes)
 
     def key(self, episode: EpisodeRecord) -> str:
-        """Return what names the episode in a link: its folder, which no other in the run has."""
-        return "/".join(filter(None, [self.run_name, episode.folder or episode.id]))
+        """Return what names the episode in a link."""
+        return episode_key(episode, self.run_name)
 
     def within(self, slice: Slice | None) -> Tally | None:
         """Return its tally in a slice, or overall without one. None if it has no episode there."""
         return self.tally.breakdowns[slice[0]].get(slice[1]) if slice else self.tally
+
+    def scored_cases(self, slice: Slice | None) -> frozenset[str]:
+        """Return the cases on which it has a score, in a slice or overall."""
+        scored = (episode for episode in self.episodes if episode.status == "scored")
+        return frozenset(
+            e.case for e in scored if not slice or (getattr(e, slice[0]) or "unknown") == slice[1]
+        )
 
 
 @dataclass(frozen=True)
@@ -61,11 +68,9 @@ class Leaderboard:
         merits = [_merit(tally) for _, tally in rows]
         return [(merits.index(_merit(t)) + 1 if t.scored else None, contender, t) for contender, t in rows]
 
-    @property
-    def is_uneven(self) -> bool:
-        """Whether its configurations were scored on different cases."""
-        scored = {frozenset(e.case for e in c.episodes if e.status == "scored") for c in self.contenders}
-        return len(scored) > 1
+    def is_uneven(self, slice: Slice | None) -> bool:
+        """Return whether the configurations that have rates in a slice were scored on different cases."""
+        return len({cases for contender in self.contenders if (cases := contender.scored_cases(slice))}) > 1
 
     @property
     def tries(self) -> list[int]:
@@ -75,12 +80,11 @@ class Leaderboard:
 
 def leaderboard_of(group: RunGroup, *, several_runs: bool) -> Leaderboard:
     """Rank the configurations of a group of runs."""
-    contenders = []
-    for run in group.runs:
-        episodes = grouped(run.record.episodes, lambda episode: episode.configuration)
-        for tally in run.record.summary.configurations:
-            own = episodes[tally.configuration]
-            contenders.append(Contender(run, run.name if several_runs else "", tally, own))
+    contenders = [
+        Contender(run, run.name if several_runs else "", tally, episodes)
+        for run in group.runs
+        for tally, episodes in run.configurations().values()
+    ]
     contenders.sort(key=lambda contender: _merit(contender.tally))
     slices = {by: sorted({v for c in contenders for v in c.tally.breakdowns[by]}) for by in DIMENSIONS}
     return Leaderboard(group, contenders, slices)

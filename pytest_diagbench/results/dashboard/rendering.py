@@ -6,42 +6,31 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from urllib.parse import urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from pytest_diagbench.results.dashboard import formatting
 from pytest_diagbench.results.dashboard.leaderboard import episode_cost
+from pytest_diagbench.results.reports.addresses import link
+from pytest_diagbench.results.reports.trust import CONTROLS
 
 _FILTERS: Sequence[Callable[..., object]] = (
     *(episode_cost, formatting.clipped, formatting.formatted),
     *(formatting.counted, formatting.dollars, formatting.duration, formatting.moment, formatting.number),
     *(formatting.result, formatting.score, formatting.share, formatting.words),
 )
-_STYLES = ("theme", "page", "tables", "charts", "episode")
+_STYLES = ("theme", "page", "tables", "charts", "episode", "trust")
 _SCRIPTS = (
-    "theme",
-    "parts",
-    "address",
-    "overview",
-    "cases",
-    "episodes",
-    "episode",
-    "compare",
-    "keys",
-    "main",
+    *("theme", "parts", "address", "visits"),
+    *("overview", "cases", "episodes", "episode", "compare", "trust"),
+    *("keys", "main"),
 )
 
 
 def render(template: str, **values: object) -> str:
     """Fill in a template, and return its HTML."""
     return formatting.visible(_environment().get_template(template).render(values))
-
-
-def link(view: str, **parameters: str) -> str:
-    """Return the address of a view, as `static/address.js` reads it."""
-    return f"#{view}?{urlencode(parameters, errors='backslashreplace')}"
 
 
 @cache
@@ -55,7 +44,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {function.__name__: function for function in _FILTERS}
-    environment.globals["link"] = link
+    environment.globals |= {"link": link, "controls": CONTROLS}
     return environment
 
 

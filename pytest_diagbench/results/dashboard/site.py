@@ -7,16 +7,19 @@ from typing import Any
 from pytest_diagbench.cache.store import write_atomically
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.progress import Progress, silent
-from pytest_diagbench.results.dashboard.charts import cost_chart, heat_map, tier_gains
-from pytest_diagbench.results.dashboard.episode import add_episode, facets, list_entry
+from pytest_diagbench.results.dashboard.charts import heat_map, tier_gains
+from pytest_diagbench.results.dashboard.cost_chart import cost_chart
+from pytest_diagbench.results.dashboard.episode import add_episode
 from pytest_diagbench.results.dashboard.leaderboard import Leaderboard, leaderboard_of
+from pytest_diagbench.results.dashboard.listing import facets, list_entry, searched_words
 from pytest_diagbench.results.dashboard.parts import Parts
 from pytest_diagbench.results.dashboard.rendering import load_assets, render
+from pytest_diagbench.results.reports.addresses import PAGE
 from pytest_diagbench.results.reports.gathering import gather
 from pytest_diagbench.results.reports.overwriting import ELSEWHERE, require_replaceable, writing_to
+from pytest_diagbench.results.reports.trust import CONTROLS, trust_report
 from pytest_diagbench.results.store.run_folder import RESULT_FILE
 
-PAGE = "index.html"
 _OPENING = "<!doctype html>\n<!-- diagbench report -->\n"
 
 
@@ -37,14 +40,17 @@ def write_dashboard(folders: Sequence[Path], out: Path, *, notify: Progress = si
             raise UsageError(f"{out} holds another run; {ELSEWHERE}")
         require_replaceable(out / PAGE, _OPENING)
         parts = Parts(out)
+        rows, searched = _episodes(boards, parts, notify)
         page = render(
             "index.html",
             assets=load_assets(),
             runs=runs,
             overviews=[_overview(board) for board in boards],
-            facets=facets(boards),
+            facets=facets(rows),
             heat_part=parts.add(render("heat_map.html", maps=[heat_map(board) for board in boards])),
-            episodes_part=parts.add(_episodes(boards, parts, notify)),
+            episodes_part=parts.add(rows),
+            search_part=parts.add(searched),
+            trust_parts=_trust_reports(boards, parts),
             slice_parts=_slices(boards, parts),
         )
         write_atomically(out / PAGE, _OPENING + page)
@@ -64,13 +70,28 @@ def _slices(boards: Sequence[Leaderboard], parts: Parts) -> dict[tuple[str, str]
     return {key: parts.add(render("leaderboard.html", boards=boards, slice=key)) for key in slices}
 
 
-def _episodes(boards: Sequence[Leaderboard], parts: Parts, notify: Progress) -> dict[str, Any]:
-    rows, tickets = [], {}
+def _trust_reports(boards: Sequence[Leaderboard], parts: Parts) -> dict[str, str]:
+    """By configuration, with the controls last, since nobody means to deploy them."""
+    contenders = sorted(
+        (c for board in boards for c in board.contenders), key=lambda c: c.tally.agent in CONTROLS
+    )
+    return {
+        c.name: parts.add(render("trust.html", contender=c, report=trust_report(c.run, c.tally, c.episodes)))
+        for c in contenders
+    }
+
+
+def _episodes(
+    boards: Sequence[Leaderboard], parts: Parts, notify: Progress
+) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """Write each episode's view. Return the list's rows, and what the page loads only for a search."""
+    rows, words, tickets = [], [], {}
     for board in boards:
         for contender in board.contenders:
             for record in contender.episodes:
                 shown = add_episode(contender, record, parts, notify)
-                rows.append(list_entry(board, contender, record, shown))
+                rows.append(row := list_entry(board, contender, record, shown.part))
+                words.append((row["key"], searched_words(record, shown)))
                 if shown.ticket:
-                    tickets[record.case] = shown.ticket
-    return {"episodes": sorted(rows, key=lambda row: row["case"]), "tickets": list(tickets.items())}
+                    tickets[row["case"]] = shown.ticket
+    return sorted(rows, key=lambda row: row["case"]), {"words": words, "tickets": list(tickets.items())}

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import first_of
-from pytest_diagbench.results.stats.summary import summarize
+from pytest_diagbench.results.stats.summary import grouped, summarize
 from pytest_diagbench.results.store import matching
 from pytest_diagbench.results.store.reading import read_run
-from pytest_diagbench.results.store.record import RunRecord
+from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, RunRecord
 
 _MOST_DIFFERENCES = 8
 
@@ -27,6 +27,11 @@ class NamedRun:
     def gap(self) -> str | None:
         """The reason why it is incomplete, or None."""
         return matching.unfinished(self.record)
+
+    def configurations(self) -> dict[str, tuple[ConfigurationTally, list[EpisodeRecord]]]:
+        """Return each configuration's tally and episodes, by its name."""
+        episodes = grouped(self.record.episodes, lambda episode: episode.configuration)
+        return {t.configuration: (t, episodes[t.configuration]) for t in self.record.summary.configurations}
 
 
 @dataclass

@@ -30,12 +30,12 @@ def markdown_report(groups: Sequence[RunGroup]) -> str:
 
 def markdown(run: RunRecord, remarks: Sequence[str] = (), *, name: str = "") -> str:
     """Return one run's section: `remarks`, its summary, and the episodes that did not pass."""
-    lines = [f"## diagbench: {_escaped(name)}" if name else "## diagbench", ""]
+    lines = [f"## diagbench: {escaped(name)}" if name else "## diagbench", ""]
     if remarks:
         lines += _verbatim(remarks)
     if run.episodes:
-        lines += [line for rows in summary_tables(run.summary, breakdowns=False) for line in _table(rows)]
-        lines += [*map(_escaped, summary_notes(run.summary)), ""]
+        lines += [line for rows in summary_tables(run.summary, breakdowns=False) for line in table(rows)]
+        lines += [*map(escaped, summary_notes(run.summary)), ""]
     else:
         lines += ["This run has no episodes.", ""]
     if others := [episode for episode in run.episodes if not episode.passed]:
@@ -45,19 +45,30 @@ def markdown(run: RunRecord, remarks: Sequence[str] = (), *, name: str = "") -> 
     return "\n".join(lines) + "\n"
 
 
-def _table(rows: Sequence[Sequence[str]]) -> list[str]:
-    """The first row is the heading, and a column with nothing under it is left out."""
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Return a table's lines. The first row is the heading, and a column that is empty is left out."""
     kept = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    heading, *body = ([_escaped(cell) for cell in row] for row in zip(*kept, strict=True))
+    heading, *body = ([escaped(cell) for cell in row] for row in zip(*kept, strict=True))
     return [f"| {' | '.join(row)} |" for row in [heading, ["---"] * len(heading), *body]] + [""]
 
 
-def _escaped(text: str) -> str:
+def escaped(text: str) -> str:
+    """Return `text` as one line in which nothing is markup."""
     return re.sub(r"[\\`*_\[\]<>|&~$:@#]", r"\\\g<0>", printable(text).replace("\n", " "))
+
+
+def code_span(text: str) -> str:
+    """Return an agent's words as inline code, where nothing becomes a link, an image or a mention."""
+    line = printable(text).replace("\n", " ")
+    return f"{_fence(line, 1)} {line} {_fence(line, 1)}"
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
 
 
 def _verbatim(lines: Sequence[str]) -> list[str]:
     """Agents' words go in a code block, where nothing becomes a link, an image or a mention."""
     text = printable("\n".join(lines))
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    fence = _fence(text, 3)
     return [f"{fence}text", text, fence, ""]

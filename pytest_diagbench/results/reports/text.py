@@ -128,7 +128,7 @@ def _breakdown_rows(summary: Summary) -> Rows:
 
 def _tries_rows(summary: Summary) -> Rows:
     rows = [
-        (*_who(one), str(k), _percent(any_of), _percent(one.pass_all_k[k]), str(any_of.cases))
+        (*_who(one), str(k), percent(any_of), percent(one.pass_all_k[k]), str(any_of.cases))
         for one in summary.configurations
         for k, any_of in one.pass_at_k.items()
     ]
@@ -177,14 +177,20 @@ def share(value: float) -> str:
     return f"{min(max(percent, 1), 99) if 0 < value < 1 else percent}%"
 
 
+def counted(count: int, noun: str) -> str:
+    """Format a count with its noun, as in "2 cases"."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def _tokens(counts: Mapping[str, int]) -> str:
     read, cached, written = (counts.get(f"{kind}_tokens", 0) for kind in ("input", "cached_input", "output"))
     return f"{read:,} ({cached:,})/{written:,}" if counts else ""
 
 
 def _counted(rate: Estimate | None) -> str:
-    return f"{round(rate.value * rate.n)}/{rate.n} {_percent(rate)}" if rate else "-"
+    return f"{round(rate.value * rate.n)}/{rate.n} {percent(rate)}" if rate else "-"
 
 
-def _percent(rate: Estimate) -> str:
+def percent(rate: Estimate) -> str:
+    """Format a rate with its interval, as in "75% [30, 95]"."""
     return f"{share(rate.value)} [{100 * rate.low:.0f}, {100 * rate.high:.0f}]"

@@ -7,9 +7,11 @@ from collections.abc import Sequence
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
 
+_NAMES = ("agent", "model", "effort", "label")
 _TERMS = ("task", "max_steps", "timeout", "min_score", "telemetry_budget", "judge")
 _SERVED_TERMS = ("task", "max_steps", "timeout")
-_URL = "--diag-base-url="
+_FOR_EVERY_MODEL = ("--diag-base-url", "--diag-api-key-env", "--diag-header")
+"""Without a model's name, as they stand in a run that has no judge, these would reach a new judge too."""
 
 
 def shell_line(words: Sequence[str]) -> str:
@@ -42,8 +44,9 @@ def rebuilt_command(episode: EpisodeRecord, manifest: Manifest) -> list[str]:
     paths = {path.partition("::")[0] for part in own for path in part.selection.get("the path", "").split()}
     return [
         *("pytest", *map(path_argument, sorted(paths)), "-k", _keyword(episode)),
-        f"--diag-agent={episode.agent}",
-        *([f"--diag-model={episode.model}"] if episode.model else []),
+        *(f"--diag-{name}={value}" for name in _NAMES if (value := getattr(episode, name))),
+        *(f"--diag-agent-option={name}={value}" for name, value in episode.agent_options.items()),
+        *(f"--diag-request-field={name}={value}" for name, value in episode.request_fields.items()),
         *(tier, f"--diag-seeds={episode.seed}", "--diag-repeat=1", *_flags(manifest, _TERMS)),
     ]
 
@@ -63,11 +66,16 @@ def with_grading(detail: ScoreDetail, judge: Model | None, min_score: float) -> 
     """Return a regraded episode, whose command has the judge and the pass mark that it now has."""
     if detail.rerun[:1] != ("pytest",):
         return detail
-    model = detail.episode.model
-    given = (w.removeprefix(_URL).removeprefix(f"{model}=") for w in detail.rerun if w.startswith(_URL))
-    # What still has a model's name before it served the old judge.
-    urls = [f"{model}={url}" for url in given if re.match(r"\w+://", url)]
-    urls += [f"{judge}={judge.base_url}"] if judge and judge.base_url else []
-    command = [w for w in detail.rerun if not w.startswith((_URL, "--diag-judge=", "--diag-min-score="))]
+    model, command = detail.episode.model, []
+    old = next((w.removeprefix("--diag-judge=") for w in detail.rerun if w.startswith("--diag-judge=")), None)
+    for word in detail.rerun:
+        flag, _, value = word.partition("=")
+        if flag in _FOR_EVERY_MODEL and not old:
+            command.append(f"{flag}={model}={value}")
+        elif flag not in ("--diag-judge", "--diag-min-score") and (
+            old == model or not value.startswith(f"{old}=")
+        ):
+            command.append(word)
     command += [f"--diag-min-score={min_score:g}", *([f"--diag-judge={judge}"] if judge else [])]
-    return detail.model_copy(update={"rerun": (*command, *(_URL + url for url in urls))})
+    command += [f"--diag-base-url={judge}={judge.base_url}"] if judge and judge.base_url else []
+    return detail.model_copy(update={"rerun": tuple(command)})

@@ -5,9 +5,13 @@ import json
 import pytest
 
 from pytest_diagbench.backends.protocol import Completed
+from pytest_diagbench.episode.tools.toolbox import FREE_REFUSALS
+from pytest_diagbench.grading.diagnosis import Deduction, Diagnosis
+from pytest_diagbench.grading.findings import Measure
 from pytest_diagbench.grading.judge.judgement import CriterionScore, Judgement
 from pytest_diagbench.grading.verdict import Repair, Verdict
 from pytest_diagbench.results.dashboard.telemetry import timeline
+from pytest_diagbench.results.dashboard.transcript import events_of
 from pytest_diagbench.results.store.record import Grounds
 from tests.support.sites import HOSTILE, Site
 from tests.support.stored_runs import METRICS, stored_episode
@@ -105,8 +109,8 @@ def test_unknown_kinds_and_fields_of_events_are_shown(view):
     ]
     text = view(files=transcript(*events)).section("transcript").text
     assert 'peer review reviewer second notes {"deep": [1, 2]} at 1 min 1 s' in text
-    assert "shell ✕ failed command ls result no 3 sql arguments {not JSON" in text
-    assert text.endswith("4 The model seconds soon 5 The model cost $0.25 6 event a bare string")
+    assert "shell ✕ failed command ls result no sql arguments {not JSON" in text
+    assert text.endswith("The model seconds soon The model cost $0.25 event a bare string")
 
 
 def test_stages_calls_and_a_commands_output_are_put_in_words(view):
@@ -124,17 +128,82 @@ def test_stages_calls_and_a_commands_output_are_put_in_words(view):
     ]
     section = view(files=transcript(*events)).section("transcript")
     for words in (
-        "1 Stage: investigate expert index Look.",
-        f'2 The model calls find text x report "{HOSTILE}" next',
-        "4 Result of find",
-        "6 From the knowledge base titles Locks Bloat",
-        "7 The command's output result done",
-        "8 The agent was stopped",
-        '9 The model calls ["odd"]',
+        "Stage: investigate expert index Look.",
+        f'The model calls find text x report "{HOSTILE}" next',
+        "Result of find",
+        "From the knowledge base titles Locks Bloat",
+        "The command's output result done",
+        "The agent was stopped",
+        'The model calls ["odd"]',
     ):
         assert words in section.text
     # The stage's prompt is folded, and so is the result that is shown twice.
     assert section.source.count("<details open") == len(events) - 2
+
+
+def test_only_the_calls_that_cost_a_step_are_numbered():
+    def call(name, is_error=False):
+        return {"kind": "tool", "name": name, "is_error": is_error}
+
+    refusals = [call("submit", True)] * (FREE_REFUSALS + 1)
+    events = [
+        {"kind": "model"},
+        call("sql", True),
+        *refusals,
+        call("shell"),
+        call("sql", True),
+        call("submit"),
+    ]
+    numbers = [event.step for event in events_of(json.dumps({"events": events}), 3)]
+    assert numbers == [None, 1, *[None] * FREE_REFUSALS, 2, 3, None, None]
+
+
+def test_an_own_agents_statements_are_no_steps_and_a_flood_of_them_keeps_its_errors(view):
+    def statement(number):
+        return {
+            "kind": "statement",
+            "sql": f"SELECT {number};",
+            "result": "r",
+            "duration": 0.012,
+            "is_error": number == 400,
+        }
+
+    events = [{"kind": "user", "text": "Fix it."}, *map(statement, range(1000))]
+    section = view(files=transcript(*events, {"kind": "observation", "name": "q", "result": "r"})).section(
+        "transcript"
+    )
+    assert "own connection took 12 ms sql SELECT 0; result r" in section.text
+    assert [f"SELECT {n};" in section.text for n in (249, 250, 400, 749, 750)] == [
+        True,
+        False,
+        True,
+        False,
+        True,
+    ]
+    assert "Left out here 150 more statements" in section.text
+    assert section.source.count("<details >") == 2
+    assert "step-" not in section.source
+
+
+def test_a_diagnosis_task_loses_its_points_out_of_ten(view):
+    marked = Diagnosis(0.8, True, deductions=(Deduction(0.2, "for wrong causes: bloat"),))
+    episode = view(task="rca", graded={"diagnosis": marked, "repair": None})
+    assert "10.00 full marks \N{MINUS SIGN}2.00 for wrong causes: bloat 8.00 left" in episode.text
+    assert "there was no server to change" in episode.section("footprint").text
+
+
+def test_each_cost_has_its_own_floor_and_a_timing_its_noise(view):
+    measures = (Measure("temp", "bytes", 0, 9e6, 1 << 20), Measure("time", "ms", 5, 90, 10), Measure("work", "", 1, 9, 1))  # fmt: skip
+    text = view(found={"measures": measures, "ratio": 2.0}).section("checks").text
+    assert "(1,048,576 repaired + 1,048,576) ÷ (0 healthy + 1,048,576) = 2.00" in text
+    assert "noise and counts as 1 A floor of 1,048,576 bytes or 5 ms is added" in text
+
+
+def test_what_an_old_run_did_not_record_is_unknown_and_not_nothing(tmp_path):
+    old = Site.of(tmp_path / "old", [stored_episode("a", graded={"causes_score": 0.5})], scoring_version=1)
+    assert "Unknown: scoring version 1" in old.episode().section("footprint").text
+    assert "did not store where their points went" in old.episode().text
+    assert "left no change" in Site.of(tmp_path / "new", [stored_episode("a")]).episode().text
 
 
 @pytest.mark.parametrize("name", ["transcript.json", "diagnosis.json"])

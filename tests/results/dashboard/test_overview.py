@@ -1,10 +1,14 @@
 """The leaderboard, the heat map and the charts."""
 
 import re
+from itertools import pairwise, product
 
 import pytest
 
 from pytest_diagbench.results.dashboard import formatting, write_dashboard
+from pytest_diagbench.results.dashboard.cost_chart import cost_chart
+from pytest_diagbench.results.dashboard.leaderboard import leaderboard_of
+from pytest_diagbench.results.reports.gathering import gather
 from pytest_diagbench.results.store.reading import read_run
 from tests.support.sites import Site
 from tests.support.stored_runs import store_episodes, stored_episode
@@ -24,7 +28,7 @@ def test_equals_share_a_place_and_nothing_scored_has_none(tmp_path):
     text = site.page.section("leaderboard").text
     assert re.findall(r"(\S+) react (\w) full \d case", text) == [("1", "y"), ("1", "z"), ("3", "x"), ("\N{EN DASH}", "w")]  # fmt: skip
     assert "nothing scored · 1 error" in text
-    assert "not all scored on the same cases" in text
+    assert "not all scored on the same cases" not in text
 
 
 def test_pass_at_k_is_shown_only_with_repeats(tmp_path):
@@ -46,13 +50,20 @@ def test_an_unknown_cost_is_never_plotted_or_shown_as_zero(tmp_path):
     site = Site.of(tmp_path, [stored_episode("a", model=model, cost=cost) for model, cost in costs.items()])
     chart = site.page.section("cost")
     places = re.findall(r'(?s)<title>react (\w+) .*?cx="([\d.]+)%', chart.source)
-    assert [model for model, _ in sorted(places, key=lambda place: float(place[1]))] == [
-        "free",
-        "cheap",
-        "dear",
-    ]
+    assert places == [("free", "50.00"), ("cheap", "10.00"), ("dear", "90.00")]
     assert "Not plotted, since the cost is unknown: react private full" in chart.text
     assert [row["costText"] for row in site.listed] == ["$0.01", "$1.00", "$0", "unknown"]
+
+
+@pytest.mark.parametrize("costs", [[1] * 30, [0.01, 0.011, 0.012, 0.5, 0.99, 1, 1], [0] * 12 + [1e-6, 1e3]])
+def test_points_keep_their_order_and_stand_apart_at_any_width(tmp_path, costs):
+    store_episodes(tmp_path, [stored_episode("a", model=f"m{n}", cost=cost) for n, cost in enumerate(costs)])
+    panels = cost_chart(leaderboard_of(gather([tmp_path])[0], several_runs=False)).panels
+    assert [point.cost for panel in panels for point, _, _ in panel.points] == costs
+    for panel, stretch in product(panels, (1, 1.3, 5)):
+        width = panel.least_width * stretch
+        centres = [width * place / 100 + shift for _, place, shift in panel.points]
+        assert all(right - left > 20 for left, right in pairwise([-10, *centres, width + 10]))
 
 
 def test_one_unknown_cost_leaves_a_configuration_without_a_chart(tmp_path):
@@ -87,8 +98,8 @@ def test_one_configuration_in_two_runs_stays_two_rows(tmp_path, options, boards)
     new = store_episodes(tmp_path / "new", [stored_episode("a")], options=options)
     site = Site(write_dashboard([old, new], tmp_path / "site"))
     leaderboard = site.page.section("leaderboard")
-    assert re.search(r"in old 1 case 0% \S+ 0 of 1", leaderboard.text)
-    assert re.search(r"in new 1 case 100% \S+ 1 of 1", leaderboard.text)
+    assert re.search(r"in old 1 case · trust report 0% \S+ 0 of 1", leaderboard.text)
+    assert re.search(r"in new 1 case · trust report 100% \S+ 1 of 1", leaderboard.text)
     assert leaderboard.source.count('class="card leaderboard') == boards
     assert ("option judge differs" in site.page.text) == (boards == 2)
     assert {row["key"].partition("/")[0] for row in site.listed} == {"old", "new"}

@@ -2,8 +2,8 @@
 "use strict";
 
 /**
- * By name, a function of the view's element and the address's parameters. It loads what it needs, and returns a
- * function that draws it, which is not called if the reader has gone elsewhere meanwhile.
+ * By name, a function of the view's element, the address's parameters and the visit. It loads what it needs, and
+ * returns a function that draws it, which is not called if the reader has gone elsewhere meanwhile.
  */
 const views = new Map();
 
@@ -29,9 +29,9 @@ function pointLink(link, address) {
   else link.removeAttribute("href");
 }
 
-/** Whether `item` has the value of each of the filters `names` that is set. */
+/** Whether `item` has, alone or in a list, the value of each of the filters `names` that is set. */
 function fitsFilters(item, parameters, names) {
-  return names.every((name) => !parameters.get(name) || item[name] === parameters.get(name));
+  return names.every((name) => !parameters.get(name) || [item[name]].flat().includes(parameters.get(name)));
 }
 
 /** A test of whether some texts hold, between them, every word that is searched for. */

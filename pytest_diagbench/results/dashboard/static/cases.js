@@ -16,8 +16,11 @@ function makeTabStop(table, link) {
 function filterHeatMap(table, parameters) {
   const found = searchFor(parameters);
   const result = parameters.get("result");
+  const headings = [...table.tHead.rows[0].cells];
+  for (const heading of headings.slice(1)) heading.hidden = !fitsFilters(heading.dataset, parameters, ["agent"]);
   for (const row of table.querySelectorAll("tr[data-case]")) {
-    const hasResult = !result || row.querySelector(`[data-results~="${CSS.escape(result)}"]`);
+    for (const cell of row.cells) cell.hidden = headings[cell.cellIndex].hidden;
+    const hasResult = row.querySelector(`[data-results${result ? `~="${CSS.escape(result)}"` : ""}]:not([hidden])`);
     row.hidden = !(hasResult && fitsFilters(row.dataset, parameters, CASE_FILTERS) && found(Object.values(row.dataset)));
   }
   const rows = shownRows(table);
@@ -40,7 +43,7 @@ function moveInHeatMap(event) {
     row += down;
     column += right;
     cell = rows[row]?.cells[column];
-  } while (cell && !cell.querySelector("a"));
+  } while (cell && (cell.hidden || !cell.querySelector("a")));
   cell?.querySelector("a").focus();
 }
 

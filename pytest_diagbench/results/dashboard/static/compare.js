@@ -5,21 +5,48 @@ function nameOf(episode) {
   return [episode.configuration, episode.variant].filter(Boolean).join(", ");
 }
 
+/** How much there is to learn from two episodes: most from two agents that were given the same. */
+function interest(a, b) {
+  const merits = [
+    a !== b,
+    a.score !== null && b.score !== null,
+    a.agent !== b.agent || a.model !== b.model,
+    a.tier === b.tier,
+    a.configuration !== b.configuration,
+    a.seed === b.seed,
+    a.group === b.group,
+    a.badge !== b.badge,
+  ];
+  return merits.reduce((sum, merit) => 2 * sum + merit, 0);
+}
+
+function mostOf(items, worth) {
+  return items.map((item) => [item, worth(item)]).reduce((best, next) => (next[1] > best[1] ? next : best))[0];
+}
+
+/** The two of a case's `choices` to show, of which `a` or `b` may be settled already. */
+function completePair(choices, a, b) {
+  const partner = (one) => mostOf(choices, (other) => interest(one, other));
+  if (a || b) return { choices, a: a ?? partner(b), b: b ?? partner(a) };
+  const leads = [...Map.groupBy(choices, ({ tier, score }) => `${tier} ${score === null}`).values()].map(([first]) => first);
+  const lead = mostOf(leads, (one) => interest(one, partner(one)));
+  return { choices, a: lead, b: partner(lead) };
+}
+
 /** The episodes of the case, and the two to show. An episode of another case stands for its configuration. */
-function choosePair(index, parameters) {
-  const asked = ["a", "b"].map((side) => parameters.get(side) && findEpisode(index, parameters.get(side)));
-  const name = parameters.get("case") ?? (asked[0] ?? asked[1] ?? index.episodes[0])?.case;
-  const choices = index.episodes.filter((episode) => episode.case === name);
-  if (!choices.length) throw new Error(`There are no episodes ${name ? `of "${name}" ` : ""}to compare.`);
-  const [first, second] = asked.map((wanted) =>
-    choices.includes(wanted) ? wanted : choices.find((episode) => episode.configuration === wanted?.configuration),
-  );
-  const unlike = (other) =>
-    choices.find((episode) => episode.configuration !== other?.configuration) ??
-    choices.find((episode) => episode !== other) ??
-    other;
-  const a = first ?? unlike(second);
-  return { choices, a, b: second ?? unlike(a) };
+function choosePair(episodes, parameters) {
+  const asked = ["a", "b"].map((side) => (parameters.get(side) ? findEpisode(episodes, parameters.get(side)) : undefined));
+  const name = parameters.get("case") ?? (asked[0] ?? asked[1])?.case;
+  const cases = Map.groupBy(episodes, (episode) => episode.case);
+  if (name ? !cases.has(name) : !cases.size) throw new Error(`There are no episodes ${name ? `of "${name}" ` : ""}to compare.`);
+  if (!name) return mostOf([...cases.values()].map((choices) => completePair(choices)), ({ a, b }) => interest(a, b));
+  const choices = cases.get(name);
+  const [a, b] = asked.map((wanted) => {
+    if (choices.includes(wanted)) return wanted;
+    const alike = choices.filter((episode) => episode.configuration === wanted?.configuration);
+    return alike.find((episode) => episode.variant === wanted.variant) ?? alike[0];
+  });
+  return completePair(choices, a, b);
 }
 
 async function loadSide(episode, letter) {
@@ -51,12 +78,12 @@ views.set("compare", async (view, parameters) => {
   return () => {
     const form = view.querySelector("form");
     for (const side of ["a", "b"]) {
-      const options = pair.choices.map((episode) => new Option(`${nameOf(episode)}: ${episode.result}`, episode.key));
+      const options = pair.choices.map((episode) => new Option(`${nameOf(episode)}: ${episode.badge}`, episode.key));
       form.elements[side].replaceChildren(...options);
     }
     const shown = new URLSearchParams({ ...Object.fromEntries(parameters), case: pair.a.case, a: pair.a.key, b: pair.b.key });
     fillForm(form, shown);
-    history.replaceState(null, "", addressOf("compare", shown));
+    history.replaceState(history.state, "", addressOf("compare", shown));
     Object.assign(view.querySelector(":scope > .notice"), { textContent: caveat(pair), hidden: !caveat(pair) });
     view.querySelector(".content").replaceChildren(...left.flatMap((section, i) => pairUp(section, right[i])));
     for (const link of view.querySelectorAll("[data-at] > h2 a")) {

@@ -2,7 +2,7 @@
 "use strict";
 
 const PAGE_SIZE = 100;
-const EPISODE_FILTERS = ["result", "configuration", "case", ...CASE_FILTERS];
+const EPISODE_FILTERS = ["result", "conduct", "agent", "configuration", "case", "tier", ...CASE_FILTERS];
 const ORDERS = new Map([
   ["worst", ["score", 1]],
   ["best", ["score", -1]],
@@ -10,21 +10,19 @@ const ORDERS = new Map([
   ["cost", ["cost", -1]],
 ]);
 
-/** The filters that were last used, which an episode's links to its neighbours follow. */
-let listParameters = new URLSearchParams();
+/** A function that gives the texts in which an episode is searched for. */
+async function loadSearched() {
+  const searched = await loadPart(document.body.dataset.searchPart);
+  const [words, tickets] = [new Map(searched.words), new Map(searched.tickets)];
+  return (episode) => [...EPISODE_FILTERS.map((name) => episode[name]), words.get(episode.key), tickets.get(episode.case)];
+}
 
-function selectEpisodes(index, parameters) {
-  const found = searchFor(parameters);
-  const tickets = new Map(index.tickets);
-  const searched = [...EPISODE_FILTERS, "reason", "more"];
-  // An episode that ended in an error may have done damage too.
-  const wantsDamage = parameters.get("result") === "damaged";
-  const asFiltered = (episode) => (wantsDamage && episode.damaged ? { ...episode, result: "damaged" } : episode);
-  const chosen = index.episodes.filter(
-    (episode) =>
-      fitsFilters(asFiltered(episode), parameters, EPISODE_FILTERS) &&
-      found([...searched.map((name) => episode[name]), tickets.get(episode.case)]),
-  );
+async function selectEpisodes(parameters) {
+  let chosen = (await loadIndex()).filter((episode) => fitsFilters(episode, parameters, EPISODE_FILTERS));
+  if (parameters.get("q")) {
+    const [found, textsOf] = [searchFor(parameters), await loadSearched()];
+    chosen = chosen.filter((episode) => found(textsOf(episode)));
+  }
   if (!ORDERS.has(parameters.get("order"))) return chosen;
   const [field, direction] = ORDERS.get(parameters.get("order"));
   // What is unknown comes last in either direction: it is not a zero.
@@ -34,21 +32,20 @@ function selectEpisodes(index, parameters) {
 function episodeRow(episode) {
   const row = document.querySelector("#episode-row").content.cloneNode(true);
   const facts = [episode.engine, episode.task, episode.category].filter((fact) => fact !== "unknown");
-  const texts = { ...episode, facts: facts.join(" · ").replaceAll("_", " ") };
+  const texts = { ...episode, facts: facts.join(" · ").replaceAll("_", " "), conduct: episode.conduct.join(" · ") };
   for (const element of row.querySelectorAll("[data-field]")) element.textContent = texts[element.dataset.field];
   Object.assign(row.querySelector("a"), { textContent: episode.case, href: addressOf("episode", { id: episode.key }) });
-  const badge = document.querySelector("#badges").content.querySelector(`.${episode.result}`);
+  const badge = document.querySelector("#badges").content.querySelector(`.${episode.badge}`);
   row.querySelector(".outcome").append(badge.cloneNode(true));
   return row;
 }
 
 views.set("episodes", async (view, parameters) => {
-  const chosen = selectEpisodes(await loadIndex(), parameters);
+  const chosen = await selectEpisodes(parameters);
   const pages = Math.max(Math.ceil(chosen.length / PAGE_SIZE), 1);
   const page = Math.min(Math.max(parseInt(parameters.get("page")) || 1, 1), pages);
   const pageAddress = (to) => to >= 1 && to <= pages && addressOf("episodes", { ...Object.fromEntries(parameters), page: to });
   return () => {
-    listParameters = parameters;
     fillForm(view.querySelector("form"), parameters);
     view.querySelector(".count").textContent =
       counted(chosen.length, "episode") + (pages > 1 ? `, page ${page} of ${pages}` : "");

@@ -1,13 +1,9 @@
 // Keyboard shortcuts. The view "about" lists them.
 "use strict";
 
-function inShownView(selector) {
-  return document.querySelector(`main > div:not([hidden]) ${selector}`);
-}
-
 async function focusSearch() {
   if (!inShownView("[type=search]")) {
-    history.pushState(null, "", addressOf("episodes", listParameters));
+    history.pushState(null, "", inShownView(".back")?.hash ?? "#episodes");
     await showAddress();
   }
   inShownView("[type=search]")?.focus();
