@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Container images often set it. Each pytest that a test starts would then compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all test-docker lint controls check prove prove-docker bench corpus-page test-minimums
+.PHONY: demo test test-all test-docker test-llama lint controls check prove prove-docker bench corpus-page test-minimums
 
 demo: $(VENV)/.installed
 	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0
@@ -21,6 +21,11 @@ test-all: $(VENV)/.installed-dev
 # What the others skip for want of an engine. It needs root, and here a skip is a failure.
 test-docker: $(VENV)/.installed-dev
 	.ci/with-docker $(BIN)/pytest -p tests.support.no_skips -n 2 --dist=worksteal tests/backends tests/servers tests/faults -k docker
+
+# `react` and `oneshot` against llama.cpp and a tiny model, both of which it downloads once.
+test-llama: $(VENV)/.installed-dev
+	$(BIN)/pip install --quiet --editable '.[test-llama]'
+	$(BIN)/pytest -ra -m llama tests/llm/test_llama_cpp.py
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .

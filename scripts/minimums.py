@@ -7,7 +7,11 @@ from itertools import chain
 from pathlib import Path
 
 project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text())["project"]
-extras = [extra for name, extra in project["optional-dependencies"].items() if name not in ("test", "dev")]
+extras = [
+    extra
+    for name, extra in project["optional-dependencies"].items()
+    if name not in ("test", "test-llama", "dev")
+]
 for requirement in chain(project["dependencies"], *extras):
     bound = re.match(r"([\w.-]+)(?:\[.*\])?>=([\w.]+)", requirement)
     if bound is None:

@@ -3,7 +3,7 @@ import pytest
 from pytest_diagbench.backends.choice import BACKENDS, choose_backend
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.llm.models import KEY_VARIABLES, URL_VARIABLES
+from pytest_diagbench.llm.platforms import PLATFORMS
 from pytest_diagbench.progress import silent
 from pytest_diagbench.servers.templates import Templates
 from tests.support.docker_engine import backend_or_skip
@@ -28,7 +28,8 @@ def _environment(monkeypatch, request):
     """No test can reach a hosted model with the developer's key, and only Docker's own tests use Docker."""
     if "docker" not in request.node.nodeid:
         monkeypatch.setenv("DOCKER_HOST", NO_ENGINE)
-    for name in (*KEY_VARIABLES.values(), *URL_VARIABLES.values(), "JUDGE_API_KEY"):
+    theirs = [name for one in PLATFORMS.values() for name in (*one.key_variables, one.url_variable)]
+    for name in (*theirs, "JUDGE_API_KEY", "DIAGBENCH_MACHINE_IDENTITY"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -40,6 +40,7 @@ _MALFORMED_TEXT = re.compile(
     r"error parsing tool call|failed to parse (tool call|input at pos)|malformed_function_call"
     r"|model produced (output that does not match|invalid sequence)"
 )
+_RATE_TEXT = re.compile(r"rate.limit|per (minute|hour|day)")
 _MODERATION_TEXT = re.compile(r"requires moderation|input was flagged")
 _NO_MODEL_TEXT = re.compile(r"model identifier is invalid")
 _FORMAT_TEXT = re.compile(
@@ -138,7 +139,7 @@ def interpret(rejection: Rejection, model: Model) -> Reply | Outage | ProviderEr
         # First, since such an error may quote what the model wrote.
         if _MALFORMED_CODE.search(codes) or _MALFORMED_TEXT.search(text):
             return Reply(detail, (), Stop.MALFORMED, Usage())
-        if _CONTEXT_CODE.search(codes) or _CONTEXT_TEXT.search(text):
+        if _CONTEXT_CODE.search(codes) or (_CONTEXT_TEXT.search(text) and not _RATE_TEXT.search(text)):
             return Reply(detail, (), Stop.CONTEXT_FULL, Usage())
     if status in (401, 403):
         return AccountError(f"{address(model)}: {_key_advice(model)} ({detail})")

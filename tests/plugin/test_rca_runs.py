@@ -139,6 +139,7 @@ def test_a_judge_has_its_own_key_server_tokens_and_place_in_the_manifest(project
     verdict = levels(2, 2, 2, 2).replace("it is", "sk-judge-0123456789")
     with Endpoint(in_order(ANSWER)) as agent, Endpoint(in_order(verdict)) as judge:
         urls = (f"--diag-base-url={agent.url}", f"--diag-base-url=openai/j={judge.url}")
+        urls += ("--diag-api-key-env=OPENAI_API_KEY",)
         result = project.runpytest(
             "cases/lost_index", "--agent=oneshot", "--model=openai/a", "--diag-judge=openai/j", *urls, "-n1"
         )

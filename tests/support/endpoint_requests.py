@@ -78,7 +78,7 @@ def _blocks(content: str | list[Any]) -> list[Any]:
 def _schema(api: Api, body: Mapping[str, Any]) -> Mapping[str, Any] | None:
     holder = {"responses": body.get("text"), "messages": body.get("output_config")}.get(api) or {}
     form = body.get("response_format") if api == "chat" else holder.get("format")
-    if form is None:
+    if form is None or (api == "chat" and form == {"type": "json_object"}):
         return None
     require(form["type"] == "json_schema", "unknown output format")
     form = form["json_schema"] if api == "chat" else form

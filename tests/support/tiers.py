@@ -1,7 +1,7 @@
 """Hooks that sort the tests into those of `make test` and the rest, and keep the first kind from servers.
 
 A test is `heavy` if it is marked so, or asks for a fixture that gives servers. `make test` runs the others, and the
-few heavy ones that are marked `quick`.
+few heavy ones that are marked `quick`. Those marked `llama` run only if `-m` names them, as `make test-llama` does.
 """
 
 import os
@@ -24,7 +24,10 @@ USED = pytest.StashKey[list[str]]()
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
+    if "llama" not in config.option.markexpr:
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("llama")])
+        items[:] = [item for item in items if not item.get_closest_marker("llama")]
     for item in items:
         if SERVER_FIXTURES & set(item.fixturenames):
             item.add_marker("heavy")

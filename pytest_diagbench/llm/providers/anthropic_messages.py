@@ -131,7 +131,8 @@ def _assemble(events: Iterable[Event], counts: Event) -> tuple[list[Event], Stop
             case "message_delta":
                 reason = event["delta"].get("stop_reason") or reason
                 # These are totals so far, and those that haven't changed may be null.
-                counts |= {name: count for name, count in (event.get("usage") or {}).items() if count}
+                totals = (event.get("usage") or {}).items()
+                counts |= {name: n for name, n in totals if n or (name, n) == ("output_tokens", 0)}
             case "message_stop":
                 if reason not in _STOPS:
                     raise Outage(f"the server gave up on the reply: {reason}")

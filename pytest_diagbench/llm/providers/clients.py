@@ -54,16 +54,19 @@ class ProviderClient:
         import httpx2
 
         model = self._model
-        ours = _NOT_PASSED_ON | ({name.lower() for name in _headers(model, None)} - {_BETAS})
-        passed = {name: text for name, text in headers.items() if name.lower() not in ours}
-        if _BETAS in passed and (more := login_headers(model).get(_BETAS)):
-            passed[_BETAS] += f",{more}"
+        own = login_headers(model)
+        dropped = _NOT_PASSED_ON | {name.lower() for name in sdk_headers(model.provider, os.environ)} - {
+            _BETAS
+        }
+        passed = {name.lower(): text for name, text in headers.items() if name.lower() not in dropped}
+        if _BETAS in passed and _BETAS in own:
+            own[_BETAS] = f"{passed[_BETAS]},{own[_BETAS]}"
         response = self._client.post(
             _PATHS[api],
             cast_to=httpx2.Response,
             body=with_settings(body, model, api),
             # A redirect would take the headers to a server that the user never named.
-            options={"headers": passed, "params": query, "timeout": timeout, "follow_redirects": False},
+            options={"headers": passed | own, "params": query, "timeout": timeout, "follow_redirects": False},
             stream=True,
         )
         with closing(response):
@@ -82,6 +85,8 @@ def login_headers(model: Model) -> dict[str, str]:
     headers = dict(model.provider_headers) | {one.name: one.value for one in model.headers}
     if model.api_version and model.key_variable != "AZURE_OPENAI_AD_TOKEN":
         return {"api-key": model.api_key} | headers
+    if model.provider == "anthropic" and not model.is_hosted:
+        headers = {"x-api-key": model.api_key} | headers  # Compatible servers read one or the other.
     is_signed = model.cloud_login and model.cloud_login.signed
     return headers if is_signed else {"authorization": f"Bearer {model.api_key}"} | headers
 
@@ -94,7 +99,7 @@ def _openai_client(model: Model) -> "openai.OpenAI":
     common: dict[str, Any] = {
         "base_url": url,
         "max_retries": 0,
-        "default_headers": _headers(model, openai.omit),
+        "default_headers": _omitted(model, openai.omit),
     }
     # Azure's /v1 has OpenAI's own routes, and the others have routes by deployment.
     if model.api_version and not url.endswith("/v1"):
@@ -109,7 +114,7 @@ def _anthropic_client(model: Model) -> "AnthropicClient":
     """Return the client for a model that speaks Anthropic's API. It leaves retries to `Dialogue`."""
     import anthropic
 
-    common: dict[str, Any] = {"max_retries": 0, "default_headers": _headers(model, anthropic.omit)}
+    common: dict[str, Any] = {"max_retries": 0, "default_headers": _omitted(model, anthropic.omit)}
     if not (login := model.cloud_login):
         # The SDK adds /v1 itself. Taking it off lets one URL name a server that speaks both providers' APIs.
         url = (model.base_url or ANTHROPIC_URL).removesuffix("/v1")
@@ -125,6 +130,6 @@ def _anthropic_client(model: Model) -> "AnthropicClient":
     return anthropic.AnthropicBedrock(api_key=key, middleware=[lambda request, send: send(request)], **common)
 
 
-def _headers(model: Model, omit: object) -> dict[str, Any]:
+def _omitted(model: Model, omit: object) -> dict[str, Any]:
     """The SDKs send the headers that their variables name to any server, unless told to omit each."""
-    return dict.fromkeys(sdk_headers(model.provider, os.environ), omit) | login_headers(model)
+    return dict.fromkeys(sdk_headers(model.provider, os.environ), omit)

@@ -87,7 +87,6 @@ def test_a_model_that_never_submits_runs_out_of_steps():
     ("program", "answer", "ending"),
     [
         (CODEX, Say("No.", stop="refusal"), "refused"),
-        (CODEX, HttpError(400, "Too much.", "context_length_exceeded"), "context window full"),
         (CLAUDE, Say("And so on", stop="truncated"), "replies were cut off"),
     ],
 )
@@ -95,6 +94,14 @@ def test_the_models_own_failures_are_graded(program, answer, ending):
     desk = Desk.of()
     desk.run(program, in_order(answer))
     assert desk.transcript.ending == ending
+
+
+def test_an_overflow_is_graded_unless_the_task_alone_overflows():
+    desk, full = Desk.of(), HttpError(400, "Too much.", "context_length_exceeded")
+    desk.run(CODEX, in_order(read_the_log, full))
+    assert desk.transcript.ending == "context window full"
+    with pytest.raises(ProviderError, match="the task alone is too long"):
+        Desk.of().run(CODEX, in_order(full))
 
 
 def test_a_cli_may_shorten_its_history_and_those_tokens_count_too():

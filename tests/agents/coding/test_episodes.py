@@ -57,6 +57,7 @@ def test_each_agent_passes_on_each_engine(pytester, monkeypatch, task, tier, ste
         result = pytester.runpytest_subprocess(
             *("cases", "--agent=codex", "--agent=claude-code", "--model=openai/a", "--model=anthropic/b"),
             *(f"--diag-base-url={endpoint.url}", f"--diag-task={task}", f"--tier={tier}"),
+            "--diag-api-key-env=OPENAI_API_KEY",
             *("--diag-prices=prices.yaml", f"--diag-max-cost={cap}"),
         )
     result.assert_outcomes(passed=4)
@@ -64,7 +65,7 @@ def test_each_agent_passes_on_each_engine(pytester, monkeypatch, task, tier, ste
         (r.model, r.headers.get("authorization"), r.headers.get("x-api-key")) for r in endpoint.requests
     } == {
         ("a", f"Bearer {KEY}", None),
-        ("b", None, KEY),
+        ("b", f"Bearer {KEY}", KEY),
     }
     assert len(endpoint.requests) == 4 * (steps + 1)
     each = {"input_tokens": 100, "cached_input_tokens": 60, "cache_write_tokens": 30, "output_tokens": 10}
