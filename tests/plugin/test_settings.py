@@ -6,7 +6,7 @@ import shlex
 import pytest
 
 from pytest_diagbench.cli.main import main
-from tests.support.endpoint import Endpoint, in_order
+from tests.support.endpoint import Endpoint
 from tests.support.judging import levels
 from tests.support.runs import collected, episodes_of, read_run
 

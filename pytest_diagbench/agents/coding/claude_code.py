@@ -74,6 +74,8 @@ def _prepare(settings: LaunchSettings) -> Launch:
         # The SDK may be installed in the user's home, which the driver doesn't have.
         "PYTHONPATH": os.pathsep.join(filter(os.path.isabs, sys.path)),
     }
+    if settings.on_a_cloud:  # Bedrock and Vertex reject the betas that they don't know.
+        env["CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS"] = "1"
     return Launch([sys.executable, "-P", str(_DRIVER), str(options)], env)
 
 

@@ -30,6 +30,7 @@ class LaunchSettings:
     env: Mapping[str, str]
     effort: str | None = None
     """The relay sets it in each request. A CLI is told too, since what else it sends may depend on it."""
+    on_a_cloud: bool = False
 
 
 @dataclass(frozen=True)

@@ -58,6 +58,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
                     scratch / "home",
                     env,
                     model.effort,
+                    model.cloud is not None,
                 )
             )
             child = stack.enter_context(

@@ -61,13 +61,12 @@ class Upstream(Dialogue):
     @property
     def effort(self) -> str | None:
         """The reasoning effort that the last request was sent with, if any."""
-        api = api_of(self._model).name
-        return effort_in(with_settings(json.loads(self.relayed.pending.content), self._model, api), api)
+        return effort_in(self.relayed.body, api_of(self._model).name)
 
     def require_seen(self, reply: Reply) -> None:
         """Raise `ProviderError` if the latest reply shows that the model was not given the whole task."""
         content = self.relayed.pending.content
-        previous, self._previous = self._previous, json.loads(content)
+        previous, self._previous = self._previous, self.relayed.body
         if (added := _added(previous, self._previous)) is None:
             self._window.restart()
         self._window.check(reply, len(content), grew=not any(map(_is_users_text, added or ())))
@@ -80,6 +79,8 @@ class Upstream(Dialogue):
 class _RelayedConversation:
     def __init__(self, model: Model, on_lost: Callable[[Usage], None]) -> None:
         self.pending = Request("", {}, b"")
+        self.body: Mapping[str, Any] = {}
+        """That of the last request, with the run's settings."""
         self.response: Response | None = None
         """The last attempt's, if that was a whole reply or had an error's status."""
         self._model = model
@@ -101,6 +102,8 @@ class _RelayedConversation:
         self.response = None
         sent: list[str] = []
         body = json.loads(self.pending.content)
+        # A CLI may spell the model's name out, as Claude Code does with `sonnet`.
+        self.body = body = with_settings(body, replace(self._model, name=body["model"]), self._provider.name)
         flat = FlatTools(body) if self._provider.name == "responses" and not self._model.is_hosted else None
         send = partial(self._send, flat.request if flat else body, limits.silence)
         try:

@@ -61,6 +61,8 @@ class ProviderClient:
         passed = {name.lower(): text for name, text in headers.items() if name.lower() not in dropped}
         if _BETAS in passed and _BETAS in own:
             own[_BETAS] = f"{passed[_BETAS]},{own[_BETAS]}"
+        # Bedrock and Vertex have none of the provider's own parameters, such as `beta`.
+        query = {} if model.cloud_login else query
         response = self._client.post(
             _PATHS[api],
             cast_to=httpx2.Response,
