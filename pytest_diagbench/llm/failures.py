@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from email.utils import mktime_tz, parsedate_tz
 
 from pytest_diagbench.errors import ProviderError
+from pytest_diagbench.llm.model_options import SHORTEST_SECRET
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.replies import Reply, Stop, Usage
 
@@ -157,7 +158,7 @@ def _key_advice(model: Model) -> str:
         return f"the key was rejected; check {source}"
     platform = model.platform
     return (
-        "the server wants a key, and was sent none; name the variable that holds it with "
+        "the key was rejected, since this server gets only a placeholder; name its key's variable with "
         f"--diag-api-key-env=VARIABLE. {platform.key_variables[0]} goes only to its provider, "
         f"or to the server that {platform.url_variable} names"
     )
@@ -174,8 +175,9 @@ def printable(detail: str, model: Model) -> str:
 
 
 def without_keys(text: str, model: Model) -> str:
-    """Return a server's words without the model's key and secret headers."""
-    for secret in sorted(model.secrets, key=len, reverse=True):
+    """Return a server's words without the model's key and the values of its headers."""
+    headers = [header.value for header in model.headers if len(header.value) >= SHORTEST_SECRET]
+    for secret in sorted([*model.secrets, *headers], key=len, reverse=True):
         text = text.replace(secret, "[key]")
     return text
 

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.platforms import PLATFORMS
 from pytest_diagbench.redaction.redactor import redactor_for
+from pytest_diagbench.redaction.variables import is_secret_name, secrets_of
 
 EFFORTS = ("none", "minimal", "low", "medium", "high", "xhigh", "max")
 # Local servers are given keys like "none" or "x". Redacting those would mangle ordinary text.
@@ -17,10 +18,9 @@ SHORTEST_SECRET = 8
 _Value = TypeVar("_Value")
 _NAME = re.compile(r"[\w-]+(\.[\w-]+)*", re.ASCII)
 _VARIABLE = re.compile(r"(\w+ )?\$\{([A-Za-z_]\w*)\}", re.ASCII)
+# Only at the end of a name, since `token_budget` and `prompt_cache_key` are ordinary settings.
 _SECRET_WORD = r"(api|access|secret|private)[_-]?key|token|secret|passw(or)?d|credentials?|auth(orization)?"
 _SECRET_NAME = re.compile(rf"(\A|[_.-])({_SECRET_WORD})\Z|\Akey\Z", re.IGNORECASE)
-_HOLDS_A_SECRET = re.compile(rf"""({_SECRET_WORD})["']\s*:|password=|://[^/\s@]*:[^/\s@]+@""", re.IGNORECASE)
-_SECRET_HEADER = re.compile(rf"key|cookie|{_SECRET_WORD}", re.IGNORECASE)
 # The harness writes these, and reads the reply by them.
 _OUR_FIELDS = ("model", "messages", "input", "instructions", "system", "tools", "stream")
 _OUR_HEADERS = ("host", "content-length", "content-type", "transfer-encoding", "connection")
@@ -90,9 +90,7 @@ def parse_settings(
         name, equals, value = text.partition("=")
         if not equals or not _NAME.fullmatch(name := name.strip()):
             raise UsageError(f"{option} takes KEY=VALUE, where KEY has only letters, digits, _, - and dots")
-        hidden = (
-            _SECRET_NAME.search(name) or _HOLDS_A_SECRET.search(value) or redactor_for(secrets).finds(value)
-        )
+        hidden = _SECRET_NAME.search(name) or secrets_of({"": value}) or redactor_for(secrets).finds(value)
         plain = Setting(name, value, _stand_in(name), value) if hidden else Setting(name, value, value)
         found.append(_from_variable(option, name, value, env) or plain)
     return _each_once(option, found)
@@ -119,7 +117,7 @@ def parse_headers(texts: Iterable[str], env: Mapping[str, str]) -> tuple[Setting
             raise UsageError("--diag-header takes 'NAME: VALUE', or 'MODEL=NAME: VALUE'")
         name, value = match[1].lower(), match[2]
         # Redacting a plain word, such as an application's title, would mangle the agent's SQL and text.
-        is_secret = _SECRET_HEADER.search(name) or not re.fullmatch(r"[A-Za-z _]*", value)
+        is_secret = is_secret_name(name) or not re.fullmatch(r"[A-Za-z _]*", value)
         plain = Setting(
             name, value, _stand_in(name), re.sub(r"\A(Bearer|Basic) ", "", value) if is_secret else ""
         )

@@ -16,6 +16,7 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.cloud_login import BedrockLogin, VertexLogin
 from pytest_diagbench.llm.model_options import (
     EFFORTS,
+    SHORTEST_SECRET,
     ModelOptions,
     Setting,
     by_model,
@@ -25,7 +26,6 @@ from pytest_diagbench.llm.model_options import (
     parse_request_fields,
     secrets_in,
 )
-from pytest_diagbench.llm.model_options import SHORTEST_SECRET as SHORTEST_SECRET
 from pytest_diagbench.llm.platforms import PLATFORMS, Cloud, Platform, azure_base, parse_name, parse_url
 from pytest_diagbench.llm.platforms import Provider as Provider
 from pytest_diagbench.redaction.variables import secrets_of

@@ -121,13 +121,16 @@ class Settings:
         agent_settings.require_a_model(config, self.models, self.terms.judge)
         efforts = options.values(config, "effort")
         self._tuned = [model.at_effort(effort) for model in self.models for effort in efforts] or self.models
-        self.secrets = secrets(env, [*self.models, self.terms.judge])
+        self._label = agent_settings.checked_label(options.value(config, "label"), secrets(env))
+        # A header that tags requests with the label or the model's name is no secret.
+        public = " ".join([self._label or "", *map(str, self.models), judge or ""])
+        found = secrets(env, [*self.models, self.terms.judge])
+        self.secrets = [*secrets(env), *(secret for secret in found if secret not in public)]
         given = options.values(config, "agent-option")
         self._agent_options = parse_settings("--diag-agent-option", given, env, self.secrets)
         agent_settings.check_agent_options(self.agents, self._agent_options)
         self.secrets = sorted({*self.secrets, *secrets_in(self._agent_options)}, key=len, reverse=True)
         self.terms = replace(self.terms, agent_options={one.name: one.value for one in self._agent_options})
-        self._label = agent_settings.checked_label(options.value(config, "label"), self.secrets)
         # A command line may hold a secret, and the name goes into ids, folders and the manifest.
         self.agents = {redacted(name, self.secrets): kind for name, kind in self.agents.items()}
         self.prices = self._prices()

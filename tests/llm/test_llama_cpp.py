@@ -17,7 +17,7 @@ from pytest_diagbench.llm.loop import MAX_NUDGES, Ending, run_loop
 from pytest_diagbench.llm.model_options import ModelOptions
 from pytest_diagbench.llm.models import choose_models
 from pytest_diagbench.llm.replies import Stop
-from pytest_diagbench.llm.structured import Shape
+from pytest_diagbench.llm.structured import Lenient, Shape, read_answer
 from pytest_diagbench.llm.tools import Observation, ToolSpec
 from tests.support.coding_agents import Desk
 from tests.support.endpoint_host import Calculator
@@ -34,6 +34,10 @@ COLOUR = {
 PAINT = ToolSpec("paint", "Paint the wall.", COLOUR)
 CALL = '<tool_call>\n{"name": "paint", "arguments": {"colour": "red"}}\n</tool_call>'
 TOO_LONG = "7 " * WINDOW
+
+
+class Colour(Lenient):
+    colour: str
 
 
 @pytest.fixture(scope="module")
@@ -75,11 +79,11 @@ def test_a_task_that_does_not_fit_is_an_error(url, api):
 
 
 def test_an_answer_is_held_to_its_schema_though_the_responses_api_ignores_it(url):
-    model = model_at(url, "responses", 16, "max_tokens=16")
+    model = model_at(url, "responses", 32, "max_tokens=32")
 
     reply = ask(model, "", "What colour is the sky?", shape=Shape("colour", COLOUR))
 
-    assert json.loads(reply.text)["colour"] in ("red", "blue")
+    assert read_answer(reply, Colour).colour in ("red", "blue")
 
 
 def brief_and_tools():

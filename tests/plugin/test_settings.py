@@ -87,7 +87,8 @@ def test_settings_are_sent_stored_kept_apart_and_given_again_with_no_secret(proj
             "--diag-request-field=seed=7",
             "--diag-header=X-Route: hunter2-route",
         ]
-        common += ["--diag-agent-option=instructions=Mind the gap.", "--diag-label=v2", "--diag-out=a"]
+        common += ["--diag-agent-option=instructions=Mind the gap.", "--diag-label=trial-27", "--diag-out=a"]
+        common += ["--diag-header=X-Trial: trial-27"]
         efforts = ["--diag-effort=low", "--diag-effort=high"]
         first = project.runpytest(*common, *efforts, "-n1", "--junitxml=junit.xml")
         first.assert_outcomes(passed=1, failed=1)
@@ -101,10 +102,10 @@ def test_settings_are_sent_stored_kept_apart_and_given_again_with_no_secret(proj
         run = read_run(project.path / "a")
         wanted = {
             "efforts": ["low", "high"],
-            "labels": ["v2"],
+            "labels": ["trial-27"],
             "agent_options": ["instructions=Mind the gap."],
             "request_fields": ["openai/a=seed=7"],
-            "headers": ["openai/a=x-route"],
+            "headers": ["openai/a=x-route", "openai/a=x-trial"],
         }
         assert wanted.items() <= run["manifest"]["options"].items()
         assert [(one["effort"], one["passed"]) for one in run["summary"]["configurations"]] == [
@@ -118,12 +119,16 @@ def test_settings_are_sent_stored_kept_apart_and_given_again_with_no_secret(proj
         assert len(endpoint.requests) == 2
 
         monkeypatch.setenv("X_ROUTE", "hunter2-route")
+        monkeypatch.setenv("X_TRIAL", "trial-27")
         line = next(line for line in first.outlines if line.lstrip().startswith("rerun"))
         (again,) = collected(project.runpytest(*shlex.split(line)[2:], "--co", "-q"))
         assert episodes_of(project.path / "a")[again]["effort"] == "low"
 
         own = ["--agent=mine:agent", "--diag-agent-option=depth=3", "--diag-agent-option=api_key=hunter2-own"]
         second = project.runpytest("cases/lost_index", *own, "--diag-out=b")
+        assert list(episodes_of(project.path / "b")) == collected(
+            project.runpytest("cases/lost_index", *own, "--co", "-q")
+        )
         assert main(["merge", "a", "b", "-o", "both"]) == 0
         assert main(["compare", "both", "both", "-a", "effort=low", "-b", "effort=high"]) == 0
         judge = [

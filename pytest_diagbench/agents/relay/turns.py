@@ -4,7 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from pytest_diagbench.agents.relay.upstream import Request, Response, Upstream
@@ -139,7 +139,7 @@ class Turns:
 
     def _add(self, text: str, usage: Usage, **fields: Any) -> None:
         if self._name != self._model.name:
-            fields["model"] = f"{self._model.provider}/{self._name}"
+            fields["model"] = str(replace(self._model, name=self._name))
         with self._recording:
             if not self._closed:
                 self._tools.transcript.add_reply(text, asdict(usage), **fields)

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 
 import httpx2
 
+from pytest_diagbench.agents.relay.history import HistoryCheck
 from pytest_diagbench.agents.relay.namespaces import FlatTools
 from pytest_diagbench.agents.relay.provider_api import api_of
 from pytest_diagbench.llm.conversation import Conversation
@@ -49,7 +50,7 @@ class Upstream(Dialogue):
     def __init__(self, model: Model, budget: TimeBudget, on_lost: Callable[[Usage], None]) -> None:
         """`on_lost` is told what the provider reported for each attempt that gave no whole reply."""
         self._on_lost = on_lost
-        self._previous: Mapping[str, Any] = {}
+        self._history = HistoryCheck(model)
         # Codex can't change to Chat Completions, so that is neither tried nor suggested.
         super().__init__(replace(model, openai_api="chat"), "", "", (), budget)
 
@@ -65,11 +66,7 @@ class Upstream(Dialogue):
 
     def require_seen(self, reply: Reply) -> None:
         """Raise `ProviderError` if the latest reply shows that the model was not given the whole task."""
-        content = self.relayed.pending.content
-        previous, self._previous = self._previous, self.relayed.body
-        if (added := _added(previous, self._previous)) is None:
-            self._window.restart()
-        self._window.check(reply, len(content), grew=not any(map(_is_users_text, added or ())))
+        self._history.check(self.relayed.body, reply)
 
     def _connect(self, *, chat: bool) -> Conversation:
         self.relayed = _RelayedConversation(self._model, self._on_lost)
@@ -151,24 +148,3 @@ class _RelayedConversation:
                     refusal.status_code, without_keys(refusal.text, self._model).encode()
                 )
             raise
-
-
-def _added(previous: Mapping[str, Any], request: Mapping[str, Any]) -> Sequence[Any] | None:
-    """Return what a request adds to the history of the one before, or None if the CLI has changed more."""
-    before, now = (one.get("input") or one.get("messages") or [] for one in (previous, request))
-    is_same = all(previous.get(key) == request.get(key) for key in ("model", "tools", "instructions"))
-    is_whole = _size(now[: len(before)]) >= _size(before)
-    return now[len(before) :] if is_same and is_whole and len(now) > len(before) else None
-
-
-def _size(history: Any) -> int:
-    """The length of its texts, whichever block is marked for the prompt cache."""
-    if isinstance(history, dict):
-        return _size([value for key, value in history.items() if key not in ("cache_control", "type")])
-    return sum(map(_size, history)) if isinstance(history, list) else len(str(history))
-
-
-def _is_users_text(item: Mapping[str, Any]) -> bool:
-    content = item.get("content") or ()
-    is_text = isinstance(content, str) or any(block.get("type") != "tool_result" for block in content)
-    return item.get("role") == "user" and is_text
