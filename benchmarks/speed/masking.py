@@ -6,7 +6,22 @@ from benchmarks.speed.common import Figure, seconds
 from pytest_diagbench.authoring.records.masking import Masker
 from pytest_diagbench.episode.bench import Bench
 
-UNITS = ("a", "a.", "a-", "1.", "a@", " ", "*", "password ", "token'", "a:", "://")
+UNITS = (
+    "a",
+    "a.",
+    "a-",
+    "1.",
+    "a@",
+    " ",
+    "*",
+    "password ",
+    "token'",
+    "a:",
+    "://",
+    "where a=1; ",
+    "a='",
+    "1 ",
+)
 
 
 def _fastest(unit: str, length: int) -> float:

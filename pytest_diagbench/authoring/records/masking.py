@@ -1,4 +1,4 @@
-"""Replacing what identifies people, machines and tickets, or lets someone in, with placeholders."""
+"""Replacing what identifies people, machines and tickets, lets someone in, or is data, with placeholders."""
 
 import re
 from collections import Counter
@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from pytest_diagbench.authoring.records.hosts import find_hosts, tables_in
+from pytest_diagbench.authoring.records.identifiers import find_cards, find_ids, find_phones
+from pytest_diagbench.authoring.records.literals import find_literals
 from pytest_diagbench.authoring.records.secrets import find_secrets
 
 # With re.ASCII a word also ends where Chinese text begins.
@@ -52,15 +54,17 @@ class Masker:
         self._placeholders: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
         self._known: dict[str, str] = {}
-        for text in texts:
-            for start, end, kind in self._find(text):
+        self._found = {text: list(self._find(text)) for text in texts}
+        for text, found in self._found.items():
+            for start, end, kind in found:
                 if _is_distinctive(text[start:end], kind):
                     self._known.setdefault(_key(text[start:end], kind), kind)
 
     def mask(self, text: str) -> str:
         """Return `text` with a placeholder, such as `<HOST_1>`, for each private value."""
         pieces, position = [], 0
-        for start, end, kind in _merged([*self._find(text), *self._find_again(text)]):
+        found = self._found[text] if text in self._found else self._find(text)
+        for start, end, kind in _merged([*found, *self._find_again(text)]):
             pieces += [text[position:start], self._placeholder(text[start:end], kind)]
             position = end
         return "".join([*pieces, text[position:]])
@@ -81,23 +85,30 @@ class Masker:
             yield _Found(start, end, "HOST")
             if path := _PATH_AFTER_HOST.match(text, end):
                 yield _url(text, start, path.end())
+        # Of two finds with one span, the earlier names it.
+        finders = {"ID": find_ids, "CARD": find_cards, "PHONE": find_phones, "VALUE": find_literals}
+        yield from (_Found(*span, kind) for kind, find in finders.items() for span in find(text))
 
     def _find_again(self, text: str) -> Iterator[_Found]:
         lowered = text.lower()
         for value, kind in self._known.items():
             if value.lower() in lowered:
-                pattern = rf"(?<![a-z\d]){re.escape(value)}(?![a-z\d])"
-                yield from (_Found(*match.span(), kind) for match in re.finditer(pattern, text, _FLAGS))
+                pattern = rf"(?<![A-Za-z\d]){re.escape(value)}(?![A-Za-z\d])"
+                flags = re.ASCII if kind == "VALUE" else _FLAGS
+                yield from (_Found(*match.span(), kind) for match in re.finditer(pattern, text, flags))
 
 
 def _key(value: str, kind: str) -> str:
-    return value if kind in ("SECRET", "URL") else value.lower()
+    return value if kind in ("SECRET", "URL", "VALUE") else value.lower()
 
 
 def _is_distinctive(value: str, kind: str) -> bool:
     """Tell whether to mask `value` out of its context too, unlike a host `primary` or a ticket 1205."""
     if kind == "SECRET":
         return len(value) >= 5 and value.lower() not in _COMMON
+    if kind in ("ID", "CARD", "PHONE", "VALUE"):
+        is_word = re.fullmatch(r"[a-z_]+|[A-Z_]+|\d{,4}|\d+000|\d{4}-\d\d-\d\d", value)
+        return 4 <= len(value) <= 200 and not is_word
     return (
         kind in ("HOST", "TICKET")
         and len(value) >= 3

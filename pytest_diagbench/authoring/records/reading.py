@@ -1,6 +1,6 @@
 """Reading a file of incident records into what a model may see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,11 +14,10 @@ from pytest_diagbench.authoring.records.field_map import (
     FieldMap,
     read_mapping,
 )
-from pytest_diagbench.authoring.records.masking import Masker
 from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, SourceRow, find, texts, tidy
 from pytest_diagbench.authoring.records.tables import is_table, read_table
 from pytest_diagbench.authoring.records.vocabulary import Untranslatable, category_of, criterion_of, engine_of
-from pytest_diagbench.cases.files import decode, line_at, suggest
+from pytest_diagbench.cases.files import MOST_TEXT_MB, decode, line_at, suggest
 from pytest_diagbench.errors import UsageError
 
 __all__ = ["BadRecord", "Incident", "read_incidents"]
@@ -33,6 +32,9 @@ _READERS = {
 _PROSE = (".md", ".markdown", ".txt")
 _ANY_ESSENTIAL = f"{', '.join(ESSENTIAL[:-1])} or {ESSENTIAL[-1]}"
 _MOST_NAMES_SHOWN = 20
+_MOST_BYTES = MOST_TEXT_MB << 20
+_LONGEST_RECORD = 1_000_000
+_TOO_LONG = f"it has over {_LONGEST_RECORD:,} characters; cut it down to the incident"
 _USUAL_ENCODINGS = "cp1252 (Western Windows), gb18030 (Chinese), cp932 (Japanese) or utf-16-le"
 # ISO 2022 is valid as UTF-8, and switches to its own characters with this.
 _ISO_2022 = b"\x1b$"
@@ -66,8 +68,10 @@ def read_incidents(
         raise UsageError(f"{path}: this file is empty; export it again")
     reader = read_table if suffix == ".txt" and is_table(text, field_map) else _READERS.get(suffix)
     if reader is None:
+        if len(text) > _LONGEST_RECORD:
+            return [BadRecord(path.name, _TOO_LONG)]
         prose = tidy(text)
-        return [Incident(path.name, {"text": Masker([prose]).mask(prose)})]
+        return [Incident(path.name, {"text": _masks([prose])(prose)})]
     records = reader(path, text, field_map)
     if not records:
         raise UsageError(f"{path}: it holds no records, or none below its header; export it again")
@@ -78,6 +82,12 @@ def read_incidents(
     return [record if isinstance(record, BadRecord) else _incident(record, field_map) for record in records]
 
 
+def _masks(texts: Collection[str]) -> Callable[[str], str]:
+    from pytest_diagbench.authoring.records.masking import Masker  # Its libraries are slow to import.
+
+    return Masker(texts).mask
+
+
 def _read_text(path: Path, encoding: str | None) -> str:
     """Return a file's text. `encoding` is only for one that isn't UTF-8, so that a batch may hold both."""
     try:
@@ -85,9 +95,15 @@ def _read_text(path: Path, encoding: str | None) -> str:
     except (LookupError, ValueError):
         raise UsageError(f"--encoding {encoding} is unknown; give one such as {_USUAL_ENCODINGS}") from None
     try:
-        data = path.read_bytes()
+        with path.open("rb") as file:
+            # A pipe has no size to ask for.
+            data = file.read(0 if (size := path.stat().st_size) > _MOST_BYTES else _MOST_BYTES + 1)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}; give the path of a file of records") from None
+    if max(size, len(data)) > _MOST_BYTES:
+        raise UsageError(
+            f"{path}: this file is larger than the limit of {MOST_TEXT_MB} MiB; export fewer records"
+        )
     if encoding and _ISO_2022 not in data:
         with suppress(UnicodeDecodeError):
             return decode(data)
@@ -132,12 +148,14 @@ def _incident(record: RawRecord, field_map: FieldMap) -> Incident | BadRecord:
     if not any(found[name] for name in ESSENTIAL):
         return BadRecord(record.origin, f"it has no {_ANY_ESSENTIAL}; fill one in, or remove the record")
     written = {name: "\n".join(found[name]) for name in SENT if found[name]}
-    masker = Masker(written.values())
-    fields = {name: masker.mask(text) for name, text in written.items()}
+    if sum(map(len, written.values())) > _LONGEST_RECORD:
+        return BadRecord(record.origin, _TOO_LONG)
+    mask = _masks(written.values())
+    fields = {name: mask(text) for name, text in written.items()}
     try:
         engine = engine_of(found["engine"], field_map.values)
         criterion = criterion_of(found["criterion"], field_map.values)
     except Untranslatable as error:
-        return BadRecord(record.origin, masker.mask(str(error)))
-    category = category_of(found["category"], field_map.values, lambda word: masker.mask(word) == word)
+        return BadRecord(record.origin, mask(str(error)))
+    category = category_of(found["category"], field_map.values, lambda word: mask(word) == word)
     return Incident(record.origin, fields, category, engine, criterion)

@@ -3,6 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
+from detect_secrets.plugins.base import RegexBasedDetector
+from detect_secrets.plugins.keyword import DENYLIST_REGEX, KeywordDetector
+
 _FLAGS = re.ASCII | re.IGNORECASE | re.MULTILINE
 # Chinese prose has no spaces to end a value.
 _BARE = r"[^\s\u3000-\u9fff\uff00-\uffef]+"
@@ -16,6 +20,20 @@ _NAME = (
     r"|(?:api|access|account|secret|private|encryption|license)[ _-]?key|密码|口令|密钥)"
 )
 _MARKUP = r"""(?:\\?["']|[`*])*"""
+# What stands between each program's name and its password. MySQL's `-p shop` names a database.
+_PASSWORD_OPTIONS = {
+    r"mysql\w*|mariadb[\w-]*|mydumper|pt-[\w-]+": "-p",
+    r"sshpass|mongo(?:sh|dump|restore|export|import)?|cqlsh|7z": "-p ?",
+    r"(?:docker|podman|az|oc|helm registry) login": "-p ?",
+    r"sqlcmd|bcp|isql|zip|unzip|ipmitool|mosquitto_\w+": "-P ?",
+    r"redis-cli|valkey-cli": "-a ",
+    r"ldap(?:search|modify|add|delete|whoami|passwd)": "-w ?",
+    r"curl|lftp": "(?:-u|--user) +",
+    r"smbclient|rpcclient": r"-U ?\S+?%",
+    r"htpasswd": r"-\w*b\w* (?:-\S+ )*\S+ \S+ ",
+    r"sqlplus|rman|expdp|impdp": r"\w+/(?=[^\s/]+(?:\s|$))",
+    r"openssl": r"(?:-pass\w* pass:|-k )",
+}
 _BY_CONTEXT = [
     re.compile(pattern, _FLAGS)
     for pattern in (
@@ -25,21 +43,38 @@ _BY_CONTEXT = [
         rf"\bset password for \S+ *= *{_QUOTED}",
         rf"<\w*{_NAME}>(?P<single>[^<]+)</",
         rf"--[\w-]*{_NAME} +(?!-){_VALUE}",
+        rf"(?<![\w-])(?:--?(?:store|key)?pass(?:word)?|--?pw|requirepass|masterauth) +(?!-){_VALUE}",
         # In prose, only what is quoted or is no plain word.
         rf"{_NAME}(?: (?:for|of) \S+)?(?: (?:is|was|to|now|set|reset|changed|rotated))* "
         rf"(?:{_QUOTED}|(?!\d+[:-]\d)(?=[a-z]*[\d!@#$%^&*])(?=[^\s,.;]{{6}})(?P<bare>{_BARE}))",
-        rf"\b(?:mysql\w*|mariadb|sshpass)\b[^\n]{{0,200}}? (?-i:-p){_VALUE}",
-        rf"\bcurl\b[^\n]{{0,200}}? (?:-u|--user) +{_VALUE}",
+        *(
+            rf"\b(?:{program})\b(?:[^\n]|(?<=\\)\n){{0,200}}?\s(?-i:{option}){_VALUE}"
+            for program, option in _PASSWORD_OPTIONS.items()
+        ),
+        rf"\b(?:echo|printf) (?:-\w+ )?{_VALUE} *\| *"
+        r"(?:sudo -S|(?:sudo )?(?:ch)?passwd|[^\n|]{0,80}-stdin)",
         r"\b(?:authorization\W{1,4}(?:bearer|basic|token) +|bearer +(?=\S{16}))(?P<bare>[\w.~+/=-]+)",
         r"://[^\s/:@]*:(?P<single>[^\s/]+)@",
         r"\w:(?P<single>[^\s:]+)@(?:tcp|unix)\(",  # Go's MySQL driver.
         r"(?<!\S)[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[\w*-]+:(?P<single>\S+)",  # A line of .pgpass.
     )
 ]
+_DONE_OTHERWISE = ("IPPublicDetector", "BasicAuthDetector")
+# Only their patterns are used: a detector's `verify` would send the secret to its issuer.
+_TOKENS = [
+    pattern
+    for detector in get_mapping_from_secret_type_to_class().values()
+    if issubclass(detector, RegexBasedDetector) and detector.__name__ not in _DONE_OTHERWISE
+    for pattern in detector().denylist
+]
+_REST_OF_A_TOKEN = re.compile(r"[\w-]+", re.ASCII)
+_KEYWORD = re.compile(DENYLIST_REGEX, re.IGNORECASE)
+_LONGEST_ASSIGNMENT = 300
+# What detect-secrets doesn't know, and a private key's body, of which it finds only the first line.
 _BY_SHAPE = re.compile(
     r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----.*?(?:-----END [A-Z ]*-----|\Z)"
-    r"|(?<![\w-])(?:A[KS]IA[A-Z0-9]{16}|(?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|sk-|[sr]k_(?:live|test)_|AIza)"
-    r"[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]+\.[\w-]*|SCRAM-SHA-256\$[\w+/=:$]+|(?:md5)?[0-9a-fA-F]{32,}\b)",
+    r"|(?<![\w-])(?:(?:github_pat_|sk-|sk_test_|hf_|AIza)[\w-]{16,}"
+    r"|SCRAM-SHA-256\$[\w+/=:$]+|(?:md5)?[0-9a-fA-F]{32,}\b)",
     re.ASCII | re.DOTALL,
 )
 _BASE64 = re.compile(r"(?<![\w+/])[A-Za-z0-9+][A-Za-z0-9+/]{31,}={0,2}", re.ASCII)
@@ -60,8 +95,25 @@ def find_secrets(text: str) -> Iterator[tuple[int, int]]:
                 if not value or _NO_SECRET.fullmatch(value) or _is_sql_operand(text, start, value):
                     continue
             yield start, start + len(value)
+    yield from _by_detect_secrets(text)
     yield from (match.span() for match in _BY_SHAPE.finditer(text))
     yield from (match.span() for match in _BASE64.finditer(text) if _looks_random(match[0]))
+
+
+def _by_detect_secrets(text: str) -> Iterator[tuple[int, int]]:
+    for pattern in _TOKENS:
+        for match in pattern.finditer(text):
+            # A group is the secret where the rest is its context, and otherwise only the token's prefix.
+            group = 1 if pattern.groups and match.start(1) > match.start() else 0
+            start, value = match.start(group), match[group].strip(' \n=:"')
+            start = text.index(value, start)
+            rest = _REST_OF_A_TOKEN.match(text, start + len(value))
+            yield start, rest.end() if rest else start + len(value)
+    keywords = KeywordDetector()
+    for line in re.finditer(rf"^.{{1,{_LONGEST_ASSIGNMENT}}}$", text, re.MULTILINE):
+        for value in keywords.analyze_string(line[0]) if _KEYWORD.search(line[0]) else ():
+            if quoted := re.search(rf"(?<=['\"`]){re.escape(value)}(?=['\"`])", line[0]):
+                yield line.start() + quoted.start(), line.start() + quoted.end()
 
 
 def _is_sql_operand(text: str, start: int, value: str) -> bool:

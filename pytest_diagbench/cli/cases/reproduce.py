@@ -23,6 +23,7 @@ from pytest_diagbench.cli.cases.batch_options import (
     report,
     sandboxed_bench,
 )
+from pytest_diagbench.cli.cases.consent import DUMP_WARNING, require_consent
 from pytest_diagbench.engines import NAMES
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import UsageError
@@ -39,6 +40,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--engine", choices=NAMES, help="for records that name none")
     add("--criterion", choices=list(CRITERIA), help="for records that name none")
     add("--dry-run", action="store_true", help="print what a model would be sent, and send nothing")
+    add("--yes", action="store_true", help="send the records to another host without showing them and asking")
     declare_database(parser, required=False)
     declare_batch(parser)
 
@@ -50,10 +52,14 @@ def run(options: argparse.Namespace) -> int:
     records = [r for path in options.records for r in read_incidents(path, options.mapping, options.encoding)]
     if options.dry_run:
         plans, left_out = _plan(records, options, sandboxed_bench(options))
-        print(printable(_as_sent(plans, left_out)))
+        print(printable(_as_sent(plans, left_out, options.schema)))
         return exit_status(left_out)
     batch = open_batch(options, options.out)
     plans, left_out = _plan(records, options, batch.bench)
+    if plans and batch.model:
+        require_consent(
+            options, batch.model, "the records", lambda: _as_sent(plans, left_out, options.schema)
+        )
     with batch.out.locked():
         for database in {plan.database for plan in plans}:
             database.store_in(batch.out)
@@ -87,11 +93,12 @@ def _plan(
     return list(plans.values()), left_out
 
 
-def _as_sent(plans: Sequence[Reproduction], left_out: Sequence[Outcome]) -> str:
+def _as_sent(plans: Sequence[Reproduction], left_out: Sequence[Outcome], dump: Path | None) -> str:
     parts = {
         "the system prompt, for every record": system_prompt(),
         "the tools, for every record": "\n".join(json.dumps(asdict(spec)) for spec in SPECS),
         **{f"{plan.incident.origin}, as {plan.name}": plan.prompt for plan in plans},
+        **({str(dump): DUMP_WARNING} if dump else {}),
         **{f"{outcome.name} is not sent": outcome.reason for outcome in left_out},
     }
     return "\n\n".join(f"===== {title} =====\n{text}" for title, text in parts.items())

@@ -15,6 +15,7 @@ from pytest_diagbench.cli.cases.batch_options import (
     positive,
     report,
 )
+from pytest_diagbench.cli.cases.consent import DUMP_WARNING, require_consent
 from pytest_diagbench.engines import NAMES
 
 
@@ -27,6 +28,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--hints", type=positive, metavar="N", help="in place of each definition, its top N hinted ones")
     add("--count", type=positive, default=1, metavar="N", help="cases for each definition")
     add("--until", choices=STAGES, default=STAGES[-1], help="the last stage to run")
+    add("--yes", action="store_true", help="let a model on another host read --schema, without asking")
     declare_database(parser, required=True)
     declare_batch(parser)
 
@@ -38,6 +40,9 @@ def run(options: argparse.Namespace) -> int:
     database = BaseDatabase.of(options.engine, options.dataset, options.schema, options.out)
     batch = open_batch(options, options.out)
     schema = database.describe(batch.bench)
+    if options.schema and batch.model:
+        shown = f"{schema}\n\n{options.schema}: {DUMP_WARNING}"
+        require_consent(options, batch.model, f"the rows of {options.schema}", lambda: shown)
     if options.hints:
         expanded = (expand(batch.bench, options.engine, one, options.hints) or [one] for one in definitions)
         definitions = [hinted for several in expanded for hinted in several]

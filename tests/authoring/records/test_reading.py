@@ -147,3 +147,18 @@ def test_a_file_that_is_missing_empty_or_of_another_kind_is_refused(read, tmp_pa
         read("a.md", "\ufeff \n")
     with pytest.raises(UsageError, match=r"a\.xlsx: .*export this as CSV"):
         read("a.xlsx", b"PK\x03\x04")
+
+
+@pytest.mark.parametrize("name", ["outages.csv", "outage.md"])
+def test_a_file_of_3_gb_is_refused_by_its_size(tmp_path, name):
+    with (tmp_path / name).open("wb") as file:
+        file.truncate(3 << 30)
+    with pytest.raises(UsageError, match="larger than the limit of 256 MiB"):
+        read_incidents(tmp_path / name)
+
+
+def test_a_record_that_no_model_could_read_is_refused_and_the_others_are_kept(read):
+    long, short = read("outages.json", [{"symptom": "a" * 1_000_001}, {"symptom": "It broke."}])
+    assert "over 1,000,000 characters" in long.reason
+    assert short.fields == {"symptom": "It broke."}
+    assert "over 1,000,000 characters" in read("outage.md", "a" * 1_000_001)[0].reason
