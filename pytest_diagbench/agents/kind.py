@@ -10,6 +10,7 @@ from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.llm.models import DEFAULT_MODELS, Model, Provider
 
 PROVIDERS = tuple(DEFAULT_MODELS)
+SHARES_OUR_PROCESS = "a Python function shares the harness's process"
 INSTRUCTIONS = {"instructions": r"(?s).+"}
 """The option of the agents that add the user's text to their system prompt."""
 

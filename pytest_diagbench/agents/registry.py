@@ -15,7 +15,7 @@ from pytest_diagbench.agents.external.artifacts import artifacts
 from pytest_diagbench.agents.external.command import command_kind
 from pytest_diagbench.agents.external.function import function_kind, import_function
 from pytest_diagbench.agents.external.output_limit import CaptureFiles
-from pytest_diagbench.agents.kind import INSTRUCTIONS, AgentKind, with_model
+from pytest_diagbench.agents.kind import INSTRUCTIONS, SHARES_OUR_PROCESS, AgentKind, with_model
 from pytest_diagbench.agents.published.dbaiops import dbaiops
 from pytest_diagbench.agents.published.dbot.method import dbot
 from pytest_diagbench.cases.files import suggest
@@ -119,4 +119,4 @@ def find_agent(
 def _python(agent: object, here: Path, origin: str, capture_files: CaptureFiles) -> AgentKind:
     function = import_function(agent, here, origin) if isinstance(agent, str) else agent
     kind = function_kind(function, origin, capture_files)
-    return replace(kind, unconfined=lambda: "a Python function shares the harness's process")
+    return replace(kind, unconfined=lambda: SHARES_OUR_PROCESS)

@@ -6,7 +6,9 @@ from typing import Any
 
 import pytest
 
+from pytest_diagbench.agents.kind import SHARES_OUR_PROCESS
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import CostCapped, DiagbenchError, Unsupported
 from pytest_diagbench.grading.verdict import Verdict
@@ -99,7 +101,9 @@ class Reporting:
         fields: dict[str, Any] = {"cost": 0.0}
         if episode:
             fields["cost"] = self._settings.cost_of(configuration, episode)
-            fields["unconfined"] = configuration.kind.unconfined()
+            # A conftest may have put a function of its own in the named agent's place.
+            is_named = isinstance(pytest_compat.fixture_value(item, "diag_agent"), SelfTimed | None)
+            fields["unconfined"] = configuration.kind.unconfined() if is_named else SHARES_OUR_PROCESS
             judge = configuration.terms.judge
             fields["judge_cost"] = self._settings.prices.of_replies(episode.judge_transcript.replies, judge)
         bench = pytest_compat.fixture_value(item, "diag_bench")

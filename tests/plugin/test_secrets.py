@@ -118,3 +118,10 @@ def test_a_test_of_the_users_own_is_redacted_too(planted):
     )
     planted.syspathinsert()
     assert_clean(planted, planted.runpytest("test_own.py", "--showlocals", "--junitxml=junit.xml"))
+
+
+def test_a_function_in_a_named_agents_place_is_marked_as_unconfined(project):
+    project.makeconftest("import pytest\n@pytest.fixture\ndef diag_agent(): return lambda brief, tools: None")
+    project.runpytest("cases/lost_index", "--agent=noop")
+    (episode,) = episodes_of(project.path).values()
+    assert "Python function" in episode["unconfined"]

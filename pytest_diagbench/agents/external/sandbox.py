@@ -60,7 +60,12 @@ class CommandSandbox:
         self.gap: str | None = None
         """Why the answers were not all hidden from the last command."""
         self._here = here.resolve()
-        needed = (here, *own_files, Path.home(), *map(Path, (sys.prefix, __file__, tempfile.gettempdir())))
+        needed = (
+            here,
+            *own_files,
+            Path(os.environ.get("HOME", "/")),
+            *map(Path, (sys.prefix, __file__, tempfile.gettempdir())),
+        )
         self._needed = {top for path in needed for top in (path.resolve() / "inside").parents}
         """What the command can't do without, and the folders above it."""
         self._search = AnswerSearch()
