@@ -82,6 +82,9 @@ def command(line: str, here: Path, model: Model | None, sandbox: CommandSandbox,
             if status:
                 ended = f"exited with status {status}" if status > 0 else f"was killed by signal {-status}"
                 note(transcript, f"the command {ended}: {last_words}".removesuffix(": "))
+            if sandbox.hides(path):  # We would read it from outside the sandbox.
+                note(transcript, "the submission is a link to a file that the command may not read")
+                return None
             return _read_submission(path, transcript)
 
     return agent

@@ -69,6 +69,7 @@ class CommandSandbox:
         self._needed = {top for path in needed for top in (path.resolve() / "inside").parents}
         """What the command can't do without, and the folders above it."""
         self._search = AnswerSearch()
+        self._places: list[Path] = []
 
     def prefix(self, case: Path | None) -> list[str]:
         """Return the words to put before a command, which are none if it can't be confined. Sets `gap`."""
@@ -79,8 +80,13 @@ class CommandSandbox:
             self.gap = "bubblewrap can't run on this host"
             return []
         self.gap = None
-        mounts = [word for place in self._hidden(case) for word in _mask(place)]
+        self._places = self._hidden(case)
+        mounts = [word for place in self._places for word in _mask(place)]
         return [self._bubblewrap, *_isolation(), *mounts, "--chdir", str(self._here), "--"]
+
+    def hides(self, path: Path) -> bool:
+        """Tell whether `path` leads to what was hidden from the last command."""
+        return any(map(Path(os.path.realpath(path)).is_relative_to, self._places))
 
     @cached_property
     def _bubblewrap(self) -> str | None:

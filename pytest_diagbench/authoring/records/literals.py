@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from sqlglot import Dialect
 from sqlglot.errors import TokenError
-from sqlglot.tokens import Token, TokenType
+from sqlglot.tokenizer_core import Token, TokenType
 
 Span = tuple[int, int]
 

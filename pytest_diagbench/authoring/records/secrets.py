@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Any
 
 from detect_secrets.core.plugins.util import get_mapping_from_secret_type_to_class
 from detect_secrets.plugins.base import RegexBasedDetector
@@ -59,11 +60,12 @@ _BY_CONTEXT = [
         r"(?<!\S)[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[\w*-]+:(?P<single>\S+)",  # A line of .pgpass.
     )
 ]
+_DETECTORS: dict[str, type[Any]] = get_mapping_from_secret_type_to_class()
 _DONE_OTHERWISE = ("IPPublicDetector", "BasicAuthDetector")
 # Only their patterns are used: a detector's `verify` would send the secret to its issuer.
 _TOKENS = [
     pattern
-    for detector in get_mapping_from_secret_type_to_class().values()
+    for detector in _DETECTORS.values()
     if issubclass(detector, RegexBasedDetector) and detector.__name__ not in _DONE_OTHERWISE
     for pattern in detector().denylist
 ]

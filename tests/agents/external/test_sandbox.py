@@ -109,6 +109,14 @@ def test_what_it_leaves_running_ends_and_its_status_is_its_own(here):
         fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
+def test_a_link_to_an_earlier_answer_is_no_submission(here):
+    write_files(here / "old", {"score_detail.json": "", "diagnosis.json": json.dumps({"causes": CAUSES})})
+    episode = paper_episode(here / "cases")
+    output_of('ln -s "$PWD/old/diagnosis.json" "$DIAGBENCH_SUBMISSION"', here, episode)
+    assert episode.verdict.score == 0
+    assert "a link to a file that the command may not read" in episode.transcript.ending
+
+
 def test_an_agent_that_lies_in_the_case_runs_without_the_answers_and_is_marked(here):
     episode = paper_episode(here)
     write_files(here / "seat", {"agent.sh": "cat seat/ground_truth.yaml seat/own.txt", "own.txt": "own"})
