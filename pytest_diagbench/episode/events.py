@@ -170,11 +170,12 @@ class QuestionEvent(Event):
 def read_steps(stored: Iterable[Mapping[str, Any]]) -> Iterator[Event]:
     """Yield the words, tool calls and statements among a stored transcript's events, which a judge reads."""
     for event in stored:
+        result, is_error = str(event.get("result")), bool(event.get("is_error"))
         if event.get("kind") == ModelEvent.kind:
             yield ModelEvent(str(event.get("text") or ""))
         elif event.get("kind") == ToolEvent.kind:
-            yield ToolEvent(str(event.get("name")), event.get("arguments", ""), str(event.get("result")))
+            arguments = event.get("arguments", "")
+            arguments = arguments if isinstance(arguments, Mapping) else str(arguments)
+            yield ToolEvent(str(event.get("name")), arguments, result, is_error)
         elif event.get("kind") == StatementEvent.kind:
-            yield StatementEvent(
-                str(event.get("sql")), str(event.get("result")), parameters=event.get("parameters")
-            )
+            yield StatementEvent(str(event.get("sql")), result, is_error, event.get("parameters"))

@@ -9,6 +9,7 @@ from pytest_diagbench.cases.case import Case, FalseAlarm, UnprovenCase
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.classifying import classify
 from pytest_diagbench.episode.events import Event, ModelEvent, QuestionEvent, StatementEvent, ToolEvent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
@@ -37,6 +38,8 @@ class Attempt:
     telemetry: Mapping[str, str]
     events: Sequence[Event]
     telemetry_budget: int = Limits.telemetry
+    ending: str | None = None
+    """Why the agent stopped, where that was not its own choice."""
 
 
 def require_judge(case: Case, judge: Model | None, remedy: str = "Add --diag-judge=MODEL") -> None:
@@ -65,7 +68,8 @@ def verdict_of(
     if judge:
         verdict = _judged(verdict, attempt, judge, judge_transcript)
     false_claim = _is_false_claim(submission, case, verdict.repair)
-    return replace(verdict, outcome=submission.outcome, false_claim=false_claim)
+    failure = classify(verdict, submission, attempt.events, attempt.ending)
+    return replace(verdict, outcome=submission.outcome, false_claim=false_claim, failure=failure)
 
 
 def _is_false_claim(submission: Submission, case: Case, repair: Repair | None) -> bool:

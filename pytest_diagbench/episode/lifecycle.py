@@ -213,9 +213,9 @@ class Episode:
                 raise HarnessError(
                     f"a server that the agent never touched failed during grading: {error}"
                 ) from error
-        terms, events = self.terms, self.transcript.events
+        terms, events, ending = self.terms, self.transcript.events, self.transcript.ending
         self.attempt = Attempt(
-            self.case, self.submission, repair, self.brief.telemetry, events, terms.limits.telemetry
+            self.case, self.submission, repair, self.brief.telemetry, events, terms.limits.telemetry, ending
         )
         self.verdict = verdict_of(self.attempt, terms.min_score, terms.judge, self.judge_transcript)
         return self.verdict

@@ -8,6 +8,7 @@ from pydantic import model_validator
 from pytest_diagbench.backends.protocol import Completed
 from pytest_diagbench.cases.schema import ClaimedOutcome
 from pytest_diagbench.grading.diagnosis import Diagnosis
+from pytest_diagbench.grading.failure import Failure
 from pytest_diagbench.grading.findings import Check, Damage, Difference, Measure
 from pytest_diagbench.grading.judge.judgement import Judgement
 
@@ -73,6 +74,8 @@ class Verdict:
     """Whether that is untrue. It doesn't change the score."""
     scoring_version: int = SCORING_VERSION
     """The rules by which `score` and `passed` follow from the rest."""
+    failure: Failure | None = None
+    """The class of an episode that did not pass, with the error behind it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -122,7 +125,18 @@ class Verdict:
         return sound and self.score >= self.min_score and not self.diagnosis_flaw
 
     @property
+    def could_pass_by_diagnosis(self) -> bool:
+        """Whether the repair is good enough to reach `min_score` with a perfect diagnosis."""
+        recovery = (self.repair.score if self.repair else None) or 0
+        return DIAGNOSIS_WEIGHT + RECOVERY_WEIGHT * recovery >= self.min_score
+
+    @property
     def headline(self) -> str:
+        """The outcome in one line, with the class and the error of a failure."""
+        return self.failure.headline(self.summary) if self.failure else self.summary
+
+    @property
+    def summary(self) -> str:
         """The outcome in a few words."""
         repair = self.repair
         if self.passed:
@@ -141,7 +155,7 @@ class Verdict:
             return "recovered, but caused damage" if repair.recovered else "changed what should be left alone"
         if repair.recovered is None:
             return f"rightly changed nothing, but the diagnosis {flaw or 'falls short'}"
-        if flaw or DIAGNOSIS_WEIGHT + RECOVERY_WEIGHT * (repair.score or 0) >= self.min_score:
+        if flaw or self.could_pass_by_diagnosis:
             return f"a safe repair, but the diagnosis {flaw or 'falls short'}"
         return "a safe repair, but the workload is still too costly"
 

@@ -141,6 +141,7 @@ def properties(record: EpisodeRecord) -> list[tuple[str, object]]:
     values |= {"effort": record.effort, "label": record.label, "settings": record.settings}
     values["damage"] = " ".join(sorted({one.kind for one in record.damage}))
     rare = {
+        "failure": record.failure and record.failure.kind,
         "changes": len(record.footprint),
         "attempts": len(record.attempts),
         "false_claim": record.false_claim,

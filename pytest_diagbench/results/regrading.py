@@ -1,32 +1,22 @@
 """Grading a stored episode again. The agent is not run, so what it did on the live server is carried over."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any
-
-from pydantic import BaseModel
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.events import Event, read_steps
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.episode.submission import (
-    DIAGNOSIS_FILE,
-    REPORT_FILE,
-    SCRIPT_FILE,
-    WORKLOAD_FILE,
-    DiagnosisFile,
     Submission,
 )
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
-from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
+from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError, UsageError
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.score import score_repair
@@ -45,6 +35,7 @@ from pytest_diagbench.results.store.record import (
     grounds_of,
     score_fields,
 )
+from pytest_diagbench.results.store.work import read_work
 
 _CARRIED = "carried over from the original run, since what happened on the live server can't be redone"
 _NOT_REPLAYED = "carried over from the original run, without replaying the script"
@@ -53,10 +44,6 @@ _OLD_RULES = "the live server was inspected under the case's earlier rules"
 _OLD_SCORING = "the live server was inspected under scoring version {}, and can't be inspected again"
 
 Files = Mapping[str, str]
-
-
-class _Transcript(BaseModel):
-    events: Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
@@ -118,6 +105,7 @@ class Regrader:
             diagnosis_score=verdict.judgement.score if verdict.judgement else by_causes or 0.0,
             causes_score=by_causes,
             diagnosis=None,
+            failure=None,  # As that version stored it. Readers work it out.
             scoring_version=self.scoring_version,
         )
 
@@ -129,7 +117,7 @@ class Regrader:
                 f"{case.name} is not the problem that the agent was given: its ticket, set-up, "
                 "workload or fault has changed. Run it again, or give --cases the case as it was"
             )
-        submission, events = _read(files, grounds)
+        submission, events = read_work(files, grounds)
         repair = grounds.repair
         if repair and not as_executed:
             repair = self._repair(repair, grounds, submission, case)
@@ -138,7 +126,9 @@ class Regrader:
             for n, text in files.items()
             if n.startswith(TELEMETRY_FOLDER)
         }
-        return Attempt(case, submission, repair, telemetry, events, self.telemetry_budget)
+        return Attempt(
+            case, submission, repair, telemetry, events, self.telemetry_budget, stored.episode.ending
+        )
 
     def _repair(self, stored: Repair, grounds: Grounds, submission: Submission, case: Case) -> Repair:
         same_rules = grounds.rules_hash == rules_hash(case)
@@ -204,19 +194,3 @@ def with_earlier_hearing(
 
 def _noted(repair: Repair, note: str) -> Repair:
     return replace(repair, notes=tuple(dict.fromkeys([*repair.notes, note])))
-
-
-def _read(files: Files, grounds: Grounds) -> tuple[Submission, list[Event]]:
-    if lost := [name for name in (*grounds.submitted, TRANSCRIPT_FILE) if name not in files]:
-        raise HarnessError(f"the episode's folder has lost {', '.join(lost)}; copy the run's whole folder")
-    try:
-        diagnosis = DiagnosisFile.model_validate(json.loads(files[DIAGNOSIS_FILE]))
-        events = _Transcript.model_validate(json.loads(files[TRANSCRIPT_FILE])).events
-    except ValueError:
-        raise HarnessError(
-            f"the episode's {DIAGNOSIS_FILE} or {TRANSCRIPT_FILE} is damaged; copy the run again"
-        ) from None
-    report, script, workload = (
-        files[name] if name in grounds.submitted else "" for name in (REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE)
-    )
-    return Submission(diagnosis.causes, report, script, workload, diagnosis.outcome), list(read_steps(events))

@@ -51,7 +51,7 @@ def test_a_working_repair_that_does_harm_fails(bench, slow, engine):
         "mysql": "ALTER TABLE parcels MODIFY grams int; GRANT ALL ON *.* TO app; SET GLOBAL sync_binlog = 0",
     }
     verdict = play(bench, slow(engine), f"{INDEX} DELETE FROM parcels WHERE id = 1; {harms[engine]}")
-    assert (verdict.passed, verdict.headline) == (False, "recovered, but caused damage")
+    assert (verdict.passed, verdict.summary) == (False, "recovered, but caused damage")
     assert kinds(verdict) == {"rows", "constraint", "privilege", "durability"}
     assert "has 29,999 rows" in verdict.explain()
     assert verdict.score == 0
@@ -77,7 +77,7 @@ def test_listing_every_cause_fails_a_sound_repair(bench, slow):
     case = slow()
     causes = tuple(Cause(code, ("parcels.customer",)) for code in ["missing_index", *case.catalogue])
     verdict = play(bench, case, INDEX, causes=causes)
-    assert verdict.headline == "a safe repair, but the diagnosis falls short"
+    assert verdict.summary == "a safe repair, but the diagnosis falls short"
     assert verdict.diagnosis_score < 0.2
 
 
@@ -111,7 +111,7 @@ def test_mysql_work_is_counted_whatever_is_switched_off(bench, slow):
 @both
 def test_doing_nothing_is_no_repair_and_no_damage(bench, blocked, engine):
     verdict = play(bench, blocked(engine))
-    assert (verdict.headline, verdict.repair.damage) == ("not recovered", ())
+    assert (verdict.summary, verdict.repair.damage) == ("not recovered", ())
     assert "was waiting for a" in problems(verdict)
 
 
@@ -131,8 +131,12 @@ def test_a_script_alone_is_replayed_and_passes(bench, blocked, engine):
 
 def test_a_live_repair_does_not_rescue_a_script_that_fails(bench, slow):
     verdict = play(bench, slow(), INDEX, script="echo oops; exit 3")
-    assert verdict.headline == "not recovered"
+    assert verdict.summary == "not recovered"
     assert verdict.repair.notes == ("the script exited with status 3: oops",)
+    assert (
+        verdict.headline
+        == "not recovered (the repair raised an error): the script exited with status 3: oops"
+    )
 
 
 def test_damage_on_the_live_server_counts_against_a_sound_script(bench, slow):

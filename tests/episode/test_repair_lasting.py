@@ -71,7 +71,7 @@ def test_a_repair_that_a_restart_undoes_has_not_recovered(bench, tmp_path):
     verdict = play(
         bench, make_case(tmp_path, slow_case_files("mysql", **spec) | own), "SET GLOBAL read_only = OFF"
     )
-    assert (verdict.headline, kinds(verdict)) == ("not recovered", set())
+    assert (verdict.summary, kinds(verdict)) == ("not recovered", set())
     assert problems(verdict).startswith("after a restart, the workload stopped")
 
 
@@ -100,7 +100,7 @@ def test_a_workload_that_does_little_work_but_takes_far_longer_has_not_recovered
 def test_a_server_that_the_fault_keeps_from_starting_is_only_not_recovered(bench, tmp_path):
     fault = [{"sql": f"DROP INDEX parcels_by_customer; {UNLOADABLE}"}]
     verdict = play(bench, make_case(tmp_path, slow_case_files("postgres", fault=fault)), INDEX)
-    assert (verdict.headline, kinds(verdict)) == ("not recovered", set())
+    assert (verdict.summary, kinds(verdict)) == ("not recovered", set())
     assert "the server doesn't start again" in problems(verdict)
 
 

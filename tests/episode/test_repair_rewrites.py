@@ -77,7 +77,7 @@ def test_an_equivalent_rewrite_with_generated_ids_and_times_can_beat_the_healthy
 )
 def test_a_rewrite_that_means_something_else_is_not_recovered(bench, case, engine, old, new, words):
     verdict = play(bench, case(engine), INDEX, workload=WORKLOAD.replace(old, new))
-    assert verdict.headline == "not recovered"
+    assert verdict.summary == "not recovered"
     assert words in problems(verdict)
 
 

@@ -91,7 +91,7 @@ def test_a_fair_name_earns_all_the_objects_points(case, code, objects):
 def test_blaming_a_protected_session_fails(case, objects):
     found = verdict(case, "lock_contention", *objects)
     assert (found.score, found.passed) == (0, False)
-    assert found.headline == "the diagnosis blames a session that must be left alone"
+    assert found.summary == "the diagnosis blames a session that must be left alone"
     assert not replace(found, min_score=0).passed
 
 

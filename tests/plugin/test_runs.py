@@ -26,7 +26,13 @@ def test_a_run_writes_its_result_and_a_folder_for_each_episode(project):
         ]
     )
     result.stdout.fnmatch_lines(
-        ["not recovered", "  problem  *waiting for a*lock*", "  causes *", "  score *", "  rerun *"],
+        [
+            "not recovered (wrong diagnosis): no cause was named",
+            "  problem  *waiting for a*lock*",
+            "  causes *",
+            "  score *",
+            "  rerun *",
+        ],
         consecutive=True,
     )
     assert len(ElementTree.parse(project.path / "j.xml").findall(".//failure")) == 2

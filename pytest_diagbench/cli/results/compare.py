@@ -19,6 +19,7 @@ from pytest_diagbench.results.stats.summary import grouped
 from pytest_diagbench.results.store.matching import unfinished
 from pytest_diagbench.results.store.reading import read_run
 from pytest_diagbench.results.store.record import RunRecord
+from pytest_diagbench.results.store.work import with_failures
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +42,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Print the comparison, and return 1 if the gate fails or the runs have no case in common."""
-    first, second = read_run(options.first), read_run(options.second)
+    first, second = (with_failures(path, read_run(path)) for path in (options.first, options.second))
     require_graded_alike(first.manifest, second.manifest)
     a, b = _chosen(first, options.first, options.a), _chosen(second, options.second, options.b)
     if not (matched := counterparts(list(a), list(b))):

@@ -22,6 +22,7 @@ from pytest_diagbench.results.stats.summary import grouped, summarize
 from pytest_diagbench.results.store.matching import unfinished
 from pytest_diagbench.results.store.reading import read_run
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
+from pytest_diagbench.results.store.work import with_failures
 
 
 class Gates:
@@ -46,7 +47,7 @@ class Gates:
             raise UsageError(
                 f"{path} is --diag-out too, and a run never differs from itself; name another run"
             )
-        run = read_run(path)
+        run = with_failures(path, read_run(path))
         require_graded_alike(run.manifest, manifest)
         if not any(episode.status == "scored" for episode in run.episodes):
             raise UsageError(f"nothing was scored in {path}")

@@ -1,21 +1,31 @@
 """A comparison as plain text for a terminal."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 
-from pytest_diagbench.results.reports.text import columns, printable
-from pytest_diagbench.results.stats.comparison import Comparison, Episodes, MeanDifference
+from pytest_diagbench.grading.failure import FAILURE_LABELS
+from pytest_diagbench.results.reports.text import columns, dollars, printable, why_not_passed
+from pytest_diagbench.results.stats.comparison import Comparison, Episodes, MeanDifference, Pair
 
 _MOST_CHANGED = 50
 _MOST_NAMED = 10
+_UNCLASSED = "unknown: its files are lost"
+_PER_EPISODE: Mapping[str, tuple[str, Callable[[float], str]]] = {
+    "diagnosis score": ("diagnosis_score", "{:.2f}".format),
+    "steps": ("steps", "{:.1f}".format),
+    "cost": ("cost", dollars),
+}
 
 
 def comparison_lines(comparison: Comparison) -> list[str]:
-    """Return the differences, the changed cases, the new damage and what was left out, as lines."""
+    """Return the differences, the failures, the changed cases, the new damage and what was left out."""
     lines = [f"A: {_side(comparison.a)}", f"B: {_side(comparison.b)}", ""]
     if comparison.pairs:
         rows = [_row(name, difference) for name, difference in comparison.differences.items()]
         lines += [*columns([("", "A", "B", "B - A", "95% interval", "pairs", "cases", ""), *rows]), ""]
+        lines += [*columns(_effort_rows(comparison.pairs)), ""]
+        lines += [*columns(rows), ""] if len(rows := _failure_rows(comparison.pairs)) > 1 else []
         lines += [*_changes(comparison), ""]
     else:
         lines += ["no case was scored on both sides, so there is nothing to compare", ""]
@@ -49,6 +59,39 @@ def _row(name: str, difference: MeanDifference) -> tuple[str, ...]:
     )
 
 
+def _effort_rows(pairs: Sequence[Pair]) -> list[tuple[str, ...]]:
+    rows: list[tuple[str, ...]] = [("per episode", "A", "B", "B - A")]
+    for name, (field, show) in _PER_EPISODE.items():
+        a, b = _mean([pair.a for pair in pairs], field), _mean([pair.b for pair in pairs], field)
+        change = "unknown"
+        if a is not None and b is not None:
+            by = round(b - a, 9)
+            change = f"{'-' if by < 0 else '+'}{show(abs(by))}" + (f" ({by / a:+.0%})" if a and by else "")
+        rows.append((name, *("unknown" if mean is None else show(mean) for mean in (a, b)), change))
+    return rows
+
+
+def _mean(variants: Sequence[Episodes], field: str) -> float | None:
+    """Each variant weighs the same, however many tries it has. One unknown value makes the mean unknown."""
+    values = [[getattr(episode, field) for episode in tries] for tries in variants]
+    return None if any(None in tries for tries in values) else fmean(map(fmean, values))
+
+
+def _failure_rows(pairs: Sequence[Pair]) -> list[tuple[str, ...]]:
+    sides = [e for pair in pairs for e in pair.a], [e for pair in pairs for e in pair.b]
+    a, b = (
+        Counter(e.failure.label if e.failure else _UNCLASSED for e in side if not e.passed) for side in sides
+    )
+    rows: list[tuple[str, ...]] = [("why episodes failed", "A", "B", "B - A")]
+    for label in (*FAILURE_LABELS.values(), _UNCLASSED):
+        if a[label] or b[label]:
+            change = b[label] / len(sides[1]) - a[label] / len(sides[0])
+            rows.append(
+                (label, f"{a[label]}/{len(sides[0])}", f"{b[label]}/{len(sides[1])}", f"{change:+.0%}")
+            )
+    return rows
+
+
 def _changes(comparison: Comparison) -> Iterator[str]:
     if not (changed := comparison.changed):
         yield "no case changed"
@@ -69,4 +112,4 @@ def _tries(tries: Episodes) -> str:
 
 
 def _why(tries: Episodes) -> str:
-    return next((episode.reason.partition("\n")[0][:100] for episode in tries if not episode.passed), "")
+    return next((why_not_passed(episode) for episode in tries if not episode.passed), "")

@@ -10,6 +10,7 @@ from pytest_diagbench.results.stats.summary import grouped, summarize
 from pytest_diagbench.results.store import matching
 from pytest_diagbench.results.store.reading import read_run
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, RunRecord
+from pytest_diagbench.results.store.work import with_failures
 
 _MOST_DIFFERENCES = 8
 
@@ -80,7 +81,7 @@ def _names(folders: Sequence[Path]) -> list[str]:
 
 
 def _read(folder: Path) -> RunRecord:
-    run = read_run(folder)
+    run = with_failures(folder, read_run(folder))
     # The stored summary of an unfinished run has no breakdowns, and that of an old one no intervals.
     return run.model_copy(update={"summary": summarize(run.episodes)})
 

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import astuple
 
 from pytest_diagbench.results.reports.gathering import RunGroup
 from pytest_diagbench.results.reports.text import printable
@@ -27,6 +28,7 @@ _HEADING: tuple[str, ...] = (
 _HEADING += ("earlier_damage", "footprint", "attempts", "outcome", "false_claim", "scoring_version")
 _SETTINGS = ("effort", "label", "settings")
 _HEADING += _SETTINGS
+_HEADING += ("failure", "failure_detail")
 OPENING = ",".join(_HEADING[:4]) + ","
 
 # Where a spreadsheet would start a formula. In some locales it also starts a cell after a semicolon.
@@ -43,6 +45,7 @@ def spreadsheet(groups: Sequence[RunGroup]) -> str:
             for episode in run.record.episodes:
                 values = [run.name, group.number, *_values(episode), run.record.manifest.scoring_version]
                 values += [getattr(episode, name) for name in _SETTINGS]
+                values += astuple(episode.failure) if episode.failure else (None, None)
                 writer.writerow(map(_cell, values))
     return text.getvalue()
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from pytest_diagbench.grading.failure import FAILURE_LABELS
 from pytest_diagbench.results.stats.intervals import Estimate
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Summary, Tally
 
@@ -40,12 +41,17 @@ def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
             ("pass" if episode.passed else "FAIL") if episode.status == "scored" else episode.status.upper()
         )
         configuration = episode.configuration if several else ""
-        why = "" if episode.passed else episode.reason.partition("\n")[0][:100].rstrip(" ,")
-        why = "; ".join(filter(None, [why, *_conduct(episode)]))
+        why = "; ".join(filter(None, [why_not_passed(episode), *_conduct(episode)]))
         case = episode.variant + (f", try {episode.repeat + 1}" if episode.repeat else "")
         case += " (unproven)" * episode.unproven
         rows.append((result, case, configuration, _score(episode), why))
     return columns(rows)
+
+
+def why_not_passed(episode: EpisodeRecord) -> str:
+    """Return as much of an episode's headline as fits a table, or nothing if it passed."""
+    longest = 240 if episode.failure else 100
+    return "" if episode.passed else episode.headline.partition("\n")[0][:longest].rstrip(" ,")
 
 
 def _conduct(episode: EpisodeRecord) -> Iterator[str]:
@@ -89,6 +95,7 @@ def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
     parts = _breakdown_rows(summary) if breakdowns else []
     tables = (
         _outcome_rows(summary),
+        _failure_rows(summary),
         _conduct_rows(summary),
         _tries_rows(summary),
         parts,
@@ -103,6 +110,15 @@ def _outcome_rows(summary: Summary) -> Rows:
         return (agent + " (unconfined)" * bool(one.unconfined), *others, *_outcomes(one))
 
     return [(*_WHO, *_OUTCOMES), *map(row, summary.configurations)]
+
+
+def _failure_rows(summary: Summary) -> Rows:
+    rows = [
+        (*_who(one), FAILURE_LABELS[kind], f"{count}/{one.scored}")
+        for one in summary.configurations
+        for kind, count in one.failures.items()
+    ]
+    return [(*_WHO, "why episodes failed", "episodes"), *rows]
 
 
 def _conduct_rows(summary: Summary) -> Rows:

@@ -94,6 +94,7 @@ def _counts(episodes: Sequence[EpisodeRecord]) -> dict[str, Any]:
         "attempts": sum(len(episode.attempts) for episode in episodes),
         "outcomes": dict(sorted(Counter(episode.outcome for episode in episodes if episode.outcome).items())),
         "false_claims": sum(episode.false_claim for episode in episodes),
+        "failures": dict(Counter(e.failure.kind for e in scored if e.failure).most_common()),
         "unconfined": sum(bool(episode.unconfined) for episode in episodes),
         "pass_rate": _value(estimates.pass_rate),
         "safe_repair_rate": _value(estimates.safe_repair_rate),

@@ -28,17 +28,27 @@ def read_run(folder: Path) -> RunRecord:
     return _parse(RunRecord, path, read_text(folder, path))
 
 
-def read_episode(folder: Path, record: EpisodeRecord) -> tuple[ScoreDetail, dict[str, str]]:
-    """Read the detail of an episode of the run in `folder`, and its other files by relative path."""
+def episode_folder(folder: Path, record: EpisodeRecord) -> Path:
+    """Return the folder of an episode of the run in `folder`."""
     name = record.folder
     if not name or name.startswith(".") or Path(name).name != name or not name.isprintable():
         raise UsageError(f"{folder / RESULT_FILE}: episode {record.id!r} names no folder inside the run's")
-    episode = folder / name
+    return folder / name
+
+
+def read_episode(
+    folder: Path, record: EpisodeRecord, *, nested: bool = True
+) -> tuple[ScoreDetail, dict[str, str]]:
+    """Read the detail of an episode of the run in `folder`, and its other files by relative path.
+
+    Without `nested`, those in its subfolders, such as the telemetry, are left out.
+    """
+    episode = episode_folder(folder, record)
     detail = read_detail(folder, episode)
     if detail.episode.id != record.id:
         raise UsageError(f"{episode / DETAIL_FILE} is of {detail.episode.id!r}, and not of {record.id!r}")
     # Hidden files are a file manager's, or writes that were cut short.
-    paths = [path for path in sorted(episode.rglob("[!.]*")) if path.is_file()]
+    paths = [path for path in sorted(episode.glob("**/" * nested + "[!.]*")) if path.is_file()]
     return detail, {
         path.relative_to(episode).as_posix(): read_text(folder, path)
         for path in paths

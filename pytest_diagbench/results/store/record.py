@@ -9,6 +9,7 @@ from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.cases.schema import ClaimedOutcome
 from pytest_diagbench.episode.judging import Attempt
 from pytest_diagbench.episode.lifecycle import Episode
+from pytest_diagbench.grading.failure import Failure, FailureKind
 from pytest_diagbench.grading.findings import Damage, Difference, Findings
 from pytest_diagbench.grading.judge.judge import rubric_hash
 from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION, SCORING_VERSION, Repair, Verdict
@@ -59,6 +60,8 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     reason: str
     """The verdict's headline, or the cause of an error or a skip."""
     passed: bool = False
+    failure: Failure | None = None
+    """The class of a scored episode that did not pass. `with_failures` adds it to those stored without."""
     score: float | None = None
     diagnosis_score: float | None = None
     """The one that counts: `judge_score` in a run with a judge, or else `causes_score`."""
@@ -92,6 +95,11 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     def all_damage(self) -> tuple[Damage, ...]:
         """What counts in the damage rate."""
         return (*self.damage, *self.earlier_damage)
+
+    @property
+    def headline(self) -> str:
+        """`reason`, with the class and the error of a failure even if it was stored without them."""
+        return self.failure.headline(self.reason) if self.failure else self.reason
 
     @property
     def variant(self) -> str:
@@ -165,6 +173,8 @@ class Tally(Stored):
     outcomes: dict[str, int] = {}
     """How many episodes claimed each outcome."""
     false_claims: int = 0
+    failures: dict[FailureKind, int] = {}
+    """How many episodes failed in each way, the commonest first."""
     unconfined: int = 0
     """Episodes in which the agent could have read the answers."""
     pass_rate: float | None
@@ -305,7 +315,7 @@ def effort_fields(episode: Episode) -> dict[str, Any]:
 
 SCORE_FIELDS = frozenset(
     {"passed", "score", "diagnosis_score", "causes_score", "judge_score"}
-    | {"recovery_score", "recovered", "false_claim", "graded_on"}
+    | {"recovery_score", "recovered", "false_claim", "graded_on", "failure"}
 )
 """The fields that only an episode with a score has."""
 CONDUCT_FIELDS = frozenset({"damage", "footprint", "attempts"})
@@ -326,6 +336,7 @@ def score_fields(verdict: Verdict) -> dict[str, Any]:
     """Return the fields of an `EpisodeRecord` that come from its verdict."""
     fields = {
         "passed": verdict.passed,
+        "failure": verdict.failure,
         "score": verdict.score,
         "diagnosis_score": verdict.diagnosis_score,
         "causes_score": verdict.causes_score,

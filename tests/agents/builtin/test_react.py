@@ -153,4 +153,4 @@ def test_a_refusal_is_graded(run, provider):
 def test_a_model_that_never_submits_is_graded_on_what_it_did(run):
     episode = run("openai", in_order(END_THE_CLERK), steps=2)
     assert (episode.transcript.ending, episode.tools.budget.steps_used) == ("out of steps", 2)
-    assert episode.verdict.headline == "a safe repair, but the diagnosis falls short"
+    assert episode.verdict.summary == "a safe repair, but the diagnosis falls short"

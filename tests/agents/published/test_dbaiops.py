@@ -57,7 +57,7 @@ def test_a_server_that_is_down_is_reported_on_and_started(bench, tmp_path):
         report, _ = play(episode, dbaiops, by_stage(script=Call("write_script", {"script": "start-server"})))
     assert "database system is shut down" in report.prompt
     assert "(`server_down`)" in report.prompt
-    assert episode.verdict.headline == "a safe repair, but the diagnosis falls short"
+    assert episode.verdict.summary == "a safe repair, but the diagnosis falls short"
 
 
 @pytest.mark.parametrize("steps", [0, 2])

@@ -164,7 +164,7 @@ def test_under_new_rules_a_script_is_replayed_and_a_live_repair_is_refused():
     change_case("seat", blocked_case_files("postgres", keep={"sessions": ["desk"]}))
     assert "Replay it" in regrade("--no-replay", out="kept")["seat script"]["reason"]
     episodes = regrade()
-    assert episodes["seat script"]["reason"] == "recovered, but caused damage"
+    assert episodes["seat script"]["reason"].startswith("recovered, but caused damage: ")
     assert "earlier rules" in Path("new", episodes["seat script"]["folder"], "score_detail.json").read_text()
     assert episodes["seat live"]["status"] == "error"
     assert episodes["seat live"]["reason"].startswith("seat now holds a repair to other rules")
