@@ -150,8 +150,8 @@ def _repair_fault(
     if script and script.status:
         exited = f"the script exited with status {script.status}: {_end_of(script.output)}".rstrip(": ")
         return "repair_error", printed[0] if printed else exited
-    restarts = [check.found for check in repair.checks if check.name == "restart" and not check.held]
-    if restarts and (symptom in restarts or symptom.startswith("after a restart")):
+    restarts = tuple(check.found for check in repair.checks if check.name == "restart" and not check.held)
+    if restarts and (repair.problems == restarts or symptom.startswith("after a restart")):
         return "lost_at_restart", symptom
     if repair.rewritten and _ERROR_LINE.search(symptom):
         return "repair_error", symptom

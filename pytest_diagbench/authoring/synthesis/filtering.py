@@ -88,7 +88,7 @@ def _decide(batch: Batch, case: Case, examiner: Examiner | None) -> Outcome:
         # A safe repair is a repair, however poor the diagnosis.
         if verdict.passed or (verdict.repair and verdict.repair.is_safe):
             return Outcome(case.name, "dropped", f"{examiner.name} can do it: {verdict.headline}")
-        headlines.append(verdict.headline)
+        headlines.append(verdict.summary)
     return Outcome(case.name, "kept", f"proven, and {examiner.name} fails: {'; '.join(headlines)}")
 
 
