@@ -191,8 +191,9 @@ def _lasting_error(changes: Iterable[_Change]) -> str | None:
 
 
 def _text_of(call: ToolEvent) -> str:
-    shape = {"sql": Sql, "shell": Shell}.get(call.name)
-    parsed = parse_arguments(shape, call.arguments) if shape else None
+    if call.name not in ("sql", "shell"):
+        return ""
+    parsed = parse_arguments(Sql if call.name == "sql" else Shell, call.arguments)
     return parsed.sql if isinstance(parsed, Sql) else parsed.command if isinstance(parsed, Shell) else ""
 
 
