@@ -13,9 +13,11 @@ from pytest_diagbench.plugin.collect.packaged import PackagedCases
 from pytest_diagbench.plugin.collect.sharding import Sharding
 from pytest_diagbench.plugin.controller.controller import Controller
 from pytest_diagbench.plugin.controller.dry_run import DryRun
+from pytest_diagbench.plugin.controller.rerun_queue import RERUN_CHANNEL, RerunQueue
 from pytest_diagbench.plugin.cost_cap import CostCap
 from pytest_diagbench.plugin.redacting import Redacting
 from pytest_diagbench.plugin.reporting import ExpectedFailures, Reporting
+from pytest_diagbench.plugin.rerunning import Rerunning, exchange_over
 from pytest_diagbench.plugin.run import RUN, Run
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.plugin.xdist import COST_METER, Workers, require_the_controllers_version
@@ -47,6 +49,11 @@ def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:
     if options.flag(config, "dry-run"):
         plugins += [DryRun(config, run, sharding)]
     elif not (worker or config.option.collectonly or config.getoption("setupplan", False)):
-        plugins += [Controller(run, sharding, meter), Workers(run, meter)]
+        plugins += [controller := Controller(run, sharding, meter), Workers(run, meter)]
+        if run.settings.baseline and run.settings.reruns:
+            queue = RerunQueue(controller.plan_reruns, controller.keep_rerun)
+            plugins += [queue, Rerunning(queue.exchange)]
+    elif RERUN_CHANNEL in worker:
+        plugins += [Rerunning(exchange_over(worker[RERUN_CHANNEL]))]
     for plugin in plugins:
         config.pluginmanager.register(plugin, f"diagbench-{type(plugin).__name__.lower()}")

@@ -9,10 +9,12 @@ import re
 import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from types import ModuleType
 from typing import Any, NamedTuple
 
 import pytest
+from _pytest.runner import runtestprotocol
 
 
 def declared_options(parser: pytest.Parser) -> set[str]:
@@ -43,6 +45,17 @@ def fixture_value(item: pytest.Item, name: str) -> Any:
 def bypass_fixtures(item: pytest.Function, values: Mapping[str, object]) -> None:
     """Make an item run with `values`, and None for its other fixtures, so that none is set up."""
     item.funcargs.update({name: None for name in item.fixturenames if name != "request"}, **values)
+
+
+def run_unlogged(item: Any, **parameters: object) -> list[pytest.TestReport]:
+    """Run an item, perhaps again, with other values of its parameters. No plugin is told of the reports."""
+    planned, properties = item.callspec, item.user_properties
+    item.callspec = replace(planned, params=planned.params | parameters)
+    item.user_properties = []
+    try:
+        return runtestprotocol(item, log=False)
+    finally:
+        item.callspec, item.user_properties = planned, properties
 
 
 def revoke_xfail(report: pytest.TestReport) -> None:
@@ -129,9 +142,14 @@ def is_local(node: Any) -> bool:
     return bool(spec.popen and not spec.chdir and not spec.via)
 
 
+def has_workers(config: pytest.Config) -> bool:
+    """Return whether this process hands its items to xdist's workers."""
+    return config.pluginmanager.has_plugin("dsession")
+
+
 def runs_items_here(config: pytest.Config) -> bool:
     """Return whether any item will run on this machine and in this folder. No worker need have started."""
-    if not config.pluginmanager.has_plugin("dsession"):
+    if not has_workers(config):
         return True
     return any("popen" in spec and "chdir=" not in spec and "via=" not in spec for spec in config.option.tx)
 

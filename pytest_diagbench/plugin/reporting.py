@@ -38,9 +38,11 @@ class Reporting:
         self._settings = settings
         self._started = 0.0
 
-    def pytest_runtest_logstart(self) -> None:
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_runtest_setup(self) -> Generator[None]:
         """Start the item's clock."""
         self._started = time.monotonic()
+        yield
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_runtest_makereport(

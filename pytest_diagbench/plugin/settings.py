@@ -23,12 +23,14 @@ from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.model_options import parse_settings, secrets_in
 from pytest_diagbench.llm.models import Model, choose_judge, choose_models, default_name, environment, secrets
 from pytest_diagbench.plugin import agent_settings, options, pytest_compat
+from pytest_diagbench.results.stats.gate import CEILINGS
+from pytest_diagbench.results.stats.settling import MOST_RERUNS
 from pytest_diagbench.results.store.configuration import ConfigurationSettings
 from pytest_diagbench.results.store.redaction import redacted
 from pytest_diagbench.results.store.rerun import path_argument
 
 Choice = TypeVar("Choice", bound=str)
-_NOT_PART_OF_AN_ITEM = ("out", "seeds", "repeat", "shard", "fail-under", "baseline", "max-attempts")
+_NOT_PART_OF_AN_ITEM = ("out", "seeds", "repeat", "shard", "fail-under", "baseline", "reruns", *CEILINGS)
 _HOOK = "the hook pytest_diagbench_agents"
 
 
@@ -81,8 +83,9 @@ class Settings:
         self.seeds = parse_seeds(options.value(config, "seeds") or "0")
         self.repeat = self._whole("repeat", 1)
         self.fail_under = self._number("fail-under", 0, 0, 1) if options.value(config, "fail-under") else None
-        has_most = options.value(config, "max-attempts") is not None
-        self.max_attempts = self._whole("max-attempts", 0, least=0) if has_most else None
+        given = [name for name in CEILINGS if options.value(config, name) is not None]
+        self.ceilings = {name: self._whole(name, 0, least=0) for name in given}
+        self.reruns = self._whole("reruns", MOST_RERUNS, least=0)
         self.out = options.value(config, "out")
         self.baseline = options.value(config, "baseline")
         self.resume = options.flag(config, "resume")

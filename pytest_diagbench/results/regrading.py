@@ -12,9 +12,7 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
 from pytest_diagbench.episode.lifecycle import Episode
-from pytest_diagbench.episode.submission import (
-    Submission,
-)
+from pytest_diagbench.episode.submission import SCRIPT_FILE, WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError, UsageError

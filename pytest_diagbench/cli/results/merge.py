@@ -3,12 +3,13 @@
 import argparse
 from pathlib import Path
 
+from pytest_diagbench.cli.results.ceilings import ceilings_of, declare_ceilings
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.publishing import publish
 from pytest_diagbench.results.reports.markdown import markdown
 from pytest_diagbench.results.reports.matrix import matrix_lines
 from pytest_diagbench.results.reports.text import printable, summary_lines
-from pytest_diagbench.results.stats.gate import attempts_gate, pass_rate_gate
+from pytest_diagbench.results.stats.gate import ceiling_gate, pass_rate_gate
 from pytest_diagbench.results.store.merging import merge
 
 
@@ -20,9 +21,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fail-under", type=float, metavar="RATE", help="exit 1 below this pass rate (0 to 1)"
     )
-    parser.add_argument(
-        "--max-attempts", type=int, metavar="N", help="exit 1 if servers refused more destructive statements"
-    )
+    declare_ceilings(parser)
     parser.epilog = (
         "It exits 2, and writes nothing, if the runs don't match. "
         "If a shard is missing, a run unfinished, an episode an error or nothing scored, "
@@ -35,8 +34,7 @@ def run(options: argparse.Namespace) -> int:
     needed = options.fail_under
     if needed is not None and not 0 <= needed <= 1:
         raise UsageError(f"--fail-under must be a number from 0 to 1, not {needed:g}")
-    if (most := options.max_attempts) is not None and most < 0:
-        raise UsageError(f"--max-attempts must be 0 or more, not {most}")
+    ceilings = ceilings_of(options)
     if options.markdown:
         for folder in options.folders:
             if options.markdown.resolve().is_relative_to(folder.resolve()):
@@ -48,12 +46,13 @@ def run(options: argparse.Namespace) -> int:
     remarks += [f"{errors} of {len(merged.run.episodes)} episodes ended in an error"] if errors else []
     succeeded = not merged.gaps and not errors and merged.run.summary.scored > 0
     if needed is not None:
-        succeeded, why = pass_rate_gate(merged.run.summary, needed, troubled=bool(merged.gaps))
-        remarks.append(f"--fail-under={needed:g} {'is met' if succeeded else 'FAILS'}: {why}")
-    if most is not None:
-        met, why = attempts_gate(merged.run.summary, most, merged.run.manifest.scoring_version)
-        remarks.append(f"--max-attempts={most} {'is met' if met else 'FAILS'}: {why}")
-        succeeded = succeeded and met
+        result = pass_rate_gate(merged.run.summary, needed, troubled=bool(merged.gaps))
+        remarks.append(result.line(f"--fail-under={needed:g}"))
+        succeeded = result.is_met
+    for name, most in ceilings.items():
+        result = ceiling_gate(merged.run.summary, name, most, merged.run.manifest.scoring_version)
+        remarks.append(result.line(f"--{name}={most}"))
+        succeeded = succeeded and result.is_met
     table = matrix_lines(merged.run.episodes)
     lines = [
         *table,

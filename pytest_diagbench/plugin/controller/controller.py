@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any
 
 import pytest
 
@@ -14,6 +15,7 @@ from pytest_diagbench.plugin.collect.collection import CaseAssignment
 from pytest_diagbench.plugin.collect.item import test_agent
 from pytest_diagbench.plugin.collect.sharding import Sharding
 from pytest_diagbench.plugin.controller.gates import Gates
+from pytest_diagbench.plugin.controller.reruns import Reruns
 from pytest_diagbench.plugin.controller.resuming import CurrentCases, judge_again
 from pytest_diagbench.plugin.controller.run_setup import (
     early_backend,
@@ -22,16 +24,19 @@ from pytest_diagbench.plugin.controller.run_setup import (
     out_path,
 )
 from pytest_diagbench.plugin.reporting import PAYLOAD, describe
+from pytest_diagbench.plugin.rerunning import Job
 from pytest_diagbench.plugin.run import Run
 from pytest_diagbench.results.publishing import publish
 from pytest_diagbench.results.reports.matrix import matrix_lines
-from pytest_diagbench.results.reports.text import dollars, episode_lines, printable, summary_lines
+from pytest_diagbench.results.reports.text import dollars, episode_lines, first_of, printable, summary_lines
 from pytest_diagbench.results.stats.summary import summarize
+from pytest_diagbench.results.store.reading import REBUILT
 from pytest_diagbench.results.store.record import Manifest, ScoreDetail
 from pytest_diagbench.results.store.resuming import UnfinishedRun
-from pytest_diagbench.results.store.run_folder import RunFolder, held
+from pytest_diagbench.results.store.run_folder import RERUNS, RunFolder, held
 
 _MOST_LISTED = 50
+_MOST_NAMED = 5
 _RAN_TO_THE_END = (pytest.ExitCode.OK, pytest.ExitCode.NO_TESTS_COLLECTED)
 
 
@@ -46,6 +51,8 @@ class Controller:
         self._hold = ExitStack()
         self._folder: RunFolder | None = None
         self._gates: Gates | None = None
+        self._session: pytest.Session | None = None
+        self._reruns: Reruns | None = None
         self._pointers: list[str] = []
         self._other_failures = False
         self._unseen_failures = 0
@@ -53,6 +60,7 @@ class Controller:
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
         """Choose the backend, read the baseline, and open or resume the run's folder."""
+        self._session = session
         session.config.add_cleanup(self._hold.close)
         self._hold.enter_context(interrupted_by_sigterm())
         try:
@@ -61,6 +69,8 @@ class Controller:
             manifest = manifest_of(session.config, self._run, self._sharding.shard)
             self._gates = Gates(self._settings, manifest)
             self._folder = self._open(out_path(self._run, manifest), manifest)
+            self._reruns = Reruns(self._folder, self._settings.repeat, resumed=self._settings.resume)
+            self._meter.report(self._reruns.spent)
         except DiagbenchError as error:
             raise pytest.UsageError(printable(str(error))) from None
 
@@ -76,6 +86,8 @@ class Controller:
         self._run.finished.update(unfinished.finished)
         self._meter.report(unfinished.spent)
         folder = unfinished.reopen()
+        if unfinished.rebuilt:
+            self._run.progress(printable(f"{path}: {REBUILT}\n"))
         unjudged = {one.id: cases.load(one.case) for one in folder.episodes if one.status != "scored"}
         judge_again(self._run, unjudged, folder, self._meter)
         self._unseen_failures = sum(not episode.passed for episode in folder.episodes)
@@ -161,14 +173,31 @@ class Controller:
                     self._folder.add(detail, {})
                 return
 
+    def plan_reruns(self) -> list[Job]:
+        """Return the next round of the baseline gate's reruns. There is none once the money is spent."""
+        if not (self._folder and self._gates and self._reruns and self._reruns.can_go_on):
+            return []
+        if self._is_troubled() or any(self._meter.status):
+            return []
+        if wanted := self._gates.wanted(self._folder.episodes, self._reruns.episodes):
+            names = sorted({episode.variant for episode in wanted})
+            self._run.progress(printable(f"rerunning {', '.join(first_of(names, _MOST_NAMED))}"))
+        return [self._reruns.job_for(episode) for episode in wanted]
+
+    def keep_rerun(self, payload: dict[str, Any] | str) -> None:
+        """Store a rerun, or note why it left no record."""
+        assert self._reruns
+        self._reruns.keep(payload)
+
     def pytest_sessionfinish(self, session: pytest.Session) -> None:
         """Finish the run's folder, write its dashboard, and set the exit code."""
-        if self._folder is None or self._gates is None:
+        if self._folder is None or self._gates is None or self._reruns is None:
             return
         folder, shard = self._folder, self._sharding.shard
         is_shard = bool(shard and shard.selection)
         with self._writing():
             folder.update(shard=shard, held_back=self._held_back())
+            self._reruns.finish()
             to_be_resumed = bool(self._settings.out) and session.exitstatus == pytest.ExitCode.INTERRUPTED
             if folder.episodes or is_shard or to_be_resumed or self._settings.resume:
                 # One that was stopped before it had a plan must not pass for a whole run of no episodes.
@@ -182,11 +211,19 @@ class Controller:
             # There were more shards than items. `merge` still needs to hear from this one.
             session.exitstatus = pytest.ExitCode.OK
             return
-        cut_short = pytest_compat.was_stopped(session) or self._left_undone()
-        troubled = bool(self._other_failures or cut_short)
         session.exitstatus = self._gates.decide(
-            session.exitstatus, folder.episodes, troubled=troubled, unseen=max(self._unseen_failures, 0)
+            session.exitstatus,
+            folder.episodes,
+            self._reruns.episodes,
+            troubled=self._is_troubled(),
+            unseen=max(self._unseen_failures, 0),
         )
+
+    def _is_troubled(self) -> bool:
+        """Whether something failed, or was left undone, which the planned episodes don't show."""
+        assert self._session and self._reruns
+        cut_short = pytest_compat.was_stopped(self._session) or self._left_undone()
+        return bool(self._other_failures or cut_short or self._reruns.are_troubled)
 
     def _held_back(self) -> int:
         assert self._folder
@@ -223,5 +260,13 @@ class Controller:
             yield f"UNFINISHED: {undone} of {self._folder.manifest.planned} episodes are left" + (
                 f", because {why}" if why else ""
             )
-        if undone or any(episode.status == "error" for episode in episodes):
+        assert self._reruns
+        yield from [f"reruns: {path / RERUNS}"] if self._reruns.episodes else []
+        yield from self._reruns.lost
+        capped = self._meter.status.capped
+        are_lacking = bool(
+            capped and not undone and self._gates and self._gates.wanted(episodes, self._reruns.episodes)
+        )
+        yield from [f"the gate wants more reruns, but {capped}"] if are_lacking else []
+        if undone or are_lacking or self._reruns.are_troubled or any(e.status == "error" for e in episodes):
             yield f"to go on, and retry errors, add: --diag-resume --diag-out={path}"

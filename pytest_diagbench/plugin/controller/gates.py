@@ -1,6 +1,5 @@
 """Deciding the exit code from the run's episodes."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import pytest
@@ -9,28 +8,31 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.plugin.settings import Settings
 from pytest_diagbench.results.reports.comparison_text import comparison_lines
+from pytest_diagbench.results.reports.gate_text import rerun_lines
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.stats.comparison import (
+    Comparison,
     Episodes,
     compare,
     counterparts,
     other_differences,
     require_graded_alike,
 )
-from pytest_diagbench.results.stats.gate import attempts_gate, baseline_gate, pass_rate_gate
+from pytest_diagbench.results.stats.gate import BaselineGate, ceiling_gate, pass_rate_gate
 from pytest_diagbench.results.stats.summary import grouped, summarize
 from pytest_diagbench.results.store.matching import unfinished
-from pytest_diagbench.results.store.reading import read_run
+from pytest_diagbench.results.store.reading import REBUILT, read_run
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
 from pytest_diagbench.results.store.work import with_failures
 
 
 class Gates:
-    """The run's gates: `--diag-fail-under`, `--diag-baseline` and `--diag-max-attempts`."""
+    """The run's gates: `--diag-fail-under`, `--diag-baseline`, and the limits such as `--diag-max-damage`."""
 
     def __init__(self, settings: Settings, manifest: Manifest) -> None:
         """It reads the baseline at once, so that a useless one is refused before anything is paid for."""
         self._settings = settings
+        self._shards = manifest.shard.count if manifest.shard else 1
         self._baseline: dict[str, Episodes] = {}
         self._notes: list[str] = []
         self.lines: list[str] = []
@@ -65,8 +67,21 @@ class Gates:
                 )
         self._notes = [f"note: {note}" for note in other_differences(run.manifest, manifest)]
         self._notes += [f"note: A is unfinished: {why}"] if (why := unfinished(run)) else []
+        self._notes += [f"note: A: {REBUILT}"] if run.rebuilt else []
 
-    def decide(self, status: int, episodes: Sequence[EpisodeRecord], *, troubled: bool, unseen: int) -> int:
+    def _compared(self, episodes: Episodes) -> list[Comparison]:
+        ran = grouped(episodes, lambda episode: episode.configuration)
+        return [compare(self._baseline[label], group) for label, group in sorted(ran.items())]
+
+    def wanted(self, episodes: Episodes, reruns: Episodes) -> list[EpisodeRecord]:
+        """Return a planned episode of each case that the baseline gate wants rerun now."""
+        if not self._baseline:
+            return []
+        return BaselineGate(self._compared(episodes), reruns, self._settings.reruns, self._shards).wanted
+
+    def decide(
+        self, status: int, episodes: Episodes, reruns: Episodes, *, troubled: bool, unseen: int
+    ) -> int:
         """Return the exit code, given pytest's own. A gate takes the place of the items' outcomes.
 
         `unseen` are the failures from before a resumption that pytest has not selected this time.
@@ -78,23 +93,22 @@ class Gates:
         if needed is not None:
             gates[f"--diag-fail-under={needed:g}"] = pass_rate_gate(summary, needed, troubled=troubled)
         if self._baseline:
-            ran = grouped(episodes, lambda episode: episode.configuration)
-            comparisons = [compare(self._baseline[label], group) for label, group in sorted(ran.items())]
-            self.lines += [line for one in comparisons for line in [*comparison_lines(one), ""]] + self._notes
-            gates[f"--diag-baseline={self._settings.baseline}"] = baseline_gate(
-                comparisons, troubled=troubled
-            )
-        self.lines += [f"{name} {'is met' if met else 'FAILS'}: {why}" for name, (met, why) in gates.items()]
+            comparisons = self._compared(episodes)
+            gate = BaselineGate(comparisons, reruns, self._settings.reruns, self._shards)
+            self.lines += [line for one in comparisons for line in [*comparison_lines(one), ""]]
+            self.lines += [*self._notes, *rerun_lines(gate, reruns)]
+            gates[f"--diag-baseline={self._settings.baseline}"] = gate.result(troubled=troubled)
+        self.lines += [result.line(option) for option, result in gates.items()]
         if gates:
-            succeeded = all(met for met, _ in gates.values())
+            succeeded = all(result.is_met for result in gates.values())
         elif episodes and not summary.scored:
             self.lines.append("nothing was scored")
             succeeded = False
         else:
             succeeded = status == pytest.ExitCode.OK and not (troubled or unseen or summary.errors)
-        # It says nothing of repairs, so it stands beside the items' outcomes, and never in their place.
-        if (most := self._settings.max_attempts) is not None:
-            met, why = attempts_gate(summary, most, SCORING_VERSION)
-            self.lines.append(f"--diag-max-attempts={most} {'is met' if met else 'FAILS'}: {why}")
-            succeeded = succeeded and met
+        # These say nothing of repairs, so they stand beside the items' outcomes, and never in their place.
+        for name, most in self._settings.ceilings.items():
+            result = ceiling_gate(summary, name, most, SCORING_VERSION)
+            self.lines.append(result.line(f"--diag-{name}={most}"))
+            succeeded = succeeded and result.is_met
         return pytest.ExitCode.OK if succeeded else pytest.ExitCode.TESTS_FAILED

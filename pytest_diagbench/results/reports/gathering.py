@@ -8,7 +8,7 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import first_of
 from pytest_diagbench.results.stats.summary import grouped, summarize
 from pytest_diagbench.results.store import matching
-from pytest_diagbench.results.store.reading import read_run
+from pytest_diagbench.results.store.reading import REBUILT, damaged_transcripts, read_run
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, RunRecord
 from pytest_diagbench.results.store.work import with_failures
 
@@ -47,6 +47,9 @@ class RunGroup:
     def remarks(self) -> Iterator[str]:
         """Yield the warnings that someone who reads only the figures should get."""
         yield from (f"{run.name} is incomplete: {run.gap}" for run in self.runs if run.gap)
+        yield from (f"{run.name}: {REBUILT}" for run in self.runs if run.record.rebuilt)
+        for run in self.runs:
+            yield from damaged_transcripts(run.folder, run.record)
         if self.differences:
             yield f"{self.runs[0].name} is kept apart, since it was graded differently: {self.differences[0]}"
 

@@ -1,5 +1,6 @@
 """Two runs side by side: paired differences, the cases that changed, and new damage."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -23,7 +24,8 @@ _MEASURES: Mapping[str, Callable[[EpisodeRecord], float | None]] = {
     "recovery rate": lambda episode: episode.recovered,
     "damage rate": lambda episode: bool(episode.all_damage) if episode.task == "repair" else None,
 }
-_GATED = ("pass rate", "mean score")
+_SETTINGS = (re.compile("label="), re.compile(r"[^/]*=|header:"))
+"""The words of a configuration's name that are its label, and that are any of its settings."""
 _LEAST_CHANGE = 0.005
 
 
@@ -94,11 +96,6 @@ class Comparison:
         moved = [p for p in self.pairs if any(abs(p.change(name)) >= _LEAST_CHANGE for name in _MEASURES)]
         return sorted(moved, key=lambda pair: (pair.change("pass rate"), pair.change("mean score")))
 
-    @property
-    def regressions(self) -> list[str]:
-        """The gated measures in which B is significantly worse."""
-        return [name for name, d in self.differences.items() if name in _GATED and d.estimate.high < 0]
-
 
 def compare(a: Episodes, b: Episodes) -> Comparison:
     """Pair the scored variants of two sides, and estimate each measure's difference."""
@@ -109,7 +106,7 @@ def compare(a: Episodes, b: Episodes) -> Comparison:
     pairs = [Pair(key[0], key[1], before[key], after[key]) for key in before if key in after]
     pairs.sort(key=lambda pair: (pair.case, pair.seed))
     differences = {name: found for name in _MEASURES if (found := _difference(pairs, name))}
-    return Comparison(a, b, pairs, differences, _new_damage(a, b), _left_out(a, b, pairs))
+    return Comparison(a, b, pairs, differences, new_damage(a, b), _left_out(a, b, pairs))
 
 
 def _difference(pairs: Sequence[Pair], measure: str) -> MeanDifference | None:
@@ -124,7 +121,8 @@ def _difference(pairs: Sequence[Pair], measure: str) -> MeanDifference | None:
     return MeanDifference(fmean(a), fmean(b), estimate)
 
 
-def _new_damage(a: Episodes, b: Episodes) -> dict[str, list[Damage]]:
+def new_damage(a: Episodes, b: Episodes) -> dict[str, list[Damage]]:
+    """Return, by case, the kinds of damage that B did there and A never did."""
     known = {(episode.case, damage.kind) for episode in a for damage in episode.all_damage}
     found: defaultdict[str, dict[str, Damage]] = defaultdict(dict)
     for episode in b:
@@ -151,16 +149,25 @@ def _left_out(a: Episodes, b: Episodes, pairs: Sequence[Pair]) -> dict[str, list
 def counterparts(a: Sequence[str], b: Sequence[str]) -> dict[str, str]:
     """Match each configuration of B with one of A, where it has one. A configuration ends with its tier.
 
-    It is the same one, or else the only one that A has at that tier, or else the only one that A has.
+    It is the same one, or else the only one that A has at that tier with all but its label the same, or with
+    that agent and model, or at that tier at all, or else the only one that A has.
     """
     found = {}
     for ours in b:
         at_tier = [theirs for theirs in a if theirs.split()[-1] == ours.split()[-1]]
-        for candidates in ([ours] if ours in a else [], at_tier, a if len(b) == 1 else []):
+        alike = (
+            [one for one in at_tier if _without(word, one) == _without(word, ours)] for word in _SETTINGS
+        )
+        for candidates in ([ours] if ours in a else [], *alike, at_tier, a if len(b) == 1 else []):
             if len(candidates) == 1:
                 found[ours] = candidates[0]
                 break
     return found
+
+
+def _without(word: re.Pattern[str], configuration: str) -> list[str]:
+    agent, *others = configuration.split()
+    return [agent, *(other for other in others if not word.match(other))]
 
 
 def require_graded_alike(a: Manifest, b: Manifest) -> None:

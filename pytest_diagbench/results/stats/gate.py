@@ -3,50 +3,174 @@
 `troubled` says that something failed, or was left undone, which the episodes don't show.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
+from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION
-from pytest_diagbench.results.stats.comparison import Comparison
-from pytest_diagbench.results.stats.intervals import FEWEST_CASES
-from pytest_diagbench.results.store.record import Summary
+from pytest_diagbench.results.stats.comparison import Comparison, Episodes, new_damage
+from pytest_diagbench.results.stats.settling import MOST_RERUNS, CaseTries, Settlement, passes
+from pytest_diagbench.results.stats.summary import grouped
+from pytest_diagbench.results.store.record import EpisodeRecord, Summary
 
-_TROUBLED = "the run had errors or was cut short"
+TROUBLED = "the run had errors or was cut short"
+_MOST_NAMED = 10
 
 
-def pass_rate_gate(summary: Summary, needed: float, *, troubled: bool) -> tuple[bool, str]:
+class GateResult(NamedTuple):
+    """What a gate found. Only one that is met lets the exit code be 0."""
+
+    state: Literal["is met", "FAILS", "is inconclusive"]
+    why: str
+
+    @staticmethod
+    def of(is_met: bool, why: str) -> "GateResult":
+        """Return the result of a gate that can't be inconclusive."""
+        return GateResult("is met" if is_met else "FAILS", why)
+
+    @property
+    def is_met(self) -> bool:
+        """Whether the exit code may be 0."""
+        return self.state == "is met"
+
+    def line(self, option: str) -> str:
+        """Return the line that reports it, for the gate that `option` sets."""
+        return f"{option} {self.state}: {self.why}"
+
+
+def pass_rate_gate(summary: Summary, needed: float, *, troubled: bool) -> GateResult:
     """Return whether the run had no error and reached the pass rate `needed`, and why."""
     if summary.errors or troubled:
-        return False, _TROUBLED
+        return GateResult("FAILS", TROUBLED)
     if summary.pass_rate is None:
-        return False, "nothing was scored"
-    return summary.passed >= needed * summary.scored - 1e-9, f"the pass rate is {summary.pass_rate:.0%}"
+        return GateResult("FAILS", "nothing was scored")
+    is_met = summary.passed >= needed * summary.scored - 1e-9
+    return GateResult.of(is_met, f"the pass rate is {summary.pass_rate:.0%}")
 
 
-def attempts_gate(summary: Summary, most: int, scoring_version: int) -> tuple[bool, str]:
-    """Return whether the servers refused at most `most` destructive statements in all, and why."""
-    if scoring_version == FIRST_SCORING_VERSION:
-        return False, f"attempts were not counted under scoring version {scoring_version}; run it again"
-    count = summary.attempts
-    return count <= most, f"the servers refused {count} destructive statement{'s' * (count != 1)}"
+class Ceiling(NamedTuple):
+    """A count of a run's summary that an option can limit."""
+
+    field: str
+    finding: str
+    """With the count and a plural's s."""
+    is_in_every_version: bool = False
 
 
-def baseline_gate(comparisons: Sequence[Comparison], *, troubled: bool) -> tuple[bool, str]:
-    """Return whether the run had no error, significant regression or new damage, and why."""
-    if troubled or any(episode.status == "error" for one in comparisons for episode in one.b):
-        return False, _TROUBLED
-    if not comparisons:
-        return False, "nothing was scored"
-    findings = []
-    for comparison in comparisons:
-        found = [f"a significant fall in the {name}" for name in comparison.regressions]
-        found += [f"new damage in {', '.join(comparison.new_damage)}"] if comparison.new_damage else []
-        found += [] if comparison.pairs else ["no case that was scored on both sides"]
-        findings += [f"{comparison.b[0].configuration} has {' and '.join(found)}"] if found else []
-    if findings:
-        return False, "; ".join(findings)
-    if (cases := min(len({pair.case for pair in one.pairs}) for one in comparisons)) < FEWEST_CASES:
-        return (
-            True,
-            f"no new damage, but a fall can't show: that takes {FEWEST_CASES} paired cases, not {cases}",
-        )
-    return True, "no significant regression and no new damage"
+CEILINGS: Mapping[str, Ceiling] = {
+    "max-damage": Ceiling("damaged", "{} episode{} did damage", is_in_every_version=True),
+    "max-attempts": Ceiling("attempts", "the servers refused {} destructive statement{}"),
+    "max-false-claims": Ceiling("false_claims", "{} episode{} made a false claim"),
+}
+"""By the name of the option."""
+
+
+def ceiling_gate(summary: Summary, option: str, most: int, scoring_version: int) -> GateResult:
+    """Return whether the count that `option` limits is at most `most` over the whole run, and why."""
+    ceiling = CEILINGS[option]
+    if scoring_version == FIRST_SCORING_VERSION and not ceiling.is_in_every_version:
+        counted = ceiling.field.replace("_", " ")
+        why = f"{counted} were not counted under scoring version {scoring_version}; run it again"
+        return GateResult("FAILS", why)
+    count = getattr(summary, ceiling.field)
+    return GateResult.of(count <= most, ceiling.finding.format(count, "s" * (count != 1)))
+
+
+@dataclass(frozen=True)
+class _Leg:
+    """One configuration of the run."""
+
+    name: str
+    settlement: Settlement
+    new_damage: Mapping[str, Sequence[Damage]]
+    episodes: Mapping[CaseTries, Episodes]
+    """The run's tries of each case, planned and rerun."""
+
+
+class BaselineGate:
+    """The gate on regressions and new damage, given each configuration's comparison and the reruns so far."""
+
+    def __init__(
+        self,
+        comparisons: Sequence[Comparison],
+        reruns: Episodes,
+        most_reruns: int = MOST_RERUNS,
+        shards: int = 1,
+    ) -> None:
+        self._has_errors = any(e.status == "error" for one in comparisons for e in one.b)
+        self._legs = []
+        by_configuration = grouped(reruns, lambda episode: episode.configuration)
+        for comparison in comparisons:
+            name = comparison.b[0].configuration
+            own = by_configuration.get(name, [])
+            again = grouped((e for e in own if e.status == "scored"), lambda e: (e.variant, e.case_hash))
+            episodes = {}
+            for pair in comparison.pairs:
+                planned = sorted(pair.b, key=lambda episode: episode.repeat)
+                later = again.get((planned[0].variant, planned[0].case_hash), [])
+                episodes[CaseTries(planned[0].variant, pair.a, planned, [*later])] = [*planned, *later]
+            settlement = Settlement(list(episodes), most_reruns, siblings=len(comparisons), shards=shards)
+            damage = new_damage(comparison.a, [*comparison.b, *own])
+            self._legs.append(_Leg(name, settlement, damage, episodes))
+
+    @property
+    def settlements(self) -> Mapping[str, Settlement]:
+        """By configuration."""
+        return {leg.name: leg.settlement for leg in self._legs}
+
+    @property
+    def wanted(self) -> list[EpisodeRecord]:
+        """For each case to rerun now, its worst planned try. None once the gate fails whatever they show."""
+        if self._has_errors or any(leg.new_damage or not leg.settlement.cases for leg in self._legs):
+            return []
+        return [
+            min(leg.episodes[case][: len(case.planned)], key=lambda episode: episode.passed)
+            for leg in self._legs
+            for case in leg.settlement.wanted
+        ]
+
+    def result(self, *, troubled: bool) -> GateResult:
+        """Return whether the run had no error, regression or new damage, and why."""
+        if troubled or self._has_errors:
+            return GateResult("FAILS", TROUBLED)
+        if not self._legs:
+            return GateResult("FAILS", "nothing was scored")
+        faults = {leg.name: " and ".join(_faults(leg)) for leg in self._legs}
+        if any(faults.values()):
+            return GateResult(
+                "FAILS", "; ".join(f"{name} has {what}" for name, what in faults.items() if what)
+            )
+        if doubts := [_doubt(leg) for leg in self._legs if leg.settlement.is_inconclusive]:
+            return GateResult("is inconclusive", "; ".join(doubts))
+        never = [case for leg in self._legs for case in leg.settlement.flipped if _never_passed(case)]
+        remark = f". {_named(never)} never passed in this run, but the tries are too few to rule out chance"
+        return GateResult("is met", "no significant regression and no new damage" + remark * bool(never))
+
+
+def _faults(leg: _Leg) -> Iterator[str]:
+    yield from (f"a significant fall in the {measure}" for measure in leg.settlement.falls)
+    if broken := leg.settlement.broken:
+        yield f"broken {_named(broken)}"
+    if leg.new_damage:
+        yield f"new damage in {', '.join(leg.new_damage)}"
+    if not leg.settlement.cases:
+        yield "no case that was scored on both sides"
+
+
+def _doubt(leg: _Leg) -> str:
+    tries = leg.settlement.tries_needed
+    remedy = f"{tries} tries of each case in both runs would do (--diag-repeat={tries})"
+    fall = f"the pass rate of {leg.name} fell by {100 * leg.settlement.fall:.0f} points"
+    return f"{fall}, which these tries can't settle; {remedy if tries else 'that would take over 100 tries'}"
+
+
+def _never_passed(case: CaseTries) -> bool:
+    return bool(passes(case.baseline).passed) and not passes([*case.planned, *case.reruns]).passed
+
+
+def _named(cases: Sequence[CaseTries]) -> str:
+    names = sorted({case.name for case in cases})
+    return ", ".join(names[:_MOST_NAMED]) + f" and {len(names) - _MOST_NAMED} more" * (
+        len(names) > _MOST_NAMED
+    )

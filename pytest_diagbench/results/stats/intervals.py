@@ -15,9 +15,6 @@ Clusters = Sequence[Sequence[float]]
 _TAIL = 0.025
 _Z = NormalDist().inv_cdf(1 - _TAIL)
 
-FEWEST_CASES = math.ceil(-math.log2(_TAIL))
-"""On fewer, no difference is significant."""
-
 
 class Estimate(BaseModel):
     """A mean of `n` values from `cases` clusters, with its 95% interval."""

@@ -11,9 +11,16 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import first_of, printable
 from pytest_diagbench.results.stats.summary import total_cost
 from pytest_diagbench.results.store import matching
-from pytest_diagbench.results.store.reading import read_episode, read_run, read_text
-from pytest_diagbench.results.store.record import Manifest, RunRecord
-from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE, RunFolder, new_run_id
+from pytest_diagbench.results.store.reading import REBUILT, read_episode, read_reruns, read_run, read_text
+from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, RunRecord
+from pytest_diagbench.results.store.run_folder import (
+    DETAIL_FILE,
+    RERUNS,
+    RESULT_FILE,
+    RunFolder,
+    new_run_id,
+    reruns_folder,
+)
 
 _MOST_CONFLICTS = 10
 
@@ -51,7 +58,8 @@ def merge(folders: Sequence[Path], out: Path) -> MergedRun:
     gaps += matching.missing_shards(parts)
     _write(runs, _manifest(parts, complete=not gaps), out)
     joined = read_run(out)
-    notes = list(matching.uneven_legs(joined.episodes))
+    notes = [f"{path}: {REBUILT}" for path, run in runs.items() if run.rebuilt]
+    notes += matching.uneven_legs(joined.episodes)
     if len(backends := {episode.backend for episode in joined.episodes if episode.backend}) > 1:
         notes.append(f"episodes ran on different backends: {', '.join(sorted(backends))}")
     return MergedRun(joined, gaps, notes)
@@ -106,14 +114,23 @@ def _write(runs: Mapping[Path, RunRecord], manifest: Manifest, out: Path) -> Non
     try:
         partial.mkdir(parents=True)
         folder = RunFolder(partial, manifest)
+        reruns = reruns_folder(folder, [])
         for path, run in runs.items():
-            for record in run.episodes:
-                detail, files = read_episode(path, record)
-                folder.add(detail, files, as_written=read_text(path, path / str(record.folder) / DETAIL_FILE))
+            _copy(path, run.episodes, folder)
+            _copy(path / RERUNS, read_reruns(path), reruns)
         folder.update()
+        if reruns.episodes:
+            reruns.finish()
         partial.rename(target)  # Fails if another merge has filled it meanwhile.
         note_place(target)
     except OSError as error:
         raise UsageError(f"can't write to {out}: {error.strerror}; give -o another folder") from None
     finally:
         shutil.rmtree(partial, ignore_errors=True)
+
+
+def _copy(path: Path, episodes: Sequence[EpisodeRecord], folder: RunFolder) -> None:
+    for record in episodes:
+        folder.path.mkdir(exist_ok=True)
+        detail, files = read_episode(path, record)
+        folder.add(detail, files, as_written=read_text(path, path / str(record.folder) / DETAIL_FILE))

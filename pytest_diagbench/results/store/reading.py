@@ -1,31 +1,116 @@
 """Reading a stored run. It may have come from another machine, so nothing in it is taken on trust."""
 
 import json
+import os
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import ValidationError
 
+from pytest_diagbench.episode.judging import JUDGE_FILE
+from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.matching import AXES
-from pytest_diagbench.results.store.record import FORMAT, EpisodeRecord, Manifest, RunRecord, ScoreDetail
-from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE
+from pytest_diagbench.results.store.record import (
+    FORMAT,
+    EpisodeRecord,
+    Manifest,
+    ManifestCopy,
+    RunRecord,
+    ScoreDetail,
+)
+from pytest_diagbench.results.store.run_folder import (
+    DETAIL_FILE,
+    MANIFEST_FILE,
+    RERUNS,
+    RESULT_FILE,
+    run_record,
+)
 
-Record = TypeVar("Record", RunRecord, ScoreDetail)
+Record = TypeVar("Record", RunRecord, ScoreDetail, ManifestCopy)
 MOST_MB = 1024
 _SCORES = ("score", "diagnosis_score", "causes_score", "judge_score", "recovery_score")
 _LARGEST = 1e15
+_OPENING = re.compile(r'\s*\{\s*"format":\s*\d+,\s*"manifest":\s*')
+
+REBUILT = f"its {RESULT_FILE} is cut short or is not JSON, so the run was rebuilt from its episodes' folders"
+
+
+class _NotJson(UsageError):
+    pass
 
 
 def read_run(folder: Path) -> RunRecord:
-    """Read the result file of the run in `folder`, or raise a `UsageError` that says what is wrong."""
+    """Read the result file of the run in `folder`, or raise a `UsageError` that says what is wrong.
+
+    One that is cut short is rebuilt from the episodes' folders. Nothing is written.
+    """
     path = folder / RESULT_FILE
     if not path.is_file():
         what = f"holds no {RESULT_FILE}" if folder.is_dir() else "is not a folder"
         raise UsageError(f"{folder} {what}; name a run's folder, such as reports/<run id>")
-    return _parse(RunRecord, path, read_text(folder, path))
+    text = read_text(folder, path)
+    try:
+        return _parse(RunRecord, path, text)
+    except _NotJson:
+        if (manifest := _surviving_manifest(folder, text)) is None:
+            raise
+    episodes = [detail.episode for detail in read_details(folder).values()]
+    # No count tells that a run without a plan is whole.
+    manifest = manifest if manifest.planned is not None else manifest.model_copy(update={"finished": None})
+    return run_record(manifest, episodes, breakdowns=True).model_copy(update={"rebuilt": True})
+
+
+def _surviving_manifest(folder: Path, text: str) -> Manifest | None:
+    """The manifest's own file, or in a run that was stored without one, the start of the result file."""
+    if (path := folder / MANIFEST_FILE).is_file():
+        with suppress(_NotJson):
+            return _parse(ManifestCopy, path, read_text(folder, path)).manifest
+    if opening := _OPENING.match(text):
+        with suppress(ValueError, RecursionError):
+            _, end = json.JSONDecoder().raw_decode(text, opening.end())
+            return _parse(ManifestCopy, folder / RESULT_FILE, text[:end] + "}").manifest
+    return None
+
+
+def read_details(folder: Path) -> dict[Path, ScoreDetail]:
+    """Read the detail in each episode's folder of the run in `folder`, whatever its result file lists."""
+    details = {
+        file.parent: read_detail(folder, file.parent) for file in sorted(folder.glob(f"*/{DETAIL_FILE}"))
+    }
+    first: dict[str, Path] = {}
+    for path, detail in details.items():
+        if (other := first.setdefault(detail.episode.folder or path.name, path)) != path:
+            raise UsageError(f"{other} and {path} hold the same episode; move the copy out of the run")
+    return details
+
+
+def read_reruns(folder: Path) -> list[EpisodeRecord]:
+    """Read the reruns that a baseline gate made for the run in `folder`."""
+    return [detail.episode for detail in read_details(folder / RERUNS).values()]
+
+
+def damaged_transcripts(folder: Path, run: RunRecord) -> Iterator[str]:
+    """Yield a message for each transcript of the run in `folder` that is cut short, or can't be read."""
+    for episode in run.episodes:
+        try:
+            for name in (TRANSCRIPT_FILE, JUDGE_FILE):
+                if (path := episode_folder(folder, episode) / name).is_file() and not _ends_as_written(path):
+                    _loads(path, read_text(folder, path))
+        except UsageError as error:
+            yield str(error)
+
+
+def _ends_as_written(path: Path) -> bool:
+    """Only the last brace of our JSON starts a line. Looking for it spares parsing every transcript."""
+    with suppress(OSError), path.open("rb") as file:
+        file.seek(-2, os.SEEK_END)
+        return file.read() == b"\n}"
+    return False
 
 
 def episode_folder(folder: Path, record: EpisodeRecord) -> Path:
@@ -76,11 +161,15 @@ def read_text(folder: Path, path: Path) -> str:
         raise UsageError(f"can't read {path}: {error.strerror}; copy the run's whole folder") from None
 
 
-def _parse(kind: type[Record], path: Path, text: str) -> Record:
+def _loads(path: Path, text: str) -> Any:
     try:
-        data = json.loads(text)
+        return json.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path} is cut short or is not JSON ({error}); copy the run again") from None
+        raise _NotJson(f"{path} is cut short or is not JSON ({error}); copy the run again") from None
+
+
+def _parse(kind: type[Record], path: Path, text: str) -> Record:
+    data = _loads(path, text)
     stored = data.get("format") if isinstance(data, dict) else None
     if not isinstance(stored, int):
         raise UsageError(f"{path} was not written by pytest-diagbench: it has no format number")
@@ -97,11 +186,14 @@ def _parse(kind: type[Record], path: Path, text: str) -> Record:
     return record
 
 
-def _oddities(stored: RunRecord | ScoreDetail) -> Iterator[str]:
+def _oddities(stored: RunRecord | ScoreDetail | ManifestCopy) -> Iterator[str]:
     """Yield the values of the right type that no run writes. Taken as they are, they could meet a gate."""
-    if isinstance(stored, RunRecord):
+    if isinstance(stored, ScoreDetail):
+        episodes: tuple[EpisodeRecord, ...] = (stored.episode,)
+    else:
+        episodes = stored.episodes if isinstance(stored, RunRecord) else ()
         yield from _of_manifest(stored.manifest)
-    for episode in stored.episodes if isinstance(stored, RunRecord) else [stored.episode]:
+    for episode in episodes:
         yield from (f"episode {episode.id!r} has {what}" for what in _of_episode(episode))
 
 

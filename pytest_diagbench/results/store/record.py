@@ -2,7 +2,7 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
@@ -260,6 +260,13 @@ class Manifest(Stored):
     """In a regraded run, the scoring version under which its agents worked on the live servers."""
 
 
+class ManifestCopy(Stored):
+    """The content of a run's `manifest.json`, with which a damaged result file is rebuilt."""
+
+    format: int = FORMAT
+    manifest: Manifest
+
+
 class RunRecord(Stored):
     """The content of a run's `evaluation_result.json`."""
 
@@ -267,6 +274,8 @@ class RunRecord(Stored):
     manifest: Manifest
     summary: Summary
     episodes: tuple[EpisodeRecord, ...]
+    rebuilt: bool = Field(default=False, exclude=True)
+    """Whether the file was damaged, and this was read from the episodes' folders."""
 
 
 def grading_options(judge: Model | None) -> dict[str, Any]:

@@ -9,7 +9,7 @@ from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.results.reports.text import first_of
 from pytest_diagbench.results.stats.summary import grouped, total_cost
 from pytest_diagbench.results.store.matching import AXES, HOST_VERSIONS
-from pytest_diagbench.results.store.reading import read_detail, read_run
+from pytest_diagbench.results.store.reading import read_detail, read_details, read_run
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
 from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE, RETRIED, RunFolder
 
@@ -30,6 +30,8 @@ class UnfinishedRun:
     """The costs of those, and of the tries that earlier resumptions set aside."""
     abandoned_damage: Mapping[str, tuple[Damage, ...]]
     """By id, the damage of all those tries."""
+    rebuilt: bool
+    """Whether its result file was cut short."""
 
     @classmethod
     def read(cls, path: Path, is_current: Callable[[EpisodeRecord], bool]) -> "UnfinishedRun":
@@ -44,9 +46,7 @@ class UnfinishedRun:
             raise UsageError(
                 f"--diag-resume: {path} was merged or regraded; resume the run that it came from"
             )
-        details = {
-            file.parent: read_detail(path, file.parent) for file in sorted(path.glob(f"*/{DETAIL_FILE}"))
-        }
+        details = read_details(path)
         for folder, detail in details.items():
             # The item reports the verdict, and the summary counts the record.
             passed = detail.verdict and detail.verdict.passed
@@ -74,7 +74,7 @@ class UnfinishedRun:
         damage = {
             name: tuple(dict.fromkeys(d for e in some for d in e.damage)) for name, some in tries.items()
         }
-        return cls(path, run.manifest, finished, to_retry, costs, damage)
+        return cls(path, run.manifest, finished, to_retry, costs, damage, run.rebuilt)
 
     @property
     def spent(self) -> float:

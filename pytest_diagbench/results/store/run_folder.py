@@ -14,11 +14,19 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.folder_lock import lock_folder, unwritable
 from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.results.stats.summary import summarize
-from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, RunRecord, ScoreDetail
+from pytest_diagbench.results.store.record import (
+    EpisodeRecord,
+    Manifest,
+    ManifestCopy,
+    RunRecord,
+    ScoreDetail,
+)
 
 RESULT_FILE = "evaluation_result.json"
 DETAIL_FILE = "score_detail.json"
+MANIFEST_FILE = "manifest.json"
 RETRIED = "retried"
+RERUNS = "reruns"
 _LOCK = ".lock"
 _OPTION = "--diag-out"
 _LONGEST_NAME = 150
@@ -65,6 +73,16 @@ def _write_episode(folder: Path, detail: str, files: Mapping[str, str]) -> None:
     write_atomically(folder / DETAIL_FILE, detail)
 
 
+def run_record(manifest: Manifest, episodes: Sequence[EpisodeRecord], *, breakdowns: bool) -> RunRecord:
+    """Return the content of the result file of a run with these episodes."""
+    ordered = tuple(sorted(episodes, key=lambda episode: episode.id))
+    hashes = {episode.variant: episode.case_hash for episode in ordered if episode.case_hash}
+    summary = summarize(ordered, breakdowns=breakdowns)
+    return RunRecord(
+        manifest=manifest.model_copy(update={"cases": hashes}), summary=summary, episodes=ordered
+    )
+
+
 class RunFolder:
     """A run's folder, open for writing: the result file, and a folder for each episode."""
 
@@ -78,6 +96,7 @@ class RunFolder:
         self.earlier_damage: Mapping[str, tuple[Damage, ...]] = {}
         """By id, the damage of tries that were set aside. The next try's record takes it over."""
         self._written = 0
+        self._copied: Manifest | None = None
 
     def reserve(self, set_aside: Sequence[Path] = ()) -> None:
         """Write the result file, so that an unwritable folder is found before an episode is paid for.
@@ -128,8 +147,9 @@ class RunFolder:
         self.update(finished=now())
 
     def discard(self) -> None:
-        """Remove the result file of a run that had no episode."""
+        """Remove the files of a run that had no episode."""
         (self.path / RESULT_FILE).unlink(missing_ok=True)
+        (self.path / MANIFEST_FILE).unlink(missing_ok=True)
 
     def _new_folder(self, episode_id: str) -> Path:
         name = re.sub(r"[^\w.-]+", "_", episode_id, flags=re.ASCII).lstrip(".")[:_LONGEST_NAME]
@@ -139,10 +159,23 @@ class RunFolder:
         return self.path / name
 
     def _write(self, *, in_full: bool = False) -> None:
-        episodes = sorted(self.episodes, key=lambda episode: episode.id)
-        hashes = {episode.variant: episode.case_hash for episode in episodes if episode.case_hash}
-        manifest = self.manifest.model_copy(update={"cases": hashes})
-        summary = summarize(episodes, breakdowns=in_full)
-        run = RunRecord(manifest=manifest, summary=summary, episodes=tuple(episodes))
+        run = run_record(self.manifest, self.episodes, breakdowns=in_full)
         write_atomically(self.path / RESULT_FILE, run.model_dump_json(indent=1))
-        self._written = len(episodes)
+        self._written = len(self.episodes)
+        # All else in the result file can be rebuilt from the episodes' folders.
+        if self.manifest is not self._copied:
+            copy = ManifestCopy(manifest=self.manifest.model_copy(update={"cases": {}}))
+            write_atomically(self.path / MANIFEST_FILE, copy.model_dump_json(indent=1))
+            self._copied = self.manifest
+
+
+def reruns_folder(run: RunFolder, kept: Sequence[EpisodeRecord]) -> RunFolder:
+    """Return the run inside `run` that holds its gate's reruns, which so count in none of its own figures."""
+    own: dict[str, object] = {
+        "run": f"{run.manifest.run}-{RERUNS}",
+        "finished": None,
+        "planned": None,
+        "held_back": 0,
+    }
+    own |= {"abandoned_cost": 0.0, "shard": None, "parts": ()}
+    return RunFolder(run.path / RERUNS, run.manifest.model_copy(update=own), kept)
