@@ -5,71 +5,52 @@ import io
 import os
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib import import_module
 from pathlib import Path
 from traceback import format_exception
+from types import ModuleType
 
-from pytest_diagbench.cli.cases import (
-    check,
-    definitions,
-    filtering,
-    importing,
-    listing,
-    new,
-    reproduce,
-    revise,
-    schema,
-    stats,
-    synth,
-)
-from pytest_diagbench.cli.results import compare, export, merge, regrade, report
-from pytest_diagbench.cli.run import cache, capture, doctor, mcp, shell
 from pytest_diagbench.errors import DiagbenchError, UsageError
-from pytest_diagbench.llm.models import environment, secrets
-from pytest_diagbench.results.reports.text import printable
-from pytest_diagbench.results.store.redaction import redacted
 
 COMMANDS = {
-    "check": check,
-    "list": listing,
-    "stats": stats,
-    "new": new,
-    "import": importing,
-    "schema": schema,
-    "definitions": definitions,
-    "synth": synth,
-    "reproduce": reproduce,
-    "filter": filtering,
-    "revise": revise,
-    "shell": shell,
-    "mcp": mcp,
-    "doctor": doctor,
-    "capture": capture,
-    "report": report,
-    "compare": compare,
-    "regrade": regrade,
-    "merge": merge,
-    "export": export,
-    "cache": cache,
+    "check": "cases.check",
+    "list": "cases.listing",
+    "stats": "cases.stats",
+    "new": "cases.new",
+    "import": "cases.importing",
+    "schema": "cases.schema",
+    "definitions": "cases.definitions",
+    "synth": "cases.synth",
+    "reproduce": "cases.reproduce",
+    "filter": "cases.filtering",
+    "revise": "cases.revise",
+    "shell": "run.shell",
+    "play": "play.command",
+    "mcp": "run.mcp",
+    "doctor": "run.doctor",
+    "capture": "run.capture",
+    "report": "results.report",
+    "compare": "results.compare",
+    "regrade": "results.regrade",
+    "merge": "results.merge",
+    "export": "results.export",
+    "cache": "run.cache",
 }
+"""Each subcommand's module. Only the one that runs is imported, since `play` is started for every call."""
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a subcommand, and return the exit status: 2 for a usage error, 1 for any other failure."""
-    parser = argparse.ArgumentParser(
-        prog="diagbench", description="To run an agent, use `pytest --agent=NAME`."
-    )
-    parser.add_argument("--version", action="version", version=version("pytest-diagbench"))
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, module in COMMANDS.items():
-        module.declare(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
-    options = parser.parse_args(arguments)
+    arguments = sys.argv[1:] if arguments is None else arguments
+    options = _parser(arguments[0] if arguments else "").parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # A case may hold what the terminal can't show.
     try:
-        status: int = COMMANDS[options.command].run(options)
+        status: int = _module(options.command).run(options)
         sys.stdout.flush()
     except DiagbenchError as error:
+        from pytest_diagbench.results.reports.text import printable
+
         print(printable(_redacted(f"diagbench: {error}")), file=sys.stderr)
         return 2 if isinstance(error, UsageError) else 1
     except BrokenPipeError:
@@ -83,7 +64,29 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _redacted(text: str) -> str:
+    from pytest_diagbench.llm.models import environment, secrets
+    from pytest_diagbench.results.store.redaction import redacted
+
     try:
         return redacted(text, secrets(environment(Path.cwd())))
     except UsageError:  # `.env` can't be read, which may be the very error.
         return redacted(text, ())
+
+
+def _parser(first_word: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="diagbench", description="To run an agent, use `pytest --agent=NAME`."
+    )
+    if first_word not in COMMANDS:
+        from importlib.metadata import version
+
+        parser.add_argument("--version", action="version", version=version("pytest-diagbench"))
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name in [first_word] if first_word in COMMANDS else COMMANDS:
+        module = _module(name)
+        module.declare(commands.add_parser(name, help=module.__doc__, description=module.__doc__))
+    return parser
+
+
+def _module(command: str) -> ModuleType:
+    return import_module(f"{__package__}.{COMMANDS[command]}")

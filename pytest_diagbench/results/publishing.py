@@ -7,11 +7,11 @@ from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.run_folder import RESULT_FILE
 
 
-def publish(folder: Path, here: Path) -> list[str]:
+def publish(folder: Path, here: Path | None) -> list[str]:
     """Write the dashboard, and return the lines that name it. The results stand even if that fails."""
     from pytest_diagbench.results.dashboard import write_dashboard  # Workers have no use for it.
 
-    shown = folder.relative_to(here) if folder.is_relative_to(here) else folder
+    shown = folder.relative_to(here) if here and folder.is_relative_to(here) else folder
     try:
         page = str(shown / write_dashboard([folder], folder).name)
     except UsageError as error:

@@ -1,4 +1,4 @@
-"""Somebody else's MCP client as an episode's agent. It comes and goes when it likes."""
+"""Somebody else's MCP client, or shell, as an episode's agent. It comes and goes when it likes."""
 
 import threading
 import time
@@ -31,14 +31,20 @@ def specs_ahead(case: Case, terms: Terms) -> Sequence[ToolSpec]:
 
 
 class ClientAgent:
-    """An MCP client as an agent.
+    """A client in another process as an agent.
 
-    The server's threads use `call` and `leave`. The rest is for the episode's thread.
+    `arrives`, `agent`, `conclude` and `wait_until_gone` are for the episode's thread, and the rest for the
+    threads that take the client's calls.
     """
 
     def __init__(self) -> None:
+        self.tools: Tools | None = None
+        """The episode's, once it is set up."""
+        self.has_begun = False
+        """Whether a call has started the clock."""
         self._inbox = Inbox()
-        self._has_called = self._has_begun = False
+        self._has_called = False
+        self._ending = ""
         self._called_or_left, self._ready, self._concluded, self._left = (threading.Event() for _ in range(4))
         self._conclusion = OVER
 
@@ -46,12 +52,12 @@ class ClientAgent:
         """Run a client's call in the episode, and return the result, with the verdict once there is one."""
         self._has_called = True
         self._called_or_left.set()
-        if not self._ready.wait(PATIENCE):
+        if not self.await_set_up(PATIENCE):
             return Observation(
                 "not run: the incident is still being set up, and your clock has not started. Call again.",
                 is_error=True,
             )
-        seen = self._inbox.call(name, arguments)
+        seen = self.run(name, arguments)
         is_handed_in = name == "submit" and not seen.is_error
         if seen is not OVER and not is_handed_in:
             return seen
@@ -63,8 +69,17 @@ class ClientAgent:
             return end
         return Observation(f"{seen.text}\n\n{end.text}", seen.is_error or end.is_error)
 
-    def leave(self) -> None:
-        """Note that the client has disconnected."""
+    def await_set_up(self, seconds: float) -> bool:
+        """Wait until the episode takes calls, or never will. False if `seconds` pass first."""
+        return self._ready.wait(seconds)
+
+    def run(self, name: str, arguments: Mapping[str, Any]) -> Observation:
+        """Run a call in the episode, however long that takes. Returns `OVER` if it is too late."""
+        return self._inbox.call(name, arguments)
+
+    def leave(self, ending: str = "left without submitting") -> None:
+        """Note that the client has gone. The transcript gets the `ending`, unless it has submitted."""
+        self._ending = self._ending or ending
         self._left.set()
         self._called_or_left.set()
 
@@ -78,23 +93,24 @@ class ClientAgent:
         since = time.monotonic()
 
         def run(name: str, arguments: Mapping[str, Any]) -> Observation:
-            if not self._has_begun:
-                self._has_begun = True
+            if not self.has_begun:
                 tools.refund(time.monotonic() - since)
+                self.has_begun = True
             return Observation(brief.prompt) if name == BRIEF.name else tools.call(name, arguments)
 
         with closing(self._inbox):
+            self.tools = tools
             self._ready.set()
             while not tools.finished:
-                if self._left.is_set() and not self._has_begun:
+                if self._left.is_set() and not self.has_begun:
                     raise HarnessError("the client left while the incident was being set up")
-                if self._has_begun and tools.seconds_left <= 0:
+                if self.has_begun and tools.seconds_left <= 0:
                     tools.transcript.ending = "out of time"
                     return
                 # A call that was sent just before leaving, such as `submit`, still counts.
                 has_left = self._left.is_set()
-                if not self._inbox.run_next(run) and has_left and self._has_begun:
-                    tools.transcript.ending = "left without submitting"
+                if not self._inbox.run_next(run) and has_left and self.has_begun:
+                    tools.transcript.ending = self._ending
                     return
 
     def conclude(self, words: Observation) -> None:

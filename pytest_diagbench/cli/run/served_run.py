@@ -1,64 +1,185 @@
-"""Storing the one episode of `diagbench mcp` as a run like any other."""
+"""What `diagbench mcp` and `diagbench play` share: serving episodes to an agent that we don't start."""
 
+import argparse
 import os
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Self, get_args
 
+from pytest_diagbench.agents.mcp.client_agent import ClientAgent
+from pytest_diagbench.backends.choice import choose_backend
+from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.cli.options import declare_backend
+from pytest_diagbench.episode.agent_thread import SelfTimed
+from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.judging import require_judge
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.errors import UsageError
+from pytest_diagbench.episode.telemetry.capture import TIERS
+from pytest_diagbench.errors import DiagbenchError, Unsupported, UsageError
+from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.models import environment, secrets
-from pytest_diagbench.results.publishing import publish
+from pytest_diagbench.progress import Progress
 from pytest_diagbench.results.store.describing import detail_of, new_manifest
+from pytest_diagbench.results.store.record import ScoreDetail
 from pytest_diagbench.results.store.redaction import redacted_episode
 from pytest_diagbench.results.store.run_folder import RESULT_FILE, RunFolder
 
+LONGEST_SECONDS = 10_000_000
 
+
+def declare_serving(parser: argparse.ArgumentParser, command: str) -> None:
+    """Add the options that `ServedRun.of` reads."""
+    add = parser.add_argument
+    add("--name", default=command, help="what the stored run calls the agent (default: %(default)s)")
+    add("--task", "--diag-task", choices=get_args(Task), help="default: the case's own")
+    add("--tier", "--diag-tier", choices=TIERS, default="full", help="default: full")
+    add(
+        "--max-steps",
+        "--diag-max-steps",
+        metavar="N",
+        type=int,
+        default=Limits.steps,
+        help="tool calls (default: %(default)s)",
+    )
+    add(
+        "--timeout",
+        "--diag-timeout",
+        metavar="SECONDS",
+        type=float,
+        default=Limits.seconds,
+        help="from the brief (default: %(default)g)",
+    )
+    add(
+        "--min-score",
+        "--diag-min-score",
+        metavar="SCORE",
+        type=float,
+        default=MIN_SCORE,
+        help="from 0 to 1 (default: %(default)s)",
+    )
+    declare_backend(parser)
+
+
+def require_seconds(option: str, seconds: float) -> None:
+    """Refuse a span of time that no timer can wait for."""
+    if not 0 < seconds <= LONGEST_SECONDS:
+        raise UsageError(f"{option} must be above 0 and at most {LONGEST_SECONDS:,}, not {seconds:g}")
+
+
+def require_free(out: Path) -> Path:
+    """Return the absolute path of `-o`, unless it holds a run or can't be written."""
+    path = out.expanduser().absolute()
+    if (path / RESULT_FILE).exists():
+        raise UsageError(f"{path} holds a run already; give -o another folder")
+    nearest = next(one for one in (path, *path.parents) if one.exists())
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK):
+        raise UsageError(f"can't write to {path}; give -o another folder")
+    return path
+
+
+@dataclass(frozen=True)
+class ServedEpisode:
+    """An episode in its stored form, with no secret in it."""
+
+    detail: ScoreDetail
+    files: Mapping[str, str]
+
+    @property
+    def outcome(self) -> str:
+        """The verdict with its reasons, or why there is none."""
+        verdict, record = self.detail.verdict, self.detail.episode
+        if verdict is None:
+            return record.reason
+        ending = [("agent", record.ending)] if record.ending else []
+        return (
+            f"{'PASSED' if verdict.passed else 'FAILED'} with {verdict.score:.2f}: {verdict.explain(*ending)}"
+        )
+
+
+@dataclass(frozen=True)
 class ServedRun:
-    """The run folder of `diagbench mcp`."""
+    """The conditions under which a command serves its episodes, and the names that they are stored under."""
 
-    def __init__(self, path: Path, agent: str, backend: str, case: Case, seed: int, terms: Terms) -> None:
-        """Check the folder but write nothing, since the client may never call a tool."""
-        self._path = path.expanduser().absolute()
-        self._agent, self._backend, self._case, self._terms = agent, backend, case, terms
-        self._seed = seed
-        self._secrets = secrets(environment(Path.cwd()))
-        self._folder: RunFolder | None = None
-        self._require_free()
+    command: str
+    agent: str
+    unconfined: str
+    """Why the agent could read the answers."""
+    backend: str
+    terms: Terms
+    secrets: Sequence[str] = field(repr=False)
 
-    def reserve(self) -> None:
-        """Create the folder, so that a failure to write shows before the episode."""
-        self._require_free()
-        matrix = {"agents": [self._agent], "models": [], "tiers": [self._terms.tier], "seeds": [self._seed]}
-        options = {**matrix, "backend": self._backend, "repeat": 1}
-        folder = RunFolder(self._path, new_manifest(self._terms, options, planned=1))
+    @classmethod
+    def of(cls, options: argparse.Namespace, command: str, unconfined: str) -> Self:
+        """Check the options of `declare_serving`."""
+        if options.max_steps < 1:
+            raise UsageError(f"--max-steps must be 1 or more, not {options.max_steps}")
+        require_seconds("--timeout", options.timeout)
+        if not 0 <= options.min_score <= 1:
+            raise UsageError(f"--min-score must be a number from 0 to 1, not {options.min_score:g}")
+        if not (options.name.strip() and options.name.isprintable()):
+            raise UsageError(f"--name must be printable text, not {options.name!r}")
+        limits = Limits(options.max_steps, options.timeout)
+        terms = Terms(options.tier, options.task, limits, options.min_score)
+        return cls(
+            command, options.name, unconfined, options.backend, terms, secrets(environment(Path.cwd()))
+        )
+
+    def require_gradable(self, case: Case) -> None:
+        """Refuse a case that only a judge can grade."""
+        remedy = "This command has none: run the case with pytest and --diag-judge=MODEL"
+        require_judge(case, self.terms.judge, remedy)
+
+    def reserve(self, out: Path, seeds: Sequence[int], *, planned: int) -> RunFolder:
+        """Create the run's folder, so that a failure to write shows before an episode."""
+        matrix = {"agents": [self.agent], "models": [], "tiers": [self.terms.tier], "seeds": list(seeds)}
+        options = {**matrix, "backend": self.backend, "repeat": 1}
+        folder = RunFolder(require_free(out), new_manifest(self.terms, options, planned=planned))
         folder.reserve()
-        self._folder = folder
+        return folder
 
-    def write(self, episode: Episode | None, failure: str, backend: str | None, seconds: float) -> list[str]:
-        """Store the episode, and return the lines that say where, if the folder was reserved."""
-        if self._folder is None:
-            return []
-        case, verdict = self._case, episode.verdict if episode else None
-        seed = f"-seed{self._seed}" if self._seed else ""
-        fields = {
-            "id": f"{case.name}-{self._agent}-{self._terms.tier}{seed}",
+    def serve(self, case: Case, seed: int, client: ClientAgent, progress: Progress) -> ServedEpisode:
+        """Run an episode with `client` as its agent. A failure of ours is returned as an error."""
+        started, cache = time.monotonic(), Cache.default()
+        is_live = (self.terms.task or case.spec.task) == "repair"
+        # No agent reaches the server of a capture.
+        bench = Bench(
+            lambda: choose_backend(self.backend, cache, progress, trusted=not is_live), cache, progress
+        )
+        episode: Episode | None = None
+        fields: dict[str, object] = {}
+        try:
+            with Episode(bench, case, self.terms, seed=seed) as planned:
+                episode = planned.open()
+                episode.run(SelfTimed(client.agent))
+        except Exception as error:
+            fields["status"] = "skipped" if isinstance(error, Unsupported) else "error"
+            fields["reason"] = str(error) if isinstance(error, DiagbenchError) else repr(error)
+        if episode and episode.verdict:
+            fields = {"status": "scored", "reason": episode.verdict.headline}
+        fields["backend"] = bench.backend.name if is_live and bench.has_chosen else None
+        return self._stored(case, seed, episode, time.monotonic() - started, fields)
+
+    def failed(self, case: Case, seed: int, reason: str) -> ServedEpisode:
+        """Return an episode of which nothing is known but the cause of its error."""
+        return self._stored(case, seed, None, 0.0, {"status": "error", "reason": reason})
+
+    def _stored(
+        self, case: Case, seed: int, episode: Episode | None, seconds: float, fields: Mapping[str, object]
+    ) -> ServedEpisode:
+        parts = [case.name, self.agent, self.terms.tier, f"seed{seed}" if seed else ""]
+        names = {
+            "id": "-".join(filter(None, parts)),
             "case": case.name,
-            "agent": self._agent,
+            "agent": self.agent,
             "model": None,
-            "seed": self._seed,
-            "backend": backend,
-            "unconfined": "an MCP client runs outside the harness",
-            "status": "scored" if verdict else "error",
-            "reason": verdict.headline if verdict else failure,
+            "seed": seed,
+            "unconfined": self.unconfined,
         }
-        detail = detail_of(case, self._terms, episode, seconds, fields)
-        self._folder.add(*redacted_episode(detail, episode.files() if episode else {}, self._secrets))
-        self._folder.finish()
-        return publish(self._path, Path.cwd())
-
-    def _require_free(self) -> None:
-        if (self._path / RESULT_FILE).exists():
-            raise UsageError(f"{self._path} holds a run already; give -o another folder")
-        nearest = next(path for path in (self._path, *self._path.parents) if path.exists())
-        if not nearest.is_dir() or not os.access(nearest, os.W_OK):
-            raise UsageError(f"can't write to {self._path}; give -o another folder")
+        detail = detail_of(case, self.terms, episode, seconds, {**names, **fields})
+        files = episode.files() if episode else {}
+        return ServedEpisode(*redacted_episode(detail, files, self.secrets))

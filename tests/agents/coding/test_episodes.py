@@ -94,7 +94,7 @@ def test_a_missing_extra_gives_the_install_command(monkeypatch, agent, module):
 
 
 def test_no_run_pays_for_importing_what_these_agents_need():
-    code = "import sys, pytest_diagbench.cli.main, pytest_diagbench.agents.registry; print(*sys.modules)"
+    code = "import sys, pytest_diagbench.cli.main as main, pytest_diagbench.agents.registry; main._parser(''); print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", code).stdout.split())
     assert "pytest_diagbench.agents.coding.codex" in loaded
     assert not loaded & {
