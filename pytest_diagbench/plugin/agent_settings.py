@@ -10,9 +10,6 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.model_options import ModelOptions, Setting
 from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, Model
 from pytest_diagbench.plugin import options
-from pytest_diagbench.redaction.redactor import redactor_for
-
-_LONGEST_LABEL = 60
 
 
 def model_options(config: pytest.Config) -> ModelOptions:
@@ -30,16 +27,6 @@ def require_a_model(config: pytest.Config, models: Sequence[Model], judge: Model
             raise UsageError(
                 f"--diag-{name} is for an agent's model, and this run has none: name it with --diag-model"
             )
-
-
-def checked_label(text: str | None, secrets: Sequence[str]) -> str | None:
-    """Return the value of `--diag-label`, which is stored and shown as it is."""
-    label = " ".join((text or "").split())
-    if not label.isprintable() or len(label) > _LONGEST_LABEL or redactor_for(secrets).finds(label):
-        raise UsageError(
-            f"--diag-label must be at most {_LONGEST_LABEL} printable characters, and hold no key"
-        )
-    return label or None
 
 
 def options_of(kind: AgentKind, given: Sequence[Setting]) -> tuple[Setting, ...]:

@@ -25,7 +25,7 @@ from pytest_diagbench.llm.models import Model, choose_judge, choose_models, defa
 from pytest_diagbench.plugin import agent_settings, options, pytest_compat
 from pytest_diagbench.results.stats.gate import CEILINGS
 from pytest_diagbench.results.stats.settling import MOST_RERUNS
-from pytest_diagbench.results.store.configuration import ConfigurationSettings
+from pytest_diagbench.results.store.configuration import ConfigurationSettings, checked_label
 from pytest_diagbench.results.store.redaction import redacted
 from pytest_diagbench.results.store.rerun import path_argument
 
@@ -124,7 +124,7 @@ class Settings:
         agent_settings.require_a_model(config, self.models, self.terms.judge)
         efforts = options.values(config, "effort")
         self._tuned = [model.at_effort(effort) for model in self.models for effort in efforts] or self.models
-        self._label = agent_settings.checked_label(options.value(config, "label"), secrets(env))
+        self._label = checked_label(options.value(config, "label"), secrets(env))
         # A header that tags requests with the label or the model's name is no secret.
         public = " ".join([self._label or "", *map(str, self.models), judge or ""])
         found = secrets(env, [*self.models, self.terms.judge])

@@ -52,7 +52,7 @@ def declare_start(parser: argparse.ArgumentParser) -> None:
 
 def start(options: argparse.Namespace) -> Play:
     """Reserve the run's folder, and leave a host behind that is setting the first episode up."""
-    served = ServedRun.of(options, "play", "a player has a shell on the harness's host")
+    served = ServedRun.of(options, ("play", "start"), "a player has a shell on the harness's host")
     require_seconds("--idle", options.idle)
     out = require_free(options.out or Path("reports", new_run_id()))
     seeds = parse_seeds(options.seeds)

@@ -37,7 +37,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     """Serve the episode, and return 0 if it passed or never began."""
-    served = ServedRun.of(options, "mcp", "an MCP client runs outside the harness")
+    served = ServedRun.of(options, ("mcp",), "an MCP client runs outside the harness")
     case = chosen_case(options)
     served.require_gradable(case)
     if options.out:  # Nothing is written yet, since the client may never call a tool.

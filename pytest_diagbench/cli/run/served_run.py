@@ -12,6 +12,7 @@ from pytest_diagbench.agents.mcp.client_agent import ClientAgent
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.discovery import short_path
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.cli.options import declare_backend
 from pytest_diagbench.episode.agent_thread import SelfTimed
@@ -24,9 +25,15 @@ from pytest_diagbench.errors import DiagbenchError, Unsupported, UsageError
 from pytest_diagbench.grading.verdict import MIN_SCORE
 from pytest_diagbench.llm.models import environment, secrets
 from pytest_diagbench.progress import Progress
+from pytest_diagbench.results.store.configuration import (
+    ConfigurationSettings,
+    checked_label,
+    settings_options,
+)
 from pytest_diagbench.results.store.describing import detail_of, new_manifest
 from pytest_diagbench.results.store.record import ScoreDetail
 from pytest_diagbench.results.store.redaction import redacted_episode
+from pytest_diagbench.results.store.rerun import path_argument
 from pytest_diagbench.results.store.run_folder import RESULT_FILE, RunFolder
 
 LONGEST_SECONDS = 10_000_000
@@ -36,6 +43,7 @@ def declare_serving(parser: argparse.ArgumentParser, command: str) -> None:
     """Add the options that `ServedRun.of` reads."""
     add = parser.add_argument
     add("--name", default=command, help="what the stored run calls the agent (default: %(default)s)")
+    add("--label", "--diag-label", help="a word that is added to that name, such as the model that plays")
     add("--task", "--diag-task", choices=get_args(Task), help="default: the case's own")
     add("--tier", "--diag-tier", choices=TIERS, default="full", help="default: full")
     add(
@@ -105,16 +113,19 @@ class ServedEpisode:
 class ServedRun:
     """The conditions under which a command serves its episodes, and the names that they are stored under."""
 
-    command: str
+    command: tuple[str, ...]
+    """Its words after `diagbench`."""
     agent: str
+    settings: ConfigurationSettings
     unconfined: str
     """Why the agent could read the answers."""
     backend: str
     terms: Terms
+    here: Path
     secrets: Sequence[str] = field(repr=False)
 
     @classmethod
-    def of(cls, options: argparse.Namespace, command: str, unconfined: str) -> Self:
+    def of(cls, options: argparse.Namespace, command: tuple[str, ...], unconfined: str) -> Self:
         """Check the options of `declare_serving`."""
         if options.max_steps < 1:
             raise UsageError(f"--max-steps must be 1 or more, not {options.max_steps}")
@@ -125,9 +136,9 @@ class ServedRun:
             raise UsageError(f"--name must be printable text, not {options.name!r}")
         limits = Limits(options.max_steps, options.timeout)
         terms = Terms(options.tier, options.task, limits, options.min_score)
-        return cls(
-            command, options.name, unconfined, options.backend, terms, secrets(environment(Path.cwd()))
-        )
+        keys = secrets(environment(Path.cwd()))
+        settings = ConfigurationSettings(label=checked_label(options.label, keys))
+        return cls(command, options.name, settings, unconfined, options.backend, terms, Path.cwd(), keys)
 
     def require_gradable(self, case: Case) -> None:
         """Refuse a case that only a judge can grade."""
@@ -137,7 +148,12 @@ class ServedRun:
     def reserve(self, out: Path, seeds: Sequence[int], *, planned: int) -> RunFolder:
         """Create the run's folder, so that a failure to write shows before an episode."""
         matrix = {"agents": [self.agent], "models": [], "tiers": [self.terms.tier], "seeds": list(seeds)}
-        options = {**matrix, "backend": self.backend, "repeat": 1}
+        options = {
+            **matrix,
+            **settings_options([(None, self.settings)]),
+            "backend": self.backend,
+            "repeat": 1,
+        }
         folder = RunFolder(require_free(out), new_manifest(self.terms, options, planned=planned))
         folder.reserve()
         return folder
@@ -171,7 +187,13 @@ class ServedRun:
     def _stored(
         self, case: Case, seed: int, episode: Episode | None, seconds: float, fields: Mapping[str, object]
     ) -> ServedEpisode:
-        parts = [case.name, self.agent, self.terms.tier, f"seed{seed}" if seed else ""]
+        parts = [
+            case.name,
+            self.agent,
+            *self.settings.settings.split(),
+            self.terms.tier,
+            f"seed{seed}" if seed else "",
+        ]
         names = {
             "id": "-".join(filter(None, parts)),
             "case": case.name,
@@ -179,7 +201,26 @@ class ServedRun:
             "model": None,
             "seed": seed,
             "unconfined": self.unconfined,
+            **self.settings.settings_fields(),
         }
         detail = detail_of(case, self.terms, episode, seconds, {**names, **fields})
+        detail = detail.model_copy(update={"rerun": self._rerun(case, seed)})
         files = episode.files() if episode else {}
         return ServedEpisode(*redacted_episode(detail, files, self.secrets))
+
+    def _rerun(self, case: Case, seed: int) -> tuple[str, ...]:
+        terms, usual = self.terms, Terms()
+        flags = {
+            "name": (self.agent, self.command[0]),
+            "label": (self.settings.label, None),
+            "seed": (seed, 0),
+            "task": (terms.task, usual.task),
+            "tier": (terms.tier, usual.tier),
+            "max-steps": (terms.limits.steps, usual.limits.steps),
+            "timeout": (terms.limits.seconds, usual.limits.seconds),
+            "min-score": (terms.min_score, usual.min_score),
+            "backend": (self.backend, "auto"),
+        }
+        given = (f"--{name}={value}" for name, (value, default) in flags.items() if value != default)
+        path = path_argument(str(short_path(case.folder.absolute(), self.here)))
+        return ("diagbench", *self.command, path, *given)

@@ -6,9 +6,12 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.model_options import Setting
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.redaction.redactor import redactor_for
 
+_LONGEST_LABEL = 60
 _LONGEST_VALUE = 40
 
 
@@ -56,6 +59,16 @@ class ConfigurationSettings(BaseModel):
         yield from (f"header:{name}" for name in sorted(self.headers))
         yield from (f"option:{name}={_short(text)}" for name, text in sorted(self.agent_options.items()))
         yield from [f"label={self.label}"] if self.label else []
+
+
+def checked_label(text: str | None, secrets: Sequence[str]) -> str | None:
+    """Return the value of `--diag-label`, which is stored and shown as it is."""
+    label = " ".join((text or "").split())
+    if not label.isprintable() or len(label) > _LONGEST_LABEL or redactor_for(secrets).finds(label):
+        raise UsageError(
+            f"--diag-label must be at most {_LONGEST_LABEL} printable characters, and hold no key"
+        )
+    return label or None
 
 
 def model_name(model: Model) -> str:

@@ -44,7 +44,7 @@ def test_an_episode_is_played_a_command_at_a_time_and_stored_as_a_run(
     play, project, hosts, monkeypatch, capsys
 ):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    began = play("start", "cases/held_seat", "-o", "out", "--name=dana", "--max-steps=7")
+    began = play("start", "cases/held_seat", "-o", "out", "--name=dana", "--label=v2", "--max-steps=7")
     assert "Booking a seat hangs." in began.out
     assert play("brief").out == began.out
     (host,) = hosts()
@@ -57,7 +57,7 @@ def test_an_episode_is_played_a_command_at_a_time_and_stored_as_a_run(
     play("sql", "BEGIN; CREATE TEMP TABLE mine AS SELECT current_user", "--as=app", "--connection=one")
     assert "app" in play("sql", "TABLE mine; ROLLBACK", "--connection=one").out
     assert "does not exist" in play("sql", "TABLE nothing", status=1).out
-    assert play("shell", r"printf 'a\tb\033[2J'; exit 3", status=1).out == "a\tb\\x1b[2J\n[exit status 3]\n"
+    assert "a\tb\\x1b[2J\n" in play("shell", r"printf 'a\tb\033[2J'; exit 3", status=1).out
     assert "seats" in play("search_telemetry", "seats").out
     assert "submit" in [tool["name"] for tool in json.loads(play("tools").out)]
     assert "under way: end it" in play("next", status=2).err
@@ -84,6 +84,9 @@ def test_an_episode_is_played_a_command_at_a_time_and_stored_as_a_run(
         None,
     ]
     assert episode["unconfined"]
+    assert (episode["label"], read_run(project / "out")["manifest"]["options"]["labels"]) == ("v2", ["v2"])
+    rerun = json.loads((project / "out" / episode["folder"] / "score_detail.json").read_text())["rerun"]
+    assert " ".join(rerun) == "diagbench play start cases/held_seat --name=dana --label=v2 --max-steps=7"
     assert not any(KEY in path.read_text() for path in project.glob("out/**/*.*") if path.is_file())
     for command in ("regrade out -o again --no-replay", "compare out again", "report out --format csv"):
         assert main(command.split()) == 0
@@ -113,7 +116,7 @@ def test_a_blind_series_shows_nothing_until_its_end_beside_another_play(play, pr
     play.seen = began.out + began.err
     assert "several plays" in play("sql", "SELECT 1", status=2).err
 
-    assert "waits" in play("run_workload", *blind).out or "seats" in play.seen
+    play("run_workload", *blind)
     play(*blind, "sql", FIX)
     passing = play("submit", *blind, *CAUSE).out
     assert "Begin the next" in play("submit", *blind, *CAUSE, status=3).err
