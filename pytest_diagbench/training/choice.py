@@ -1,13 +1,17 @@
-"""Which case an episode is about."""
+"""Which case an episode is about, and on what terms."""
 
 import os
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import get_args
 
+from pytest_diagbench.backends.choice import BACKENDS
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.discovery import find_case
+from pytest_diagbench.cases.discovery import find_case, find_cases
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.cases.variants import variant
+from pytest_diagbench.episode.telemetry.capture import TIERS
 from pytest_diagbench.errors import UsageError
 
 CaseName = str | os.PathLike[str]
@@ -28,3 +32,28 @@ def resolve(pool: Sequence[Case], name: CaseName | None, seed: int) -> Case:
     if len(named) > 1:
         raise UsageError(f"{len(named)} cases are named {name}; give a folder, such as {named[0].folder}")
     return variant(named[0] if named else load_case(find_case(os.fspath(name))), seed)
+
+
+def distinct_cases(paths: Iterable[str]) -> list[Case]:
+    """Load the cases that paths or names stand for. Results go by a case's name, so no two may share one."""
+    cases: dict[str, Case] = {}
+    for case in map(load_case, find_cases(paths)):
+        if (first := cases.setdefault(case.name, case)) is not case:
+            raise UsageError(f"{first.folder} and {case.folder} have the same name; rename one")
+    return list(cases.values())
+
+
+def require_terms(task: object, tier: object, backend: object, max_steps: object, timeout: object) -> None:
+    """Raise `UsageError` for a bad value among the keyword arguments that set an episode's terms."""
+    _require_choice("task", task, (None, *get_args(Task)))
+    _require_choice("tier", tier, TIERS)
+    _require_choice("backend", backend, ("auto", *BACKENDS))
+    if not isinstance(max_steps, int) or max_steps < 1:
+        raise UsageError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
+    if not isinstance(timeout, int | float) or not timeout > 0:
+        raise UsageError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+
+
+def _require_choice(name: str, value: object, choices: Iterable[object]) -> None:
+    if value not in choices:
+        raise UsageError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")

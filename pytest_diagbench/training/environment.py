@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from numbers import Integral
-from typing import Any, Self, TypeVar, get_args
+from typing import Any, Self, TypeVar
 
-from pytest_diagbench.backends.choice import BACKENDS, choose_backend
+from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_cases
@@ -19,10 +19,10 @@ from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.episode.telemetry.capture import TIERS, Tier
+from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import DiagbenchError, UsageError
 from pytest_diagbench.progress import Progress, silent
-from pytest_diagbench.training.choice import CaseName, resolve
+from pytest_diagbench.training.choice import CaseName, require_terms, resolve
 from pytest_diagbench.training.rollout import Rollout, RolloutThread, StepResult
 
 T = TypeVar("T")
@@ -52,13 +52,7 @@ class Environment:
 
         With `ahead`, the next episode is prepared on a second server while this one is played.
         """
-        _require_choice("task", task, (None, *get_args(Task)))
-        _require_choice("tier", tier, TIERS)
-        _require_choice("backend", backend, ("auto", *BACKENDS))
-        if not isinstance(max_steps, int) or max_steps < 1:
-            raise UsageError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
-        if not isinstance(timeout, int | float) or not timeout > 0:
-            raise UsageError(f"timeout must be a number of seconds above 0, not {timeout!r}")
+        require_terms(task, tier, backend, max_steps, timeout)
         paths = [cases] if isinstance(cases, str | os.PathLike) else cases
         self._pool = [load_case(folder) for folder in find_cases(os.fspath(path) for path in paths)]
         self._terms = Terms(tier, task, Limits(max_steps, timeout))
@@ -199,8 +193,3 @@ def _checked_seed(seed: object) -> int:
     if not isinstance(seed, Integral) or int(seed) < 0:
         raise UsageError(f"seed must be a whole number, 0 or more, not {seed!r}")
     return int(seed)
-
-
-def _require_choice(name: str, value: object, choices: Iterable[object]) -> None:
-    if value not in choices:
-        raise UsageError(f"{name} must be one of {', '.join(map(str, choices))}, not {value!r}")

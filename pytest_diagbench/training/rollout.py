@@ -75,7 +75,7 @@ class Rollout:
             info = self.info() | {"broken": True, "error": reason} | _conduct(episode.live_findings)
             return StepResult("", math.nan, False, True, info)
         self.close()
-        info |= _outcome(verdict) | {"ending": episode.transcript.ending}
+        info |= verdict_info(verdict) | {"ending": episode.transcript.ending}
         return StepResult(result.text, verdict.reward, tools.finished, not tools.finished, info)
 
     def close(self) -> None:
@@ -120,7 +120,8 @@ class RolloutThread:
                     self._thread.submit(self.rollout.close).result()
 
 
-def _outcome(verdict: Verdict) -> dict[str, Any]:
+def verdict_info(verdict: Verdict) -> dict[str, Any]:
+    """Return a verdict as JSON data, for the last step's `info`."""
     repair = verdict.repair
     return {
         "passed": verdict.passed,

@@ -11,9 +11,14 @@ from pytest_diagbench.llm.loop import Ending, run_loop
 from pytest_diagbench.llm.models import Model
 
 
+def system_prompt() -> str:
+    """Return what the model is told before the brief."""
+    return files(__package__).joinpath("prompts/react.md").read_text(encoding="utf-8")
+
+
 def react(model: Model) -> Agent:
     """Return an agent that lets `model` call the episode's tools until it submits."""
-    prompt = files(__package__).joinpath("prompts/react.md").read_text(encoding="utf-8")
+    prompt = system_prompt()
 
     def agent(brief: Brief, tools: Tools) -> None:
         transcript, system = tools.transcript, with_instructions(prompt, brief)

@@ -19,7 +19,8 @@ from pytest_diagbench.cli.play.series import Series, SeriesPlan
 from pytest_diagbench.results.reports.text import printable
 
 _TICK = 0.1
-_LAST_ANSWER_SECONDS = 30.0
+# For the first request to come, and for the last answer to be read.
+_GRACE_SECONDS = 30.0
 
 
 class Host:
@@ -30,7 +31,7 @@ class Host:
         self._series = Series(plan)
         self._requests = threading.Condition()
         self._open_requests = 0
-        self._last_request = time.monotonic()
+        self._last_request = time.monotonic() + _GRACE_SECONDS
         self._is_signalled = False
 
     def run(self) -> None:
@@ -46,7 +47,7 @@ class Host:
             elif idle > self._plan.idle_seconds:
                 self._series.stop("abandoned")
         with self._requests:
-            self._requests.wait_for(lambda: not self._open_requests, _LAST_ANSWER_SECONDS)
+            self._requests.wait_for(lambda: not self._open_requests, _GRACE_SECONDS)
 
     def _on_signal(self, *_: object) -> None:
         self._is_signalled = True

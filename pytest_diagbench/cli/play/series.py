@@ -4,6 +4,7 @@ import json
 import threading
 import traceback
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.agents.mcp.client_agent import BRIEF, ClientAgent
@@ -43,6 +44,7 @@ class _Turn:
     case: Case
     seed: int
     client: ClientAgent = field(default_factory=ClientAgent)
+    brief: str = ""
     notices: list[str] = field(default_factory=list)
     result: ServedEpisode | None = None
     done: threading.Event = field(default_factory=threading.Event)
@@ -70,12 +72,13 @@ class Series:
         if request.action == "next" and (refusal := self._advance(notify)):
             return refusal
         turn = self._turn
-        was_done = turn.done.is_set() and request.action != "next"
+        if turn.done.is_set() and request.action != "next":
+            return self._too_late(turn, request)
         self._await(turn, turn.client.await_set_up, notify)
-        if not was_done and (answer := self._in_episode(turn, request)):
+        if answer := self._in_episode(turn, request):
             return answer
         self._await(turn, turn.done.wait, notify)
-        return self._after_episode(turn, is_news=not was_done, is_meant=False)
+        return self._after_episode(turn, is_meant=False)
 
     def stop(self, ending: str) -> None:
         """End the play. An episode whose brief was shown is graded as it stands, with this `ending`."""
@@ -139,67 +142,69 @@ class Series:
         has_come = False
         while not has_come:
             has_come = wait(_TICK) or self.is_over.is_set()
-            with self._lock:
-                notices, turn.notices[:] = list(turn.notices), []
-            # Even with no news, so that no clock starts for a command that has been killed.
-            for notice in notices or [""]:
-                notify(notice)
+            with suppress(IndexError):
+                while True:
+                    notify(turn.notices.pop(0))
+            notify("")  # So that no clock starts for a command that has been killed.
 
     def _in_episode(self, turn: _Turn, request: PlayRequest) -> PlayAnswer | None:
         """Return the answer, or None if the episode ended before the request could be carried out."""
         client = turn.client
         with self._lock:
-            if self._why_stopped or not (tools := client.tools):
+            if self._why_stopped or turn.result or not (tools := client.tools):
                 return None
-            if not client.has_begun and not turn.result:
+            if not client.has_begun:
                 self._sealed.put(turn.number, self._plan.served.failed(turn.case, turn.seed, KILLED))
-                client.run(BRIEF.name, {})
-        if request.action == "tools":
-            return PlayAnswer(json.dumps([vars(spec) for spec in tools.specs], indent=1))
-        is_call = request.action == "call"
-        seen = (
-            client.run(request.tool, self._arguments(turn, request)) if is_call else client.run("brief", {})
-        )
-        if seen is OVER:
-            return None
-        if request.action == "give-up" or (request.tool == "submit" and not seen.is_error):
-            client.leave("gave up")
-            turn.done.wait()
-            answer = self._after_episode(turn, is_news=True, is_meant=True)
-            return answer if is_call or answer.status == Exit.BROKEN else replace(answer, status=Exit.DONE)
-        if not is_call:
-            names = [spec.name for spec in tools.specs]
-            usage = render(__package__, "how_to_play.md", plan=self._plan, number=turn.number, tools=names)
-            return PlayAnswer(f"{seen.text.rstrip()}\n\n{usage}", remark=self._left(turn))
-        if request.tool == "submit" and seen.is_error:
-            remark = f"{seen.text}\nNothing was handed in: correct it, and submit again."
-            return PlayAnswer(status=Exit.REFUSED, remark=remark)
-        return PlayAnswer(seen.text, Exit.FAILED if seen.is_error else Exit.DONE, self._left(turn))
+                turn.brief = client.run(BRIEF.name, {}).text
+            elif self._state(turn) != "playing":
+                return None
+        match request.action:
+            case "call":
+                return self._call(turn, request)
+            case "tools":
+                return PlayAnswer(json.dumps([vars(spec) for spec in tools.specs], indent=1))
+            case "give-up":
+                client.leave("gave up")
+                turn.done.wait()
+                answer = self._after_episode(turn, is_meant=True)
+                return replace(answer, status=Exit.DONE) if answer.status == Exit.FAILED else answer
+        names = [spec.name for spec in tools.specs]
+        usage = render(__package__, "how_to_play.md", plan=self._plan, number=turn.number, tools=names)
+        return PlayAnswer(f"{turn.brief.rstrip()}\n\n{usage}", remark=self._left(turn))
 
-    def _arguments(self, turn: _Turn, request: PlayRequest) -> dict[str, object]:
+    def _call(self, turn: _Turn, request: PlayRequest) -> PlayAnswer | None:
         arguments, spec = dict(request.arguments), turn.case.spec
         if request.script_is_sql:
             arguments["script"] = script_for(arguments["script"], get_engine(spec.engine, spec.database))
-        return arguments
+        if (seen := turn.client.run(request.tool, arguments)) is OVER:
+            return None
+        if request.tool != "submit":
+            return PlayAnswer(seen.text, Exit.FAILED if seen.is_error else Exit.DONE, self._left(turn))
+        if seen.is_error:
+            remark = f"{seen.text}\nNothing was handed in: correct it, and submit again."
+            return PlayAnswer(status=Exit.REFUSED, remark=remark)
+        turn.done.wait()
+        return self._after_episode(turn, is_meant=True)
 
-    def _after_episode(self, turn: _Turn, *, is_news: bool, is_meant: bool) -> PlayAnswer:
-        """Tell how an episode ended. It `is_meant` if this very request ended it."""
+    def _after_episode(self, turn: _Turn, *, is_meant: bool) -> PlayAnswer:
+        """Tell how an episode has just ended. It `is_meant` if this very request ended it."""
         plan, result = self._plan, turn.result
-        verdict = result and result.detail.verdict
-        if not is_news or result is None:
-            if self.is_over.is_set():
-                return after_the_end(plan.play, PlayRequest("call"))
-            return PlayAnswer(status=Exit.OVER, remark=self._between(turn))
-        status = Exit.OVER
-        if not verdict:
-            status = Exit.BROKEN
+        if result is None:
+            return self._too_late(turn, PlayRequest("call"))
+        status, remark = Exit.OVER, "not run: the episode is over"
+        if not (verdict := result.detail.verdict):
+            status, remark = Exit.BROKEN, "the harness failed"
         elif is_meant:
-            status = Exit.DONE if plan.is_blind or verdict.passed else Exit.FAILED
-        remark = "" if is_meant or not verdict else "not run: the episode is over"
+            status, remark = Exit.DONE if plan.is_blind or verdict.passed else Exit.FAILED, ""
         lines = [result.outcome, ""] if not plan.is_blind and len(plan.episodes) > 1 else []
         is_over = self.is_over.is_set()
         lines.append(after_the_end(plan.play, PlayRequest("status")).text if is_over else self._between(turn))
         return PlayAnswer("\n".join(lines), status, remark)
+
+    def _too_late(self, turn: _Turn, request: PlayRequest) -> PlayAnswer:
+        if self.is_over.is_set():
+            return after_the_end(self._plan.play, request)
+        return PlayAnswer(status=Exit.OVER, remark=f"not run. {self._between(turn)}")
 
     def _between(self, turn: _Turn) -> str:
         plan, result = self._plan, turn.result

@@ -10,8 +10,6 @@ import tempfile
 from pathlib import Path
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.discovery import find_cases
-from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.variants import parse_seeds, variant
 from pytest_diagbench.cli.play.client import remark
 from pytest_diagbench.cli.play.plays import Play, forget_old_plays
@@ -22,6 +20,7 @@ from pytest_diagbench.errors import UsageError
 from pytest_diagbench.folder_lock import lock_folder
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.run_folder import new_run_id
+from pytest_diagbench.training.choice import distinct_cases
 
 IDLE_SECONDS = 3600.0
 _LOCK = ".starting"
@@ -56,7 +55,10 @@ def start(options: argparse.Namespace) -> Play:
     require_seconds("--idle", options.idle)
     out = require_free(options.out or Path("reports", new_run_id()))
     seeds = parse_seeds(options.seeds)
-    pool = [(case, seed) for case in _cases(options.cases, served) for seed in seeds]
+    cases = distinct_cases(options.cases)
+    for case in cases:
+        served.require_gradable(case)
+    pool = [(case, seed) for case in cases for seed in seeds]
     is_blind = len(pool) > 1 if options.blind is None else options.blind
     episodes = tuple((variant(case, seed), seed) for case, seed in draw(pool, options.count, is_blind))
     forget_old_plays()
@@ -81,15 +83,6 @@ def draw(pool: list[tuple[Case, int]], count: int | None, is_blind: bool) -> lis
         raise UsageError(f"--count must be from 1 to {len(pool)}, the episodes to choose from, not {count}")
     places = random.SystemRandom().sample(range(len(pool)), count or len(pool))
     return [pool[place] for place in (places if is_blind else sorted(places))]
-
-
-def _cases(paths: list[str], served: ServedRun) -> list[Case]:
-    cases: dict[str, Case] = {}
-    for case in map(load_case, find_cases(paths)):
-        served.require_gradable(case)
-        if (first := cases.setdefault(case.name, case)) is not case:
-            raise UsageError(f"{first.folder} and {case.folder} have the same name; rename one")
-    return list(cases.values())
 
 
 def _start_host(plan: SeriesPlan, listener: int) -> None:

@@ -1,0 +1,102 @@
+"""The task: a sample for each case and seed."""
+
+import math
+import os
+from collections.abc import Sequence
+
+from inspect_ai import Task, task
+from inspect_ai.dataset import MemoryDataset, Sample
+from inspect_ai.solver import TaskState
+from inspect_ai.util import SandboxEnvironmentSpec
+
+from pytest_diagbench.cases import schema
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.train_eval import split_of
+from pytest_diagbench.cases.variants import parse_seeds, variant
+from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.judging import require_judge
+from pytest_diagbench.episode.telemetry.capture import Tier
+from pytest_diagbench.errors import UsageError
+from pytest_diagbench.grading.verdict import MIN_SCORE, SCORING_VERSION
+from pytest_diagbench.inspect_task.sandbox import SANDBOX, SandboxConfig, current_episode
+from pytest_diagbench.inspect_task.scorer import verdict
+from pytest_diagbench.inspect_task.solvers import SPARE_CALLS, default_solver, episode_brief
+from pytest_diagbench.training.choice import CaseName, distinct_cases, require_terms
+
+
+@task
+def diagbench(
+    cases: CaseName | Sequence[CaseName] = (),
+    tier: Tier = "full",
+    seed: int | str | Sequence[int | str] = 0,
+    task: schema.Task | None = None,
+    max_steps: int = Limits.steps,
+    timeout: float = Limits.seconds,
+    min_score: float = MIN_SCORE,
+    backend: str = "auto",
+) -> Task:
+    """Diagnose and repair faults of real PostgreSQL and MySQL servers.
+
+    Args:
+        cases: Folders, or names of cases. The default is the corpus.
+        tier: The telemetry that is handed over: `none`, `partial` or `full`.
+        seed: The variants of each case, such as `3`, `0-4` or `0,7`.
+        task: `repair` or `rca`, in place of each case's own.
+        max_steps: The tool calls that an episode may take.
+        timeout: The model's seconds for an episode, as the default of Inspect's working limit.
+        min_score: What it takes to pass.
+        backend: Where the servers run.
+    """
+    require_terms(task, tier, backend, max_steps, timeout)
+    if not (isinstance(min_score, int | float) and 0 <= min_score <= 1):
+        raise UsageError(f"min_score must be a number from 0 to 1, not {min_score!r}")
+    seeds = parse_seeds(",".join(_words(seed)))
+    samples = [_sample(case, one, task) for case in distinct_cases(_words(cases)) for one in seeds]
+    config = SandboxConfig(
+        tier=tier, task=task, max_steps=max_steps, timeout=timeout, min_score=min_score, backend=backend
+    )
+    return Task(
+        dataset=MemoryDataset(samples, name="diagbench"),
+        sandbox=SandboxEnvironmentSpec(SANDBOX, config),
+        setup=episode_brief(),
+        solver=default_solver(),
+        scorer=verdict(),
+        cleanup=_release,
+        working_limit=math.ceil(timeout) if math.isfinite(timeout) else None,
+        # Calls that Inspect finds malformed never reach the episode, and cost no step.
+        turn_limit=2 * (max_steps + SPARE_CALLS),
+        continue_on_fail=True,
+        version=SCORING_VERSION,
+    )
+
+
+def _words(value: object) -> list[str]:
+    """Inspect reads `-T` as YAML, and splits it at commas: so a value may be a number or a list."""
+    values = value if isinstance(value, list | tuple | range) else [value]
+    return [os.fspath(one) if isinstance(one, os.PathLike) else str(one) for one in values]
+
+
+def _sample(written: Case, seed: int, task: schema.Task | None) -> Sample:
+    require_judge(written, None, "This task has none: leave the case out")
+    case = variant(written, seed)
+    return Sample(
+        id=f"{case.name}-seed{seed}" if seed else case.name,
+        input=case.spec.ticket,
+        target=case.truth.summary,
+        metadata={
+            "case": case.name,
+            "seed": seed,
+            "folder": str(case.folder.resolve()),
+            "case_hash": case.digest,
+            "engine": case.spec.engine,
+            "task": task or case.spec.task,
+            "category": case.spec.category,
+            "difficulty": case.spec.difficulty,
+            "split": split_of(case),
+        },
+    )
+
+
+async def _release(state: TaskState) -> None:
+    """With --no-sandbox-cleanup too, since an episode that is kept would hold the host's lock."""
+    await current_episode().release()
