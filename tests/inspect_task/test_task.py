@@ -50,6 +50,7 @@ def add_cases(project, **tickets):
 def evaluate(script, task, **options):
     with Endpoint(script) as endpoint:
         (log,) = eval(task, MODEL, endpoint.url, {"stream": True}, display="none", max_retries=0, **options)
+    assert log.samples, log.error.traceback
     return log, endpoint.requests
 
 

@@ -94,7 +94,7 @@ def _responses(say: Say) -> Iterator[Event]:
 
 
 def _chat(say: Say) -> Iterator[Event]:
-    head = {"id": _new_id("chatcmpl"), "object": "chat.completion.chunk"}
+    head = {"id": _new_id("chatcmpl"), "object": "chat.completion.chunk", "model": "scripted"}
 
     def chunk(finish_reason: str | None = None, **delta: Any) -> Event:
         return {**head, "choices": [{"index": 0, "delta": delta, "finish_reason": finish_reason}]}

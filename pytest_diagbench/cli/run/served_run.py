@@ -32,7 +32,7 @@ from pytest_diagbench.results.store.configuration import (
 )
 from pytest_diagbench.results.store.describing import detail_of, new_manifest
 from pytest_diagbench.results.store.record import ScoreDetail
-from pytest_diagbench.results.store.redaction import redacted_episode
+from pytest_diagbench.results.store.redaction import redacted, redacted_episode
 from pytest_diagbench.results.store.rerun import path_argument
 from pytest_diagbench.results.store.run_folder import RESULT_FILE, RunFolder
 
@@ -138,7 +138,8 @@ class ServedRun:
         terms = Terms(options.tier, options.task, limits, options.min_score)
         keys = secrets(environment(Path.cwd()))
         settings = ConfigurationSettings(label=checked_label(options.label, keys))
-        return cls(command, options.name, settings, unconfined, options.backend, terms, Path.cwd(), keys)
+        name = redacted(options.name, keys)
+        return cls(command, name, settings, unconfined, options.backend, terms, Path.cwd(), keys)
 
     def require_gradable(self, case: Case) -> None:
         """Refuse a case that only a judge can grade."""
