@@ -62,15 +62,12 @@ def caches() -> set[Path]:
 
 def logs() -> Iterator[Path]:
     """Yield the files that take this run's output, which names the case."""
-    us = psutil.Process()
-    with suppress(psutil.Error):
-        parent = us.parent() if "PYTEST_XDIST_WORKER" in os.environ else None
-        controller = parent or us
-        beside = above.children() if (above := controller.parent()) else []
-        for process in {us, controller, *beside}:
-            with suppress(psutil.Error):
-                if process in (us, controller) or process.name() == "tee":
-                    yield from (Path(file.path) for file in process.open_files() if file.mode in ("w", "a"))
+    ours = {os.getpid(), *([os.getppid()] if "PYTEST_XDIST_WORKER" in os.environ else [])}
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError):
+            if pid in ours or (os.getpgid(pid) == os.getpgrp() and psutil.Process(pid).name() == "tee"):
+                files = psutil.Process(pid).open_files()
+                yield from (Path(file.path) for file in files if file.mode in ("w", "a"))
 
 
 class AnswerSearch:

@@ -7,6 +7,7 @@ import shlex
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -22,6 +23,7 @@ from tests.support.cases import blocked_case_files, write_files
 from tests.support.endpoint import Endpoint
 from tests.support.episodes import events_of
 from tests.support.own_agents import CAUSES, paper_episode
+from tests.support.waiting import eventually
 
 SUBMIT = f"echo '{json.dumps({'causes': CAUSES})}' > \"$DIAGBENCH_SUBMISSION\""
 CAUSE = CAUSES[0]["code"]
@@ -71,7 +73,10 @@ def test_no_copy_of_the_answers_can_be_read(here, tmp_path, monkeypatch):
         f"find cases {shipped} -mindepth 1; ls -A {shlex.quote(str(Cache.default().root))}; "
         "grep -l 'test_[s]andbox\\|bin/[p]ytest\\|-m.[p]ytest' /proc/[0-9]*/cmdline"
     )
-    with (here / "pytest.log").open("w") as log:
+    tee = subprocess.Popen(["tee", "../tee.log"], cwd=here, stdin=PIPE, stdout=PIPE, text=True)
+    with tee, (here / "pytest.log").open("w") as log:
+        print(CAUSE, file=tee.stdin, flush=True)
+        eventually(lambda: (tmp_path / "tee.log").exists() and (tmp_path / "tee.log").read_text())
         print(CAUSE, file=log, flush=True)
         assert output_of(f"({line}) 2>/dev/null".replace(CAUSE, "idle_in_[t]ransaction"), here, episode) == (
             "servers\n",
