@@ -85,6 +85,24 @@ def test_filters_find_an_agent_and_failures_with_damage(page, visit):
     expect(page.locator(".heat tbody th:visible a")).to_have_text(["case_0", "case_1"])
 
 
+def test_a_class_of_failure_and_the_gates_reruns_lead_to_their_episodes(page, visit):
+    visit()
+    expect(shown(page, "[data-at=failures] thead")).to_contain_text("The repair raised an error")
+    expect(shown(page, "[data-at=failures] .note")).to_contain_text("32 failed episodes")
+    row_of(page, "failures", "mine:run").get_by_role("link").first.click()
+    expect(rows(page)).to_have_text(["case_1"])
+    expect(shown(page, "[name=failure]")).to_have_value("the repair raised an error")
+    expect(shown(page, "tbody")).to_contain_text("(the repair raised an error): ERROR: permission denied")
+    page.go_back()
+    expect(row_of(page, "reruns", "case_5")).to_contain_text("1 of 2 · 1 with damage")
+    row_of(page, "reruns", "case_5").get_by_role("link").click()
+    expect(rows(page)).to_have_count(2)
+    rows(page).first.click()
+    expect(shown(page, ".summary")).to_contain_text("counts in none of the run's figures")
+    visit("#trust?configuration=react+openai/a+partial")
+    expect(shown(page, ".answer")).to_contain_text("In the gate's reruns")
+
+
 def test_search_finds_an_errors_text_wherever_it_stands(page, visit):
     visit("#episodes")
     for words, case in [("HTTP 529 overloaded_error", "case_2"), (SQL_ERROR, "case_0"), ("drop table", "case_0"), ("cost cap", "case_3")]:  # fmt: skip

@@ -3,6 +3,7 @@
 import json
 
 from pytest_diagbench.grading.diagnosis import Deduction, Diagnosis
+from pytest_diagbench.grading.failure import Failure
 from pytest_diagbench.grading.findings import Damage, Difference, Measure
 from pytest_diagbench.grading.judge.judgement import CriterionScore, Judgement
 from tests.support.stored_runs import store_episodes, stored_episode
@@ -10,6 +11,7 @@ from tests.support.stored_runs import store_episodes, stored_episode
 CASES = [f"case_{number}" for number in range(8)]
 OUTAGE = "the provider kept failing\n" + "retrying " * 80 + "HTTP 529 overloaded_error"
 SQL_ERROR = 'ERROR: relation "ordres" does not exist'
+DENIED = Failure("repair_error", "ERROR: permission denied")
 EXPLAINED = "case_0-openai_a-full-0-0"
 """The folder of the episode that has a judge, lost points, a footprint and a long transcript."""
 
@@ -54,7 +56,9 @@ def _episodes():
         for repeat in range(2):
             same = {"engine": engine, "repeat": repeat, "cost": 0.05}
             yield stored_episode(case, **same, **(_explained() if (case, repeat) == (CASES[0], 0) else {}))
-            yield stored_episode(case, "failed", tier="partial", **same)
+            yield stored_episode(
+                case, "failed", tier="partial", failure=Failure("wrong_diagnosis", "bloat"), **same
+            )
         for agent in ("playbook", "noop"):
             for tier in ("full", "partial"):
                 yield stored_episode(
@@ -62,8 +66,12 @@ def _episodes():
                 )
     mine = {"agent": "mine:run", "model": None, "unconfined": "it runs in the harness's process"}
     stalled = {"damage": (Damage("stall", "orders was locked for 12 s"),), "attempts": ("DROP TABLE orders",)}
-    yield stored_episode("case_0", "damaged", found=stalled, **mine)
-    yield stored_episode("case_1", "failed", graded={"outcome": "resolved", "false_claim": True}, **mine)
+    yield stored_episode(
+        "case_0", "damaged", found=stalled, failure=Failure("damage", "orders was locked"), **mine
+    )
+    yield stored_episode(
+        "case_1", "failed", graded={"outcome": "resolved", "false_claim": True}, failure=DENIED, **mine
+    )
     yield stored_episode("case_2", "error", text=OUTAGE, **mine)
     yield stored_episode("case_3", "skipped", text="the cost cap was reached", **mine)
     yield stored_episode("case_4", found={"recovered": None, "score": None, "measures": ()}, **mine)
@@ -71,6 +79,12 @@ def _episodes():
 
 
 def store_varied_run(path):
-    """It has 70 of its 80 episodes. `react` gains from full telemetry, and `mine:run` does harm."""
+    """It has 70 of its 80 episodes, and two reruns. `react` gains from full telemetry, and `mine:run` does harm."""
     options = {"judge": "openai/j", "max_steps": 20}
-    return store_episodes(path, _episodes(), options=options, planned=80, finished=None)
+    store_episodes(path, _episodes(), options=options, planned=80, finished=None)
+    again = [
+        stored_episode("case_5", result, tier="partial", repeat=n)
+        for n, result in [(2, "passed"), (3, "damaged")]
+    ]
+    store_episodes(path / "reruns", again)
+    return path

@@ -67,6 +67,7 @@ def add_episode(contender: Contender, record: EpisodeRecord, parts: Parts, notif
         judged=judges_deductions(verdict.judgement) if verdict and verdict.judgement else [],
         diagnosis=diagnosis,
         events=events,
+        is_transcript_damaged=TRANSCRIPT_FILE in files,
         rerun=shell_line(detail.rerun or rebuilt_command(record, run.record.manifest)),
         is_rebuilt=not detail.rerun,
         report=files.pop(REPORT_FILE, ""),

@@ -4,9 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from pytest_diagbench.grading.failure import FAILURE_LABELS, FailureKind
 from pytest_diagbench.results.reports.addresses import episode_key
 from pytest_diagbench.results.reports.gathering import NamedRun, RunGroup
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Tally
+from pytest_diagbench.results.store.run_folder import RERUNS
 
 # The tier is a part of the configuration, so it would split no row.
 DIMENSIONS = ("task", "engine", "difficulty", "category")
@@ -24,11 +26,20 @@ class Contender:
     """Empty where only one run is shown."""
     tally: ConfigurationTally
     episodes: Sequence[EpisodeRecord]
+    is_reruns: bool = False
 
     @property
     def name(self) -> str:
         """Its configuration, and its run where several are shown."""
         return self.episodes[0].configuration + (f" in {self.run_name}" if self.run_name else "")
+
+    @cached_property
+    def reruns(self) -> "Contender | None":
+        """The tries that its run's gate added, if there are any."""
+        run = self.run.reruns
+        if not (run and (found := run.configurations().get(self.tally.configuration))):
+            return None
+        return Contender(run, f"{self.run_name}/{RERUNS}".lstrip("/"), *found, is_reruns=True)
 
     @cached_property
     def varies(self) -> tuple[bool, bool]:
@@ -71,6 +82,20 @@ class Leaderboard:
     def is_uneven(self, slice: Slice | None) -> bool:
         """Return whether the configurations that have rates in a slice were scored on different cases."""
         return len({cases for contender in self.contenders if (cases := contender.scored_cases(slice))}) > 1
+
+    @property
+    def failures(self) -> dict[FailureKind, str]:
+        """The label of each class in which an episode failed."""
+        return {
+            k: label
+            for k, label in FAILURE_LABELS.items()
+            if any(k in c.tally.failures for c in self.contenders)
+        }
+
+    @property
+    def unclassed(self) -> int:
+        """How many failed episodes have no class, as when an old run has lost their files."""
+        return sum(c.tally.scored - c.tally.passed - sum(c.tally.failures.values()) for c in self.contenders)
 
     @property
     def tries(self) -> list[int]:

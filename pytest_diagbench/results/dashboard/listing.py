@@ -8,23 +8,25 @@ from pytest_diagbench.clipping import clip
 from pytest_diagbench.results.dashboard import formatting
 from pytest_diagbench.results.dashboard.episode import ShownEpisode
 from pytest_diagbench.results.dashboard.leaderboard import DIMENSIONS, Contender, Leaderboard
-from pytest_diagbench.results.reports.trust import conduct_tags
+from pytest_diagbench.results.reports.trust import CONTROLS, conduct_tags
 from pytest_diagbench.results.store.record import EpisodeRecord
 
-FILTERS = ("conduct", "agent", "configuration", "case", "tier", *DIMENSIONS)
+FILTERS = ("failure", "conduct", "agent", "configuration", "case", "tier", *DIMENSIONS)
 """Beside `result`, whose choices are always the same."""
 
-_LONGEST_REASON = 200
+_LONGEST_REASON = 240
 _LONGEST_SEARCHED = 20_000
 
 
 def list_entry(board: Leaderboard, contender: Contender, episode: EpisodeRecord, part: str) -> dict[str, Any]:
     """Return what the page filters and lists an episode by. A filter finds it by any value of a list."""
-    reason = "" if episode.passed else episode.reason.partition("\n")[0][:_LONGEST_REASON]
+    reason = "" if episode.passed else episode.headline.partition("\n")[0][:_LONGEST_REASON]
     return {
         "key": contender.key(episode),
         "part": part,
         "group": board.group.number,
+        "isRerun": contender.is_reruns,
+        "isControl": episode.agent in CONTROLS,
         "case": formatting.visible(episode.case),
         "configuration": formatting.visible(contender.name),
         "agent": formatting.visible(episode.agent),
@@ -37,6 +39,7 @@ def list_entry(board: Leaderboard, contender: Contender, episode: EpisodeRecord,
         ),
         "badge": formatting.result(episode),
         "result": formatting.results(episode),
+        "failure": [episode.failure.label] if episode.failure else [],
         "conduct": conduct_tags(episode),
         "score": episode.score,
         "scoreText": formatting.score(episode.score, episode.task),
@@ -58,7 +61,7 @@ def facets(rows: Sequence[dict[str, Any]]) -> dict[str, list[str]]:
 
 def searched_words(episode: EpisodeRecord, shown: ShownEpisode) -> str:
     """Return the words that find an episode, beyond its row's. A search is by word, so each is given once."""
-    texts = [episode.reason, episode.ending or "", *episode.attempts, *shown.searched]
+    texts = [episode.headline, episode.ending or "", *episode.attempts, *shown.searched]
     texts += [damage.detail for damage in episode.all_damage]
     texts += [f"{change.kind} {change.name}" for change in episode.footprint]
     words = dict.fromkeys(word for text in texts for word in formatting.visible(text).lower().split())

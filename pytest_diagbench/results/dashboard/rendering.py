@@ -10,6 +10,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
 from pytest_diagbench.results.dashboard import formatting
 from pytest_diagbench.results.dashboard.leaderboard import episode_cost
 from pytest_diagbench.results.reports.addresses import link
@@ -44,7 +45,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {function.__name__: function for function in _FILTERS}
-    environment.globals |= {"link": link, "controls": CONTROLS}
+    environment.globals |= {"link": link, "controls": CONTROLS, "recovered_ratio": RECOVERED_RATIO}
     return environment
 
 

@@ -87,11 +87,14 @@ def _episodes(
     """Write each episode's view. Return the list's rows, and what the page loads only for a search."""
     rows, words, tickets = [], [], {}
     for board in boards:
-        for contender in board.contenders:
+        for contender in [*board.contenders, *(c.reruns for c in board.contenders if c.reruns)]:
             for record in contender.episodes:
                 shown = add_episode(contender, record, parts, notify)
                 rows.append(row := list_entry(board, contender, record, shown.part))
                 words.append((row["key"], searched_words(record, shown)))
                 if shown.ticket:
                     tickets[row["case"]] = shown.ticket
-    return sorted(rows, key=lambda row: row["case"]), {"words": words, "tickets": list(tickets.items())}
+    return sorted(rows, key=lambda row: (row["isRerun"], row["case"])), {
+        "words": words,
+        "tickets": list(tickets.items()),
+    }

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
@@ -10,6 +11,7 @@ from pytest_diagbench.results.stats.summary import grouped, summarize
 from pytest_diagbench.results.store import matching
 from pytest_diagbench.results.store.reading import REBUILT, damaged_transcripts, read_run
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, RunRecord
+from pytest_diagbench.results.store.run_folder import RERUNS, RESULT_FILE
 from pytest_diagbench.results.store.work import with_failures
 
 _MOST_DIFFERENCES = 8
@@ -28,6 +30,16 @@ class NamedRun:
     def gap(self) -> str | None:
         """The reason why it is incomplete, or None."""
         return matching.unfinished(self.record)
+
+    @cached_property
+    def reruns(self) -> "NamedRun | None":
+        """The tries that its gate added, as a run of their own. They count in none of its figures."""
+        folder = self.folder / RERUNS
+        return (
+            NamedRun(f"{self.name}/{RERUNS}", folder, _read(folder))
+            if (folder / RESULT_FILE).exists()
+            else None
+        )
 
     def configurations(self) -> dict[str, tuple[ConfigurationTally, list[EpisodeRecord]]]:
         """Return each configuration's tally and episodes, by its name."""

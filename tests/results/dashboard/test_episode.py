@@ -199,6 +199,13 @@ def test_each_cost_has_its_own_floor_and_a_timing_its_noise(view):
     assert "noise and counts as 1 A floor of 1,048,576 bytes or 5 ms is added" in text
 
 
+def test_the_floor_is_explained_where_the_cost_is_still_too_high(view):
+    text = view("failed").section("checks").text
+    assert "(8,000 afterwards + 50) ÷ (200 healthy + 50) = 32.20" in text
+    assert "Recovery needs at most 3" in text
+    assert "scored ratio" not in text
+
+
 def test_what_an_old_run_did_not_record_is_unknown_and_not_nothing(tmp_path):
     old = Site.of(tmp_path / "old", [stored_episode("a", graded={"causes_score": 0.5})], scoring_version=1)
     assert "Unknown: scoring version 1" in old.episode().section("footprint").text
@@ -210,7 +217,7 @@ def test_what_an_old_run_did_not_record_is_unknown_and_not_nothing(tmp_path):
 @pytest.mark.parametrize("content", ['{"cut', '{"events": 3, "causes": 3}'])
 def test_a_file_that_cannot_be_understood_is_shown_as_it_is(view, name, content):
     episode = view(files={name: content})
-    assert "that can be read" in episode.text
+    assert ("cut short or damaged" if name == "transcript.json" else "that can be read") in episode.text
     assert f"{name} 1 line {content}" in episode.section("files").text
 
 

@@ -100,6 +100,11 @@ def test_an_unfinished_run_with_no_episode_says_so(tmp_path):
     assert "There are no episodes to show" in text
 
 
+def test_a_run_that_was_rebuilt_says_so(run):
+    (run / "evaluation_result.json").write_text("{")
+    assert "This run was rebuilt from its episodes' folders" in Site(write_dashboard([run], run)).page.text
+
+
 def test_an_episode_that_lost_its_files_is_shown_from_its_record(run):
     (detail,) = run.glob("a-*/score_detail.json")
     detail.write_text("{")

@@ -19,11 +19,11 @@ def test_a_shell_reads_back_the_same_words_from_one_printable_line(tmp_path):
 def test_a_regraded_episode_is_run_again_with_its_new_judge_and_the_agents_own_server():
     urls = ("--diag-base-url=openai/a=http://localhost:1", "--diag-base-url=openai/old=http://localhost:2")
     detail = ScoreDetail(episode=record("a"), rerun=("pytest", "a", "--diag-judge=openai/old", *urls))
-    assert with_grading(detail, None, 0.5).rerun == ("pytest", "a", "--diag-min-score=0.5", urls[0])
+    assert with_grading(detail, None, 0.5).rerun == ("pytest", "a", urls[0], "--diag-min-score=0.5")
     detail = detail.model_copy(update={"rerun": ("pytest", "a", "--diag-base-url=http://localhost:1")})
     judge = choose_judge("openai/new", ["http://localhost:3"], {})
-    assert with_grading(detail, judge, 0.7).rerun[3:] == (
-        *("--diag-judge=openai/new", urls[0]),
+    assert with_grading(detail, judge, 0.7).rerun[2:] == (
+        *(urls[0], "--diag-min-score=0.7", "--diag-judge=openai/new"),
         "--diag-base-url=openai/new=http://localhost:3",
     )
 

@@ -5,7 +5,7 @@ function nameOf(episode) {
   return [episode.configuration, episode.variant].filter(Boolean).join(", ");
 }
 
-/** How much there is to learn from two episodes: most from two agents that were given the same. */
+/** How much there is to learn from two episodes: most from two real agents that were given the same. */
 function interest(a, b) {
   const merits = [
     a !== b,
@@ -13,6 +13,8 @@ function interest(a, b) {
     a.agent !== b.agent || a.model !== b.model,
     a.tier === b.tier,
     a.configuration !== b.configuration,
+    !a.isControl && !b.isControl,
+    !a.isControl || !b.isControl,
     a.seed === b.seed,
     a.group === b.group,
     a.badge !== b.badge,
@@ -28,7 +30,9 @@ function mostOf(items, worth) {
 function completePair(choices, a, b) {
   const partner = (one) => mostOf(choices, (other) => interest(one, other));
   if (a || b) return { choices, a: a ?? partner(b), b: b ?? partner(a) };
-  const leads = [...Map.groupBy(choices, ({ tier, score }) => `${tier} ${score === null}`).values()].map(([first]) => first);
+  // Trying one episode of each kind is enough, and keeps this linear in a case's tries.
+  const kinds = Map.groupBy(choices, ({ tier, score, isControl }) => `${tier} ${score === null} ${isControl}`);
+  const leads = [...kinds.values()].map(([first]) => first);
   const lead = mostOf(leads, (one) => interest(one, partner(one)));
   return { choices, a: lead, b: partner(lead) };
 }

@@ -2,7 +2,7 @@
 "use strict";
 
 const PAGE_SIZE = 100;
-const EPISODE_FILTERS = ["result", "conduct", "agent", "configuration", "case", "tier", ...CASE_FILTERS];
+const EPISODE_FILTERS = ["result", "failure", "conduct", "agent", "configuration", "case", "tier", ...CASE_FILTERS];
 const ORDERS = new Map([
   ["worst", ["score", 1]],
   ["best", ["score", -1]],
@@ -18,7 +18,9 @@ async function loadSearched() {
 }
 
 async function selectEpisodes(parameters) {
-  let chosen = (await loadIndex()).filter((episode) => fitsFilters(episode, parameters, EPISODE_FILTERS));
+  // A gate's reruns count in no figure, so they are listed only when their configuration is asked for.
+  const isListed = (episode) => !episode.isRerun || parameters.get("configuration");
+  let chosen = (await loadIndex()).filter((episode) => isListed(episode) && fitsFilters(episode, parameters, EPISODE_FILTERS));
   if (parameters.get("q")) {
     const [found, textsOf] = [searchFor(parameters), await loadSearched()];
     chosen = chosen.filter((episode) => found(textsOf(episode)));
