@@ -11,9 +11,11 @@ from pytest_diagbench.cache.store import Cache, content_hash
 _NOTED: set[Path] = set()
 
 
-def note_place(path: Path) -> None:
-    """Remember, for this process and for later ones, that `path` holds or will hold a case's answers."""
+def note_place(path: Path, *, lasting: bool = True) -> None:
+    """Remember that `path` holds or will hold a case's answers: for later processes too, if `lasting`."""
     _NOTED.add(place := Path(os.path.realpath(path)))
+    if not lasting:
+        return
     with suppress(OSError):
         _notes().mkdir(parents=True, exist_ok=True)
         (_notes() / content_hash(place)).write_bytes(bytes(place))

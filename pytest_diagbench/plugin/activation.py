@@ -38,9 +38,10 @@ def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:
     except DiagbenchError as error:
         raise pytest.UsageError(redacted(str(error), ())) from None
     # Each process notes them, since one can't tell another through a cache that is read-only.
-    for written in filter(None, [settings.out, config.getoption("xmlpath", None)]):
-        note_place(settings.here / Path(written).expanduser())
-    note_place(config.rootpath / ".pytest_cache")
+    for written in filter(
+        None, [settings.out, config.getoption("xmlpath", None), config.rootpath / ".pytest_cache"]
+    ):
+        note_place(settings.here / Path(written).expanduser(), lasting=not options.flag(config, "dry-run"))
     meter = CostMeter(run.settings.max_cost)
     worker = pytest_compat.worker_input(config)
     cap = CostCap(run.settings, RemoteCostMeter(worker[COST_METER]).report if worker else meter.report)

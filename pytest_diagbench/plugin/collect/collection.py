@@ -15,7 +15,7 @@ from pytest_diagbench.cases.train_eval import Split, split_of
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines import NAMES
 from pytest_diagbench.errors import CaseError, UsageError
-from pytest_diagbench.plugin import pytest_compat
+from pytest_diagbench.plugin import options, pytest_compat
 from pytest_diagbench.plugin.collect import item
 from pytest_diagbench.plugin.run import Run
 from pytest_diagbench.plugin.settings import Configuration
@@ -101,7 +101,7 @@ class Collection:
         """Load the case in `folder` into `file`, and mark it with its engine, category and so on."""
         file.folder = folder
         if not corpus_path(folder):
-            note_place(folder)
+            note_place(folder, lasting=not options.flag(self._config, "dry-run"))
         try:
             file.case = load_case(folder)
         except CaseError as error:
