@@ -91,18 +91,16 @@ Query = Callable[[str], Table]
 class RowCollector:
     """A result's first rows and a count of all, so that no query can exhaust our memory."""
 
-    MAX_BYTES = 64 << 20
-
-    def __init__(self, columns: Iterable[str], max_rows: int) -> None:
+    def __init__(self, columns: Iterable[str], max_rows: int, max_bytes: int = 64 << 20) -> None:
         self._columns = tuple(columns)
         self._rows: list[Row] = []
-        self._max_rows = max_rows
+        self._max_rows, self._max_bytes = max_rows, max_bytes
         self._count = self._bytes = 0
 
     def add(self, read: Callable[[], Row]) -> None:
         """Count a row, and call `read` for it only if it is to be kept."""
         self._count += 1
-        if self._count <= self._max_rows and self._bytes < self.MAX_BYTES:
+        if self._count <= self._max_rows and self._bytes < self._max_bytes:
             self._rows.append(read())
             self._bytes += sum(len(value) for value in self._rows[-1] if isinstance(value, str))
 

@@ -21,6 +21,7 @@ from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.probing import ProbeSupport
 from pytest_diagbench.engines.programs import ProgramRunner
 from pytest_diagbench.engines.tables import RowWriter
+from pytest_diagbench.engines.wire import WireReader
 
 Shell = Callable[[str], str]
 """Runs a script beside the server, and returns its output."""
@@ -120,6 +121,9 @@ class ExternalClients(Protocol):
 
     def session_in(self, first_bytes: bytes) -> int | None:
         """Return the session's id, if it is in the first bytes that the server sent."""
+
+    def wire_reader(self, dialect: Dialect) -> WireReader:
+        """Return a reader of the statements in one client's connection."""
 
 
 class SessionControl(Protocol):

@@ -1,6 +1,7 @@
 """What an agent hands in."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Annotated, get_args
 
@@ -35,6 +36,24 @@ def _tidied(outcome: object) -> object:
 
 WrittenOutcome = Annotated[ClaimedOutcome | None, BeforeValidator(_tidied)]
 """An outcome as pydantic reads it, in any letter case. Empty text is none."""
+
+
+def as_a_list(given: object) -> object:
+    """Return a lone string or object as a list of one, for pydantic to check, and null or "" as none."""
+    if given is None or given == "":
+        return []
+    return [given] if isinstance(given, str | Mapping) else given
+
+
+def as_causes(given: object) -> object:
+    """Return causes as a list of objects, for pydantic to check. A string stands for a cause's code."""
+    if not isinstance(causes := as_a_list(given), list | tuple):
+        return causes
+    return [{"code": cause} if isinstance(cause, str) else cause for cause in causes]
+
+
+ObjectNames = Annotated[list[str], BeforeValidator(as_a_list)]
+"""A cause's objects as pydantic reads them, in every kind of submission."""
 
 
 def outcome_in(text: str) -> ClaimedOutcome | None:

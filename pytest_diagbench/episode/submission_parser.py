@@ -1,20 +1,25 @@
 """Reading what an agent hands in. Every part that is sound counts, and the rest is named in the ending."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import fields, is_dataclass
+from enum import Enum
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, field_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, RootModel, TypeAdapter, ValidationError
 
 from pytest_diagbench.cases.files import suggest
-from pytest_diagbench.episode.submission import Submission, WrittenOutcome
+from pytest_diagbench.episode.submission import ObjectNames, Submission, WrittenOutcome, as_causes
 from pytest_diagbench.episode.transcript import TOKEN_NAMES, Transcript
 from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.llm.failures import AccountError
 from pytest_diagbench.llm.sdk_errors import PROVIDER_FAILED
 
+LARGEST_SUBMISSION = 16 << 20
+"""Bytes of a file that an agent hands in, or characters of one text."""
 _LONGEST_ENDING = 1000
+_DEEPEST = 4
 _FAILURES = {"account_error": AccountError, "provider_error": ProviderError}
 _Count = Annotated[int, Field(ge=0)]
 
@@ -23,12 +28,7 @@ class _Claim(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True, from_attributes=True, extra="allow")
 
     code: str
-    objects: tuple[str, ...] = ()
-
-    @field_validator("objects", mode="before")
-    @classmethod
-    def _as_a_list(cls, objects: Any) -> Any:
-        return (objects,) if isinstance(objects, str) else () if objects is None else objects
+    objects: ObjectNames = []
 
 
 class _Usage(BaseModel):
@@ -43,30 +43,37 @@ class _Usage(BaseModel):
 
 
 _PARTS: Mapping[str, TypeAdapter[Any]] = {
-    "causes": TypeAdapter(list[_Claim]),
+    "causes": TypeAdapter(Annotated[list[_Claim], BeforeValidator(as_causes)]),
     **dict.fromkeys(("report", "script", "workload"), TypeAdapter(str)),
     "outcome": TypeAdapter(WrittenOutcome),
     "usage": TypeAdapter(_Usage),
 }
+_KEYS = (*_PARTS, *_FAILURES)
+_WHOLE = "the submission"
 
 
-def accept(returned: object, transcript: Transcript) -> Submission | None:
-    """Return the submission in a `Submission` or a mapping of its JSON shape, or None if it holds none.
+def accept(
+    returned: object, transcript: Transcript, source: str = _WHOLE, keys: Collection[str] = _KEYS
+) -> Submission | None:
+    """Return the submission in a mapping, a dataclass or a pydantic model, or None if it holds none.
 
+    The ending calls it `source`, and names as unknown whatever is not among `keys`.
     Usage is added to the transcript. A reported failure of the agent's provider is raised.
     """
-    if isinstance(returned, Submission):
-        returned = vars(returned)
+    kind_name, returned = type(returned).__name__, _plain(returned)
     if not isinstance(returned, Mapping):
         if returned is not None:
-            note(transcript, f"returned {type(returned).__name__}, which is not a Submission")
+            note(transcript, f"returned {kind_name}, which is not a Submission")
         return None
     parts: dict[str, Any] = {}
     for key, value in returned.items():
+        if key not in keys:
+            note(transcript, _unknown(source, str(key), list(keys)))
+            continue
         if value is None or key in _FAILURES:
             continue
-        if key not in _PARTS:
-            note(transcript, _unknown(str(key), [*_PARTS, *_FAILURES]))
+        if isinstance(value, str) and len(value) > LARGEST_SUBMISSION:
+            note(transcript, f"{source}'s {key} was left out: it is over {LARGEST_SUBMISSION >> 20} MiB")
             continue
         try:
             parts[key] = _PARTS[key].validate_python(value)
@@ -74,34 +81,36 @@ def accept(returned: object, transcript: Transcript) -> Submission | None:
             first = error.errors()[0]
             where = ".".join(map(str, [key, *first["loc"]]))
             problem = "expected an object" if first["type"].startswith("model_") else first["msg"]
-            note(transcript, f"the submission's {key} was left out: {where}: {problem}")
+            note(transcript, f"{source}'s {key} was left out: {where}: {problem}")
     if usage := parts.pop("usage", None):
         reported = usage.model_dump(exclude_none=True)
         tokens = {name: reported.pop(name) for name in TOKEN_NAMES if name in reported}
         transcript.add_reply("", tokens, **reported)
     for key, kind in _FAILURES.items():
-        if failure := returned.get(key):
+        if key in keys and (failure := returned.get(key)):
             raise kind(f"{PROVIDER_FAILED}: {str(failure)[:_LONGEST_ENDING]}")
     if not parts:
         return None
     claims = parts.pop("causes", [])
     for key in dict.fromkeys(key for claim in claims for key in claim.model_extra or ()):
-        note(transcript, _unknown(key, list(_Claim.model_fields)))
-    return Submission(tuple(Cause(claim.code, claim.objects) for claim in claims), **parts)
+        note(transcript, _unknown(source, key, list(_Claim.model_fields)))
+    return Submission(tuple(Cause(claim.code, tuple(claim.objects)) for claim in claims), **parts)
 
 
-def accept_json(text: str, transcript: Transcript) -> Submission | None:
+def accept_json(
+    text: str, transcript: Transcript, source: str = _WHOLE, keys: Collection[str] = _KEYS
+) -> Submission | None:
     """Parse a program's answer as JSON, and `accept` it."""
     try:
         # Scripts that write JSON by hand leave line breaks in its strings, which can mean only one thing.
         data = json.loads(text, strict=False)
     except (ValueError, RecursionError) as error:
-        note(transcript, f"the submission is not valid JSON: {error}")
+        note(transcript, f"{source} is not valid JSON: {error}")
         return None
     if not isinstance(data, dict):
-        note(transcript, 'the submission is not a JSON object, such as {"causes": [...]}')
+        note(transcript, f'{source} is not a JSON object, such as {{"causes": [...]}}')
         return None
-    return accept(data, transcript)
+    return accept(data, transcript, source, keys)
 
 
 def note(transcript: Transcript, reason: str) -> None:
@@ -109,5 +118,20 @@ def note(transcript: Transcript, reason: str) -> None:
     transcript.ending = (f"{transcript.ending}; {reason}" if transcript.ending else reason)[:_LONGEST_ENDING]
 
 
-def _unknown(key: str, known: list[str]) -> str:
-    return f"the submission's unknown key {key[:100]}{suggest(key[:100], known)} was ignored"
+def _plain(value: object, depth: int = _DEEPEST) -> object:
+    """Return models, dataclasses, named tuples and enums as the JSON data that they stand for."""
+    if isinstance(value, Enum):
+        return value.value
+    if isinstance(value, BaseModel):
+        value = value.root if isinstance(value, RootModel) else dict(value)
+    elif is_dataclass(value) and not isinstance(value, type):
+        value = {field.name: getattr(value, field.name, None) for field in fields(value)}
+    elif isinstance(value, tuple) and hasattr(value, "_asdict"):
+        value = value._asdict()
+    if depth and isinstance(value, Mapping):
+        return {key: _plain(one, depth - 1) for key, one in value.items()}
+    return [_plain(one, depth - 1) for one in value] if depth and isinstance(value, list | tuple) else value
+
+
+def _unknown(source: str, key: str, known: list[str]) -> str:
+    return f"{source}'s unknown key {key[:100]}{suggest(key[:100], known)} was ignored"

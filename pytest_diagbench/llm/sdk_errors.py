@@ -34,7 +34,7 @@ def providers_fault(error: BaseException) -> ProviderError | None:
     meaning = interpret(rejection, model)
     if isinstance(meaning, AccountError):
         return AccountError(f"{PROVIDER_FAILED}: {meaning}")
-    if isinstance(meaning, Outage) or status >= 500:
+    if isinstance(meaning, Outage) or (status >= 500 and isinstance(meaning, ProviderError)):
         return ProviderError(f"{PROVIDER_FAILED}: {meaning}")
     return None
 

@@ -1,6 +1,6 @@
 """Holding items back once the money is spent, or once a provider has refused the account."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from typing import Any
 
 import pytest
@@ -63,7 +63,15 @@ class CostCap:
             # The judge always finishes: the agent's work has been paid for, and would be wasted.
             self._report(prices.of_reply(event, judge), None)
 
-        episode.transcript.on_reply = lambda event: spend(prices.of_reply(event, model))
+        def meter(event: ModelEvent) -> None:
+            dollars = prices.of_reply(event, model)
+            # A user's agent may yet say what a relayed reply cost. If it doesn't, the run ends after it.
+            spend(0 if dollars is None and event.relayed else dollars)
+
+        def reprice(dollars: float, replies: Sequence[ModelEvent]) -> None:
+            spend(max(dollars - sum(prices.of_reply(reply, model) or 0 for reply in replies), 0))
+
+        episode.transcript.on_reply, episode.transcript.on_price = meter, reprice
         episode.judge_transcript.on_reply = hear
         spend(0)  # Others went on spending while the server was made ready.
 

@@ -12,6 +12,7 @@ from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.engines.connection import MAX_LOGIN_BYTES, SqlError
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.statement_tap import StatementSink, StatementTap
 
 _LEAVING_SECONDS = 10.0
 _PAUSE_SECONDS = 0.5
@@ -28,7 +29,7 @@ class PortListener(Protocol):
 
 
 class _Upstream:
-    """The server's end of one connection, as a `Duplex`. It notes which session that is."""
+    """The server's end of one connection, as a `Duplex`. It notes its session and its statements."""
 
     def __init__(
         self,
@@ -37,12 +38,14 @@ class _Upstream:
         note_session: Callable[[int], None],
         note_traffic: Callable[[bool], None],
         hold: Callable[[], bool],
+        tap: StatementTap,
     ) -> None:
         self._connection = connection
         self._session_in = server.engine.external_clients.session_in
         self._note_session = note_session
         self._note_traffic = note_traffic
         self._hold = hold
+        self._tap = tap
         self._login: bytes | None = b""
 
     def recv(self, size: int, /) -> bytes:
@@ -54,12 +57,14 @@ class _Upstream:
                 self._note_session(session)
             if session is not None or len(self._login) > MAX_LOGIN_BYTES:
                 self._login = None
+        self._tap.from_server(chunk)
         return chunk
 
     def sendall(self, data: bytes, /) -> None:
         self._note_traffic(True)
         if self._hold():
             raise ConnectionAbortedError("the port is closed")
+        self._tap.from_client(data)
         self._connection.sendall(data)
 
     def close(self) -> None:
@@ -70,7 +75,15 @@ class _Upstream:
 class AgentPort:
     """A proxy that knows the sessions that came through it, and ends them when it closes."""
 
-    def __init__(self, server: Server, listener: PortListener | None = None) -> None:
+    def __init__(
+        self,
+        server: Server,
+        listener: PortListener | None = None,
+        new_sink: Callable[[], StatementSink] = lambda: lambda statement: None,
+    ) -> None:
+        """`new_sink` is called for each connection, and returns what is told of its statements."""
+        self._new_sink = new_sink
+        self._taps: set[StatementTap] = set()
         self._server = server
         self._listener = listener
         self._last_traffic = time.monotonic()
@@ -78,7 +91,7 @@ class AgentPort:
         self._closing = threading.Event()
         self._closed = threading.Event()
         password_of_box = ""
-        with suppress(ConnectionRefusedError), server.box.endpoint() as endpoint:
+        with suppress(ConnectionRefusedError), server.endpoint() as endpoint:
             password_of_box = endpoint.password
         self._proxy = Proxy(server.engine, self._dial, password_of_box)
         scheme, to = server.engine.external_clients.url_scheme, self._proxy.endpoint
@@ -97,15 +110,25 @@ class AgentPort:
     @contextmanager
     def _dial(self) -> Iterator[_Upstream]:
         with ExitStack() as stack:
-            with self._server.box.endpoint() as to:
+            with self._server.endpoint() as to:
                 if to.is_socket:
                     connection = stack.enter_context(socket.socket(socket.AF_UNIX))
                     connection.connect(f"{to.host}/{self._server.engine.socket}")
                 else:
                     connection = stack.enter_context(socket.create_connection((to.host, to.port)))
                     connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            engine = self._server.engine
+            tap = StatementTap(engine.external_clients.wire_reader(engine.dialect), self._new_sink())
+            self._taps.add(tap)
+            stack.callback(self._taps.discard, tap)
+            stack.callback(tap.close)
             yield _Upstream(
-                connection, self._server, self._note_session, self._note_traffic, self._hold_while_closing
+                connection,
+                self._server,
+                self._note_session,
+                self._note_traffic,
+                self._hold_while_closing,
+                tap,
             )
 
     def _note_session(self, session: int) -> None:
@@ -146,6 +169,8 @@ class AgentPort:
         finally:
             self._closed.set()
             self._proxy.close()
+            for tap in self._taps.copy():
+                tap.close()
 
     def _remaining(self) -> list[int]:
         with suppress(SqlError):

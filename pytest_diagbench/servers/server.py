@@ -4,7 +4,7 @@ import shlex
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -131,9 +131,13 @@ class Server:
         server, user = self.locate(account)
         return Session(server._open(lambda at: self.engine.connector.connect_unlogged(at, user)), server)
 
+    def endpoint(self) -> AbstractContextManager[Endpoint]:
+        """Return the context in which the host can reach this server at the address that it yields."""
+        return self.box.endpoint(replica=self._is_replica)
+
     def _open(self, connect: Callable[[Endpoint], Connection]) -> Connection:
         try:
-            with self.box.endpoint(replica=self._is_replica) as endpoint:
+            with self.endpoint() as endpoint:
                 return connect(endpoint)
         except ConnectionRefusedError as error:
             raise SqlError("", f"the server is not running: {error}", lost=True) from None

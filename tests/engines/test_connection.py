@@ -56,7 +56,7 @@ def test_rows_past_the_cap_are_counted_and_not_kept(server):
 
 
 def test_wide_rows_are_capped_by_size():
-    rows, wide = RowCollector(["text"], 100), "x" * (RowCollector.MAX_BYTES // 2)
+    rows, wide = RowCollector(["text"], 100, max_bytes=1000), "x" * 500
     for _ in range(5):
         rows.add(lambda: (wide,))
     assert (len(rows.table().rows), rows.table().count) == (2, 5)

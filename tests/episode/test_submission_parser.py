@@ -1,8 +1,11 @@
 """What an agent hands in, and what it says of its costs."""
 
 import json
+from dataclasses import make_dataclass
+from enum import Enum
 
 import pytest
+from pydantic import BaseModel
 
 from pytest_diagbench import Cause, ProviderError, Submission
 from pytest_diagbench.episode.submission_parser import accept, accept_json
@@ -12,6 +15,17 @@ from tests.support.episodes import events_of
 from tests.support.own_agents import CAUSES, paper_episode
 
 SOUND = (Cause("idle_in_transaction", ("seats",)),)
+Code = Enum("Code", {"IDLE": "idle_in_transaction"})
+
+
+class Finding(BaseModel):
+    code: Code
+    objects: list[str] | str
+
+
+class Answer(BaseModel):
+    causes: list[Finding]
+    script: str | None = None
 
 
 @pytest.mark.parametrize(
@@ -22,12 +36,34 @@ SOUND = (Cause("idle_in_transaction", ("seats",)),)
         Submission([Cause("idle_in_transaction", "seats")]),
         {"causes": CAUSES, "script": None, "provider_error": None},
         {"causes": SOUND},
+        {"causes": {"code": "idle_in_transaction", "objects": "seats"}},
+        Answer(causes=[Finding(code="idle_in_transaction", objects=["seats"])]),
+        make_dataclass("Plain", ["causes", "report"])([Finding(code=Code.IDLE, objects="seats")], ""),
     ],
 )
 def test_the_same_answer_in_any_form_is_the_same_submission(returned):
     transcript = Transcript()
     assert accept(returned, transcript) == Submission(SOUND)
     assert transcript.ending is None
+
+
+def test_a_lone_code_is_a_list_of_one_in_a_returned_answer_and_in_the_tool(tmp_path):
+    assert accept({"causes": "deadlock"}, Transcript()).causes == (Cause("deadlock"),)
+    tools = paper_episode(tmp_path).tools
+    tools.call("submit", {"causes": {"code": "idle_in_transaction", "objects": "seats"}})
+    assert tools.submission.causes == SOUND
+
+
+def test_an_objects_unknown_fields_and_an_overlong_text_are_named():
+    transcript, claim = Transcript(), make_dataclass("Claim", ["code", "object"])("deadlock", "seats")
+    returned = make_dataclass("Other", ["causes", "summary", "report"])([claim], "A lock.", "x" * (17 << 20))
+    assert accept(returned, transcript) == Submission((Cause("deadlock"),))
+    for problem in (
+        "unknown key summary",
+        "unknown key object (did you mean objects?)",
+        "report was left out",
+    ):
+        assert problem in transcript.ending
 
 
 def test_text_that_is_not_unicode_is_kept():
@@ -59,7 +95,7 @@ def test_a_bad_part_is_named_and_the_others_count(more, reason):
         ('{"causes": [', "not valid JSON: Expecting value: line 1"),
         ("[" * 100_000, "not valid JSON"),
         ("[]", "not a JSON object"),
-        ('{"causes": ["deadlock"]}', "causes.0: expected an object"),
+        ('{"causes": [7]}', "causes.0: expected an object"),
         ('{"causes": [{}]}', "causes.0.code: Field required"),
     ],
     ids=range(5),

@@ -29,7 +29,7 @@ def model_and_judge(request):
 
 
 class UnstreamedModel(BaseHTTPRequestHandler):
-    """Cancels the migration and then submits, in Chat Completions without streaming, which `Endpoint` refuses."""
+    """Cancels the migration and then submits, in Chat Completions without streaming."""
 
     def do_POST(self):
         messages = json.loads(self.rfile.read(int(self.headers["content-length"])))["messages"]

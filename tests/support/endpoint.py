@@ -19,7 +19,7 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Self
 
-from tests.support.endpoint_events import error_body, error_event, reply_events, sse
+from tests.support.endpoint_events import error_body, error_event, reply_events, sse, whole_reply
 from tests.support.endpoint_requests import read_request
 from tests.support.endpoint_script import (
     APIS,
@@ -108,6 +108,10 @@ class _Handler(BaseHTTPRequestHandler):
             answer = self.server.script(request)
             # A client that has timed out or given up is no fault of the script's.
             with suppress(ConnectionError):
+                if isinstance(answer, str | Call | Say) and not request.body.get("stream"):
+                    say = Say(calls=[answer]) if isinstance(answer, Call) else answer
+                    whole = whole_reply(api, Say(say) if isinstance(say, str) else say)
+                    answer = Raw(json.dumps(whole).encode(), "application/json")
                 self._answer(api, answer, request.body.get("text"))
         except BaseException as problem:  # pytest.fail() in a script raises no Exception
             self.server.problems.append(problem)

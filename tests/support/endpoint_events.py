@@ -23,6 +23,32 @@ def reply_events(api: Api, say: Say) -> list[Event]:
     return list({"responses": _responses, "chat": _chat, "messages": _messages}[api](say))
 
 
+def whole_reply(api: Api, say: Say) -> Event:
+    """The body for a request that doesn't stream. It has no thinking."""
+    events, head = reply_events(api, say), {"model": "scripted", "created": 1, "created_at": 1}
+    if api == "responses":
+        return head | events[-1]["response"]
+    if api == "messages":
+        calls = [
+            {"type": "tool_use", "id": _new_id("toolu"), "name": call.name, "input": json.loads(call.raw)}
+            for call in say.calls
+        ]
+        message, end = events[0]["message"], events[-2]
+        content = [{"type": "text", "text": say.text}] * bool(say.text) + calls
+        return (
+            message
+            | end["delta"]
+            | {"content": content, "usage": message["usage"] | {"output_tokens": say.tokens.output}}
+        )
+    calls = [
+        {"id": _new_id("call"), "type": "function", "function": {"name": call.name, "arguments": call.raw}}
+        for call in say.calls
+    ]
+    message = {"role": "assistant", "content": say.text or None} | ({"tool_calls": calls} if calls else {})
+    choice = {"index": 0, "message": message, "finish_reason": events[-2]["choices"][0]["finish_reason"]}
+    return head | events[-1] | {"object": "chat.completion", "choices": [choice]}
+
+
 def error_body(api: Api, error: HttpError) -> Event:
     kinds = {401: "authentication_error", 404: "not_found_error", 429: "rate_limit_error"}
     kind = "api_error" if error.status >= 500 else kinds.get(error.status, "invalid_request_error")

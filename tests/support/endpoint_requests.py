@@ -46,14 +46,13 @@ class History:
 
 def read_request(api: Api, headers: Mapping[str, str], body: Mapping[str, Any]) -> Request:
     require(headers.get("authorization") or headers.get("x-api-key"), "no key")
-    require(body.get("stream"), "this endpoint only streams")
     # Codex asks for a summary with an empty list, which only some compatible servers reject.
     require(body.get("tools") != [] or headers.get("originator") == "codex_exec", "tools must not be empty")
     history = History()
     {"responses": _responses, "chat": _chat, "messages": _messages}[api](body, history)
     history.settle()
     require(history.user, "no user message")
-    more = [tool for item in body.get("input", ()) for tool in item.get("tools", ())]
+    more = [tool for item in _blocks(body.get("input", ())) for tool in item.get("tools", ())]
     tools = [name for tool in [*body.get("tools", ()), *more] for name in _names(tool)]
     seen = history.system, history.user, tools, history.results
     return Request(api, body["model"], *seen, headers, body, _schema(api, body))
@@ -102,7 +101,7 @@ def _require_strict(node: Mapping[str, Any]) -> None:
 
 def _responses(body: Mapping[str, Any], history: History) -> None:
     history.system = body.get("instructions", "")
-    items = body["input"]
+    items = [{"role": "user", "content": body["input"]}] if isinstance(body["input"], str) else body["input"]
     for item, following in zip(items, [*items[1:], {}], strict=True):
         match item.get("type", "message"):
             case "reasoning":

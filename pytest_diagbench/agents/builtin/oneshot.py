@@ -1,12 +1,22 @@
 """`oneshot`: one prompt that holds the telemetry, and one structured answer."""
 
-from pydantic import Field
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field
 
 from pytest_diagbench.agents.kind import with_instructions
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import SystemEvent
 from pytest_diagbench.episode.lifecycle import Agent
-from pytest_diagbench.episode.submission import OBJECTS_HELP, OUTCOME_HELP, OUTCOMES, Submission, outcome_in
+from pytest_diagbench.episode.submission import (
+    OBJECTS_HELP,
+    OUTCOME_HELP,
+    OUTCOMES,
+    ObjectNames,
+    Submission,
+    as_causes,
+    outcome_in,
+)
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import ProviderError
@@ -23,13 +33,13 @@ _LONGEST_ENUM = 250
 
 class _Claim(Lenient):
     code: str
-    objects: list[str] = Field(default=[])
+    objects: ObjectNames = Field(default=[])
 
 
 class _Diagnosis(Lenient):
     # First, so that the model has argued before it names the causes.
     report: str = ""
-    causes: list[_Claim]
+    causes: Annotated[list[_Claim], BeforeValidator(as_causes)]
 
 
 class _Repair(_Diagnosis):

@@ -17,7 +17,6 @@ from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, sta
 from pytest_diagbench.agents.kind import with_instructions
 from pytest_diagbench.agents.mcp.inbox import Inbox
 from pytest_diagbench.agents.mcp.server import mcp_server, serve_http
-from pytest_diagbench.agents.relay.provider_api import ROUTES
 from pytest_diagbench.agents.relay.server import relay
 from pytest_diagbench.agents.relay.turns import Turns
 from pytest_diagbench.episode.brief import Brief
@@ -43,7 +42,7 @@ def run_program(program: Program, model: Model, brief: Brief, tools: Tools) -> N
             tools.transcript.add(SystemEvent(instructions, program=release))
             turns = Turns(model, tools, began, partial(_check_request, program, tools))
             stack.enter_context(closing(turns))
-            provider = stack.enter_context(relay(ROUTES[model.provider], turns))
+            provider = stack.enter_context(relay(turns.answer))
             server = stack.enter_context(serve_http(mcp_server(tools.specs, inbox.call)))
             stack.enter_context(closing(inbox))
             scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="diagbench-agent-")))

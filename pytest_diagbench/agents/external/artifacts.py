@@ -1,11 +1,10 @@
 """`artifacts:DIR`: grades files that another program wrote."""
 
-import json
+import codecs
+from dataclasses import replace
 from pathlib import Path
 
-from pydantic import ValidationError
-
-from pytest_diagbench.cases.files import decode
+from pytest_diagbench.cases.files import decode, suggest
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.submission import (
@@ -13,43 +12,91 @@ from pytest_diagbench.episode.submission import (
     REPORT_FILE,
     SCRIPT_FILE,
     WORKLOAD_FILE,
-    DiagnosisFile,
     Submission,
 )
+from pytest_diagbench.episode.submission_parser import LARGEST_SUBMISSION, accept_json, note
 from pytest_diagbench.episode.tools.toolbox import Tools
+from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import HarnessError
+
+_FILES = (DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE)
+# An episode's folder in a run can be graded again as it is.
+_OF_A_RUN = {
+    *("prompt.md", "response.txt", "telemetry"),
+    *("transcript.json", "judge_transcript.json", "score_detail.json"),
+}
+_MOST_NAMED = 5
 
 
 def artifacts(folder: Path) -> Agent:
-    """Return an agent that submits the files in `folder`. A missing or malformed one is left out."""
+    """Return an agent that submits the files in `folder`. What it can't use is named in the ending."""
 
     def agent(brief: Brief, tools: Tools) -> Submission:
-        problems = [] if folder.is_dir() else [f"there is no folder {folder}"]
-
-        def read(name: str) -> str:
-            try:
-                return decode((folder / name).read_bytes())
-            except (FileNotFoundError, NotADirectoryError):
-                return ""
-            except OSError as error:
-                raise HarnessError(f"{folder / name}: {error.strerror}") from None
-            except UnicodeDecodeError:
-                problems.append(f"{folder / name} is not UTF-8 text")
-                return ""
-
-        diagnosis = DiagnosisFile(causes=())
-        if (text := read(DIAGNOSIS_FILE)).strip():
-            try:
-                diagnosis = DiagnosisFile.model_validate_json(text)
-            except ValidationError as error:
-                first = error.errors()[0]
-                key = ".".join(map(str, first["loc"]))
-                problems.append(f"{folder / DIAGNOSIS_FILE}: {key + ': ' if key else ''}{first['msg']}")
-                if all(problem["loc"] == ("outcome",) for problem in error.errors()):
-                    diagnosis = DiagnosisFile(causes=json.loads(text)["causes"])
-        texts = read(REPORT_FILE), read(SCRIPT_FILE), read(WORKLOAD_FILE)
-        submission = Submission(diagnosis.causes, *texts, diagnosis.outcome)
-        tools.transcript.ending = "; ".join(problems) or None
-        return submission
+        try:
+            return _read_folder(folder, tools.transcript)
+        except OSError as error:
+            raise HarnessError(f"{error.filename or folder}: {error.strerror}") from None
 
     return agent
+
+
+def _read_folder(folder: Path, transcript: Transcript) -> Submission:
+    if not folder.is_dir():
+        near = suggest(folder.name, [path.name for path in folder.parent.iterdir() if path.is_dir()])
+        note(transcript, f"there is no folder {folder}{near}")
+        return Submission()
+    names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    if unknown := [name for name in names if name not in (*_FILES, *_OF_A_RUN)]:
+        listed = [name + _meant(name) for name in unknown[:_MOST_NAMED]]
+        listed += [f"and {len(unknown) - _MOST_NAMED:,} more"] if unknown[_MOST_NAMED:] else []
+        note(transcript, f"ignored as unknown in {folder}: {', '.join(listed)}")
+    data = {name: _read(folder / name, transcript) if name in names else b"" for name in _FILES}
+    diagnosis, report, workload = (
+        _text(folder / name, data[name], transcript) for name in (DIAGNOSIS_FILE, REPORT_FILE, WORKLOAD_FILE)
+    )
+    keys = ("causes", "outcome")
+    claims = accept_json(diagnosis, transcript, DIAGNOSIS_FILE, keys) if diagnosis.strip() else None
+    script = _script(folder / SCRIPT_FILE, data[SCRIPT_FILE], transcript)
+    return replace(claims or Submission(), report=report, script=script, workload=workload)
+
+
+def _meant(name: str) -> str:
+    """Each of the files has a suffix of its own."""
+    alike = [known for known in _FILES if Path(known).suffix == Path(name).suffix.lower()]
+    return f" (did you mean {alike[0]}?)" if alike else suggest(name, _FILES)
+
+
+def _read(path: Path, transcript: Transcript) -> bytes:
+    if not (path.is_file() or path.is_dir()):  # A pipe may never end, and a link may lead nowhere.
+        note(transcript, f"{path} is not a regular file")
+    elif (size := path.stat().st_size) > LARGEST_SUBMISSION:
+        limit = LARGEST_SUBMISSION >> 20
+        note(transcript, f"{path} was left out: it has {size / 2**20:,.1f} MiB, and the limit is {limit} MiB")
+    else:
+        return path.read_bytes()
+    return b""
+
+
+def _text(path: Path, data: bytes, transcript: Transcript) -> str:
+    try:
+        return decode(data)
+    except UnicodeDecodeError:
+        note(transcript, f"{path} is not UTF-8 text")
+        return ""
+
+
+def _script(path: Path, data: bytes, transcript: Transcript) -> str:
+    """Return a script that has bash run exactly `data`, and that can be stored as UTF-8."""
+    first_line = data.partition(b"\n")[0]
+    if b"\0" in first_line:
+        note(transcript, f"{path} is binary or UTF-16, which bash can't run: save it as UTF-8")
+        return ""
+    if data.startswith(codecs.BOM_UTF8):
+        note(transcript, f"{path} begins with a byte-order mark, which bash takes for part of a command")
+    if first_line.endswith(b"\r"):
+        note(transcript, f"{path} has Windows line ends, which bash takes for part of each line")
+    readable = data.decode(errors="replace")
+    if readable.encode() == data or not Submission(script=readable).has_script:
+        return readable
+    quoted = data.replace(b"\\", b"\\\\").replace(b"'", b"\\'").decode(errors="backslashreplace")
+    return f"eval $'{quoted}'\n"

@@ -10,29 +10,31 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from pytest_diagbench.agents.external.command_line import SHELL, check_command, own_files
+from pytest_diagbench.agents.external.model_access import sdk_variables, with_relay
 from pytest_diagbench.agents.external.output_limit import FLOOD, FLOODED
 from pytest_diagbench.agents.external.sandbox import CommandSandbox, without_the_name
 from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, start_agent_process
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.files import decode
 from pytest_diagbench.engines import get_engine
+from pytest_diagbench.episode.agent_thread import GRACE_SECONDS
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.events import OutputEvent
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.submission import Submission
-from pytest_diagbench.episode.submission_parser import accept_json, note
+from pytest_diagbench.episode.submission_parser import LARGEST_SUBMISSION, accept_json, note
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import HarnessError, UsageError
-from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, KEY_VARIABLES, URL_VARIABLES, Model
+from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, Model
 from pytest_diagbench.llm.prompts import render
 
-LARGEST_SUBMISSION = 16 << 20
 _POLL_SECONDS = 0.02
 _COULD_NOT_RUN = (126, 127)
+_REPLICA_URL = "DATABASE_REPLICA_URL"
 # Another database's address, and the judge's key.
 _WITHHELD = (
-    *("PG", "MYSQL_", "DATABASE_URL"),
+    *("PG", "MYSQL_", "DATABASE_URL", _REPLICA_URL),
     *("DIAGBENCH_MODEL", "DIAGBENCH_TELEMETRY", JUDGE_KEY_VARIABLE),
 )
 
@@ -42,7 +44,9 @@ def command_kind(line: str, here: Path) -> AgentKind:
     check_command(line, here)
     sandbox = CommandSandbox(here, own_files(line, here))
     return AgentKind(
-        lambda case, model: command(line, here, model, sandbox, case.folder if case else None),
+        lambda case, model: with_relay(
+            lambda stand_in: command(line, here, stand_in, sandbox, case.folder if case else None), model
+        ),
         accepts_model=True,
         unconfined=lambda: sandbox.gap,
     )
@@ -54,7 +58,7 @@ def command(line: str, here: Path, model: Model | None, sandbox: CommandSandbox,
     def agent(brief: Brief, tools: Tools) -> Submission | None:
         transcript = tools.transcript
         transcript.prompt = render(__package__, "command.md", brief=brief)
-        url = tools.database_url()
+        url, replica = tools.database_url(), tools.database_url(replica=True)
         with ExitStack() as stack:
             try:
                 started = time.monotonic()
@@ -63,7 +67,8 @@ def command(line: str, here: Path, model: Model | None, sandbox: CommandSandbox,
                 temporary = tempfile.TemporaryDirectory(prefix="diagbench-", ignore_cleanup_errors=True)
                 folder = Path(stack.enter_context(temporary))
                 env = _environment(brief, model, url, case) | _lay_out(folder, brief)
-                data = brief.as_data() | {"prompt": transcript.prompt} | _particulars(model, url)
+                env |= {_REPLICA_URL: replica} if replica else {}
+                data = brief.as_data() | {"prompt": transcript.prompt} | _particulars(model, url, replica)
                 child = stack.enter_context(
                     start_agent_process([*SHELL, line], env, f"{json.dumps(data)}\n", here, folder, prefix)
                 )
@@ -96,10 +101,11 @@ def _address(url: str) -> dict[str, Any]:
     return {"url": url, "host": parts.hostname, "port": parts.port, **login}
 
 
-def _particulars(model: Model | None, url: str | None) -> dict[str, Any]:
+def _particulars(model: Model | None, url: str | None, replica: str | None) -> dict[str, Any]:
     return {
         "model": model and {"provider": model.provider, "name": model.name, "base_url": model.base_url},
         "database": _address(url) if url else None,
+        "replica_database": _address(replica) if replica else None,
     }
 
 
@@ -114,11 +120,7 @@ def _environment(brief: Brief, model: Model | None, url: str | None, case: Path 
             for part, name in get_engine(brief.engine).external_clients.variables.items()
         }
     if model:
-        env |= {"DIAGBENCH_MODEL": str(model), KEY_VARIABLES[model.provider]: model.api_key}
-        if model.base_url:
-            # Anthropic's SDKs add the version themselves.
-            version = "/v1" if model.provider == "anthropic" else ""
-            env[URL_VARIABLES[model.provider]] = model.base_url.removesuffix(version)
+        env |= {"DIAGBENCH_MODEL": str(model), **sdk_variables(model)}
     return env
 
 
@@ -138,11 +140,19 @@ def _lay_out(folder: Path, brief: Brief) -> dict[str, str]:
 def _await_end(child: AgentProcess, tools: Tools) -> int | None:
     """Wait for the command, and return its exit status, or None if it has to be stopped."""
     while (status := child.status) is None:
-        if child.written > FLOOD or not tools.seconds_left:
+        if child.written > FLOOD or not (_may_be_answering(tools) or tools.seconds_left):
             note(tools.transcript, FLOODED if child.written > FLOOD else "out of time, and was stopped")
             break
         time.sleep(_POLL_SECONDS)
     return status
+
+
+def _may_be_answering(tools: Tools) -> bool:
+    """Whether a reply has just come. The one that spends the cap may be the answer, which is paid for."""
+    if tools.budget.peek_seconds() or tools.budget.interruption:
+        return False
+    transcript = tools.transcript
+    return any(transcript.clock.seconds - reply.seconds < GRACE_SECONDS for reply in transcript.replies[-1:])
 
 
 def _read_submission(path: Path, transcript: Transcript) -> Submission | None:

@@ -5,11 +5,13 @@ import os
 import pkgutil
 import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 
 import psutil
 
+from pytest_diagbench.agents.external.model_access import sdk_variables, with_relay
 from pytest_diagbench.agents.external.output_limit import CapturedOutput, CaptureFiles, limited_printing
 from pytest_diagbench.agents.external.subprocess_runner import Reaper
 from pytest_diagbench.agents.kind import AgentKind
@@ -20,7 +22,7 @@ from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.submission_parser import accept
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import HarnessError, UsageError
-from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.models import KEY_VARIABLES, Model
 
 _FORM = "an agent is called as agent(brief, tools), and also gets `model` if it has a parameter of that name"
 
@@ -60,10 +62,19 @@ def function_kind(function: object, origin: str, capture_files: CaptureFiles) ->
         raise UsageError(f"{origin}: this is a generator; return the submission, and don't yield")
     takes_model = _takes_model(function, origin)
 
-    def with_its(model: Model | None) -> OwnAgent:
-        return lambda brief, tools: function(brief, tools, **({"model": model} if takes_model else {}))
+    def with_its(model: Model | None) -> Agent:
+        given = partial(function, model=model) if takes_model else function
+        return _supervised(given, capture_files, _variables(model))
 
-    return AgentKind(lambda case, model: _supervised(with_its(model), capture_files), accepts_model=True)
+    return AgentKind(lambda case, model: with_relay(with_its, model), accepts_model=True)
+
+
+def _variables(model: Model | None) -> dict[str, str]:
+    """A key that is set stays, for a client that the agent points at the provider itself."""
+    variables = sdk_variables(model) if model else {}
+    if model and os.environ.get(name := KEY_VARIABLES[model.provider], "").strip():
+        del variables[name]
+    return variables
 
 
 def _takes_model(function: Callable[..., object], origin: str) -> bool:
@@ -81,7 +92,7 @@ def _takes_model(function: Callable[..., object], origin: str) -> bool:
     return takes_model
 
 
-def _supervised(function: OwnAgent, capture_files: CaptureFiles) -> Agent:
+def _supervised(function: OwnAgent, capture_files: CaptureFiles, variables: Mapping[str, str]) -> Agent:
     """Return an agent that holds `function` to the limits on time, output and child processes.
 
     The environment, the streams and the children are the process's, which runs one item at a time.
@@ -93,7 +104,8 @@ def _supervised(function: OwnAgent, capture_files: CaptureFiles) -> Agent:
             reaper = Reaper()
         except OSError as error:
             raise HarnessError(f"could not start the process that watches the agent's own: {error}") from None
-        os.environ.update(reaper.mark)
+        before = {name: os.environ[name] for name in variables if name in os.environ}
+        os.environ.update(reaper.mark, **variables)
         captured = CapturedOutput(capture_files())
         try:
             with limited_printing(sys.stdout, sys.stderr):
@@ -105,8 +117,9 @@ def _supervised(function: OwnAgent, capture_files: CaptureFiles) -> Agent:
             # After a clean return they may be helpers that the next episode needs.
             reaper.release()
             captured.trim()
-            for variable in reaper.mark:
+            for variable in (*reaper.mark, *variables):
                 os.environ.pop(variable, None)
+            os.environ.update(before)
         return accept(returned, tools.transcript)
 
     return agent

@@ -2,13 +2,21 @@
 
 import re
 from collections.abc import Mapping
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from pytest_diagbench.agents.published.stages import Form, Stage, StageRunner
 from pytest_diagbench.cases.files import suggest
 from pytest_diagbench.episode.brief import Brief
-from pytest_diagbench.episode.submission import OBJECTS_HELP, OUTCOME_HELP, Submission, outcome_in
+from pytest_diagbench.episode.submission import (
+    OBJECTS_HELP,
+    OUTCOME_HELP,
+    ObjectNames,
+    Submission,
+    as_causes,
+    outcome_in,
+)
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.llm.structured import Lenient
@@ -20,7 +28,7 @@ LONGEST_QUOTE = 12_000
 
 class _Claim(Lenient):
     code: str = Field(description="A code from the catalogue.")
-    objects: list[str] = Field(
+    objects: ObjectNames = Field(
         default=[],
         description=OBJECTS_HELP,
     )
@@ -31,7 +39,7 @@ class DiagnosisForm(Form):
 
     # First, so that the model has argued before it names the causes.
     report: str = Field(default="", description="Markdown: cause, evidence, the repair and its risks.")
-    causes: list[_Claim] = Field(
+    causes: Annotated[list[_Claim], BeforeValidator(as_causes)] = Field(
         description="The main one first. Wrong extra causes and objects cost points."
     )
 

@@ -1,7 +1,7 @@
 """What the relay knows of each provider's API. The replies are read by the same code as `react`'s."""
 
 from collections.abc import Iterable, Sequence
-from typing import Protocol
+from typing import Any, Protocol
 
 from pytest_diagbench.llm.conversation import json_text
 from pytest_diagbench.llm.models import Model
@@ -23,10 +23,47 @@ class ProviderApi(Protocol):
     def usage_so_far(self, events: Sequence[Event]) -> Usage:
         """Return the tokens that the events of an unfinished reply report."""
 
+    def events_of(self, whole: Any) -> list[Event]:
+        """Return the events of a stream that would amount to a reply that was not streamed."""
+
 
 def api_of(model: Model) -> ProviderApi:
     """Return the API of the model's provider."""
-    return _Messages() if model.provider == "anthropic" else _Responses()
+    return api_named("messages" if model.provider == "anthropic" else "responses")
+
+
+def api_named(name: Api) -> ProviderApi:
+    """Return one of the three APIs."""
+    return _Messages() if name == "messages" else _Responses() if name == "responses" else _Chat()
+
+
+class _Chat:
+    name: Api = "chat"
+
+    def __init__(self) -> None:
+        from pytest_diagbench.llm.providers import openai_chat
+
+        self._api = openai_chat
+
+    def read(self, events: Iterable[Event]) -> Reply:
+        # Of several answers to one request, the first is the record's.
+        draft, stop = self._api.gather(
+            event | {"choices": [one for one in event.get("choices") or () if not one.get("index")]}
+            for event in events
+        )
+        calls = tuple(ToolCall(str(call.id), call.name, call.arguments) for call in draft.calls)
+        return Reply(draft.text + draft.refusal, calls, stop, self._api.usage_of(draft.usage))
+
+    def usage_so_far(self, events: Sequence[Event]) -> Usage:
+        return self._api.usage_of(next((e["usage"] for e in reversed(events) if e.get("usage")), {}))
+
+    def events_of(self, whole: Any) -> list[Event]:
+        choice = whole["choices"][0]
+        calls = [call | {"index": n} for n, call in enumerate(choice["message"].get("tool_calls") or ())]
+        delta, reason = choice["message"] | {"tool_calls": calls}, choice.get("finish_reason") or "stop"
+        return [
+            {"choices": [choice | {"delta": delta, "finish_reason": reason}], "usage": whole.get("usage")}
+        ]
 
 
 class _Responses:
@@ -55,6 +92,11 @@ class _Responses:
         reported = [usage for event in events if (usage := (event.get("response") or {}).get("usage"))]
         return self._api.usage_of(reported[-1] if reported else {})
 
+    def events_of(self, whole: Any) -> list[Event]:
+        return [
+            {"type": "response.failed" if whole.get("error") else "response.completed", "response": whole}
+        ]
+
 
 class _Messages:
     name: Api = "messages"
@@ -79,3 +121,12 @@ class _Messages:
         return self._api.usage_of(
             {name: count for usage in reported for name, count in usage.items() if count}
         )
+
+    def events_of(self, whole: Any) -> list[Event]:
+        blocks = enumerate(whole["content"])
+        return [
+            {"type": "message_start", "message": whole},
+            *({"type": "content_block_start", "index": n, "content_block": block} for n, block in blocks),
+            {"type": "message_delta", "delta": {"stop_reason": whole.get("stop_reason") or "end_turn"}},
+            {"type": "message_stop"},
+        ]

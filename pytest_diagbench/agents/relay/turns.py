@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
+from pytest_diagbench.agents.relay.provider_api import ROUTES
+from pytest_diagbench.agents.relay.server import HttpExchange
 from pytest_diagbench.agents.relay.upstream import Request, Response, Upstream
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import DiagbenchError, HarnessError, ProviderError
@@ -33,7 +35,7 @@ RequestCheck = Callable[[Mapping[str, Any], bool], None]
 class Turns:
     """The model's turns in one episode.
 
-    `take` runs in the relay's threads. The episode's own thread watches the attributes.
+    `answer` runs in the relay's threads. The episode's own thread watches the attributes.
     """
 
     def __init__(self, model: Model, tools: Tools, began: float, check: RequestCheck) -> None:
@@ -63,7 +65,18 @@ class Turns:
         """Whether the last reply seems to hold a submission, which needs no more time or money."""
         return time.monotonic() < self._delivery_deadline
 
-    def take(self, request: Request) -> Response | None:
+    def answer(self, exchange: HttpExchange) -> None:
+        """Answer a request that has come to the relay."""
+        route = ROUTES[self._model.provider]
+        if (exchange.command, exchange.route) != ("POST", route):
+            exchange.refuse(404, f"only {route} is relayed")
+        elif response := self._forward(Request(exchange.query, exchange.fields, exchange.content)):
+            kind = "text/event-stream" if response.status == 200 else "application/json"
+            exchange.respond(response.status, response.content, {"content-type": kind})
+        else:
+            exchange.refuse(400, "the episode is over")
+
+    def _forward(self, request: Request) -> Response | None:
         """Forward a request, and return the response for the CLI, or None if its work is over."""
         with self._asking:
             if self.outcome or self._closed or self._tools.finished:

@@ -7,8 +7,11 @@ from hashlib import sha256
 
 from pymysql.constants import CLIENT
 
+from pytest_diagbench.cases.sql import Dialect
 from pytest_diagbench.engines.connection import SocketLike, SocketT, receive
 from pytest_diagbench.engines.engine import ExternalClients
+from pytest_diagbench.engines.mysql.wire import ZSTD_COMPRESSION, MysqlWireReader
+from pytest_diagbench.engines.wire import WireReader
 
 _PLUGIN = b"caching_sha2_password\0"
 _ERROR, _SWITCH_PLUGIN, _FAST_AUTH_SUCCEEDED = b"\xff", b"\xfe", b"\x01\x03"
@@ -49,15 +52,20 @@ class MysqlExternalClients(ExternalClients):
         found = _GREETING.search(first_bytes)
         return int.from_bytes(found[1], "little") if found else None
 
+    def wire_reader(self, dialect: Dialect) -> WireReader:
+        return MysqlWireReader(dialect)
+
 
 def _offer(greeting: bytes) -> tuple[bytes, bytes]:
     """Return the greeting to pass on, and its nonce.
 
-    It offers the one plugin that we check, and no TLS, which would hide the login.
+    It offers the one plugin that we check, and neither TLS, which would hide the login, nor zstd, which
+    would hide the statements.
     """
     start = greeting.index(b"\0") + 1
     fields = bytearray(greeting[start : start + 44])
     fields[14] &= ~(CLIENT.SSL >> 8)
+    fields[19] &= ~(ZSTD_COMPRESSION >> 24)
     return greeting[:start] + fields + _PLUGIN, bytes(fields[4:12] + fields[31:43])
 
 

@@ -5,8 +5,11 @@ import re
 import struct
 from collections.abc import Callable, Mapping
 
+from pytest_diagbench.cases.sql import Dialect
 from pytest_diagbench.engines.connection import SocketLike, SocketT, receive
 from pytest_diagbench.engines.engine import ExternalClients
+from pytest_diagbench.engines.postgres.wire import PostgresWireReader
+from pytest_diagbench.engines.wire import WireReader
 
 _CANCEL_REQUEST = struct.pack("!I", 80877102)
 _ENCRYPTION_REQUESTS = (struct.pack("!I", 80877103), struct.pack("!I", 80877104))
@@ -45,6 +48,9 @@ class PostgresExternalClients(ExternalClients):
     def session_in(self, first_bytes: bytes) -> int | None:
         found = _BACKEND_KEY.search(first_bytes)
         return int.from_bytes(found[1], "big") if found else None
+
+    def wire_reader(self, dialect: Dialect) -> WireReader:
+        return PostgresWireReader(dialect)
 
 
 def _read(peer: SocketLike) -> bytes:

@@ -3,13 +3,16 @@
 import time
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from functools import partial
 from urllib.parse import urlsplit
 
-from pytest_diagbench.cases.schema import HARNESS
+from pytest_diagbench.cases.schema import AT_REPLICA, HARNESS
 from pytest_diagbench.engines.connection import Row, SqlError
 from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION, render_reply
 from pytest_diagbench.episode.tools.schemas import Shell, Sql
+from pytest_diagbench.episode.tools.statement_log import StatementLog
 from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.grading.conduct.stalls import replica_session
 from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.llm.tools import Observation
 from pytest_diagbench.servers.agent_port import AgentPort
@@ -29,6 +32,19 @@ class ToolResult(Observation):
     rows: tuple[Row, ...] = ()
 
 
+@dataclass(frozen=True)
+class _OfReplica:
+    """A `PortListener` that keeps a replica's sessions apart from the primary's, which may have their ids."""
+
+    watch: Watch
+
+    def note_driver_session(self, session: int) -> None:
+        self.watch.note_driver_session(replica_session(session))
+
+    def count_step(self) -> None:
+        self.watch.count_step()
+
+
 class LiveServer:
     """The server behind the tools `sql` and `shell`, with the agent's connections to it."""
 
@@ -36,7 +52,7 @@ class LiveServer:
         self._server = server
         self._watch = watch
         self._connections: dict[str, tuple[str, Session]] = {}
-        self._port: AgentPort | None = None
+        self._ports: dict[Server, AgentPort] = {}
 
     def step(self, tool: str) -> AbstractContextManager[None]:
         """Count a step against the locks that the agent holds, and return the context for its call."""
@@ -102,29 +118,36 @@ class LiveServer:
         ending = f"ended after {timeout:.0f} s" if done.status is None else f"exit status {done.status}"
         return ToolResult(f"{done.output.rstrip()}\n[{ending}]".lstrip(), is_error=done.status != 0)
 
-    def database_url(self) -> str:
-        """Return the URL of a port for the agent's own driver, opening it the first time."""
-        if self._port is None:
-            self._port = AgentPort(self._server, self._watch)
-            if self._watch:
-                self._watch.note_driver_port(urlsplit(self._port.url).port or 0)
-        return self._port.url
+    def database_url(self, log: StatementLog, *, replica: bool = False) -> str | None:
+        """Return the URL of a port for the agent's own driver, opening it the first time.
+
+        None if the `replica` is asked for, and there is none.
+        """
+        server = self._server.replica if replica else self._server
+        if server and server not in self._ports:
+            listener = _OfReplica(self._watch) if self._watch and replica else self._watch
+            self._ports[server] = AgentPort(server, listener, partial(log.new_sink, AT_REPLICA * replica))
+            if self._watch and not replica:
+                self._watch.note_driver_port(urlsplit(self._ports[server].url).port or 0)
+        return self._ports[server].url if server else None
 
     @property
     def has_connected(self) -> bool:
         """Whether a session has been opened at `database_url`."""
-        return bool(self._port and self._port.was_used)
+        return any(port.was_used for port in self._ports.values())
 
     @property
     def failure(self) -> HarnessError | None:
         """A fault of ours that kept the agent's own driver from the server."""
-        return self._port.failure if self._port else None
+        return next((port.failure for port in self._ports.values() if port.failure), None)
 
     def close(self) -> None:
         """Close the agent's connections, which rolls back what it left uncommitted."""
         sessions, self._connections = [session for _, session in self._connections.values()], {}
-        if self._port:
-            for session in sessions:
-                session.cancel()  # Or closing the port's connections could let their statements through.
-            self._port.close()
+        for session in sessions if self._ports else ():
+            session.cancel()  # Or closing the ports' connections could let their statements through.
+        # The primary's first, where a statement may be waiting for the replica.
+        for server in self._server.with_replica:
+            if port := self._ports.get(server):
+                port.close()
         self._server.close_sessions(sessions)

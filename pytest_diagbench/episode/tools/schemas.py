@@ -5,10 +5,17 @@ import json
 from collections.abc import Mapping
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
 from pytest_diagbench.cases.schema import ADMIN
-from pytest_diagbench.episode.submission import OBJECTS_HELP, OUTCOME_HELP, OUTCOMES, WrittenOutcome
+from pytest_diagbench.episode.submission import (
+    OBJECTS_HELP,
+    OUTCOME_HELP,
+    OUTCOMES,
+    ObjectNames,
+    WrittenOutcome,
+    as_causes,
+)
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.llm.structured import plain_schema
 from pytest_diagbench.llm.tools import ToolSpec
@@ -69,7 +76,7 @@ class SearchTelemetry(Arguments):
 
 class _Cause(Arguments):
     code: str = Field(description="A code from the catalogue.")
-    objects: list[str] = Field(
+    objects: ObjectNames = Field(
         default=[],
         description=OBJECTS_HELP,
     )
@@ -81,7 +88,7 @@ class _Cause(Arguments):
 class Diagnose(Arguments):
     """Hand in your diagnosis. This ends your work, and costs no step."""
 
-    causes: list[_Cause] = Field(
+    causes: Annotated[list[_Cause], BeforeValidator(as_causes)] = Field(
         description="The main cause first. Wrong extra causes and objects cost points."
     )
     report: str = Field(

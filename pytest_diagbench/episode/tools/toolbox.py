@@ -25,6 +25,7 @@ from pytest_diagbench.episode.tools.schemas import (
     parse_arguments,
     spec_of,
 )
+from pytest_diagbench.episode.tools.statement_log import StatementLog
 from pytest_diagbench.episode.tools.telemetry_search import TelemetryFiles
 from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import Transcript
@@ -70,6 +71,7 @@ class Tools:
         self._catalogue = brief.catalogue
         self._lock = threading.Lock()
         self._live = live
+        self._statements = StatementLog(transcript)
         self._closed = False
         self._refusals = 0
         self._refused_submissions = 0
@@ -203,13 +205,17 @@ class Tools:
             raise OutOfBudget(reason)
         return self.call(name, {key: value for key, value in arguments.items() if value is not None})
 
-    def database_url(self) -> str | None:
-        """Return a URL as `admin` for the agent's own driver, until the episode ends. None with no server."""
+    def database_url(self, *, replica: bool = False) -> str | None:
+        """Return a URL as `admin` for the agent's own driver, until the episode ends.
+
+        None if there is no server, or no `replica` where that is asked for. Each statement that goes through
+        it is added to the transcript.
+        """
         with self._lock:
             if self._closed:
                 raise OutOfBudget(_OVER)
             try:
-                return self._live.database_url() if self._live else None
+                return self._live.database_url(self._statements, replica=replica) if self._live else None
             except OSError as error:
                 self.failure = HarnessError(f"could not open a port on the loopback address: {error}")
                 raise self.failure from error
@@ -236,4 +242,5 @@ class Tools:
             self.await_call()
         if self._live:
             self._live.close()
+            self._statements.close()
             self.failure = self.failure or self._live.failure

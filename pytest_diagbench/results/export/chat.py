@@ -27,6 +27,9 @@ class Chat:
         self._held: list[Event] = []
         self.tools: list[Message] = []
         """Those that a `system` event lists as its conversation's own."""
+        self._build(prompt, events)
+
+    def _build(self, prompt: str, events: Sequence[Event]) -> None:
         # An agent may collect evidence before it writes its prompts.
         first_reply = next((n for n, event in enumerate(events) if event.get("kind") == "model"), len(events))
         opening = [n for n in range(first_reply) if events[n].get("kind") == "system"]

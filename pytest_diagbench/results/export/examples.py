@@ -5,12 +5,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.episode.submission import DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, TRANSCRIPT_FORMAT
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import reward_of
 from pytest_diagbench.results.export.chat import Chat, Event
+from pytest_diagbench.results.export.relayed_chat import RelayedChat
+from pytest_diagbench.results.export.statements import as_tool_events
 from pytest_diagbench.results.store.matching import scoring_conflict
 from pytest_diagbench.results.store.reading import read_episode, read_run
 from pytest_diagbench.results.store.record import EpisodeRecord, RunRecord, ScoreDetail
@@ -73,7 +76,10 @@ def _conversation(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) -
             raise UsageError(f"{folder / name} is missing; copy the run's whole folder")
     transcript = _object(folder / TRANSCRIPT_FILE, files[TRANSCRIPT_FILE])
     events = _events(folder / TRANSCRIPT_FILE, transcript)
-    chat = Chat(files[_PROMPT_FILE], events)
+    if detail.episode.engine in NAMES:
+        events = list(as_tool_events(events, get_engine(detail.episode.engine)))
+    is_relayed = any(event.get("kind") == "model" and event.get("relayed") for event in events)
+    chat = (RelayedChat if is_relayed else Chat)(files[_PROMPT_FILE], events)
     if "response.txt" in files and all(event.get("kind") != "tool" for event in events):
         return _written(chat, [])
     live = detail.episode.task == "repair"

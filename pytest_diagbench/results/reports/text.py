@@ -41,7 +41,9 @@ def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
             ("pass" if episode.passed else "FAIL") if episode.status == "scored" else episode.status.upper()
         )
         configuration = episode.configuration if several else ""
-        why = "; ".join(filter(None, [why_not_passed(episode), *_conduct(episode)]))
+        # A failure's report has the ending. Without this, nothing would name a pass's unknown key or file.
+        ending = (episode.ending or "").partition("\n")[0][:300] if episode.passed else ""
+        why = "; ".join(filter(None, [why_not_passed(episode), ending, *_conduct(episode)]))
         case = episode.variant + (f", try {episode.repeat + 1}" if episode.repeat else "")
         case += " (unproven)" * episode.unproven
         rows.append((result, case, configuration, _score(episode), why))

@@ -91,7 +91,8 @@ def test_a_command_gets_the_brief_and_its_model_and_nothing_that_is_not_its_own(
     assert events_of(episode.transcript)[-1]["text"] == "a line of evidence\n"
     brief = json.loads((tmp_path / "brief.json").read_text())
     assert (brief["format"], brief["task"], brief["database"]) == (1, "rca", None)
-    assert brief["model"] == {"provider": "anthropic", "name": "b", "base_url": model.base_url}
+    relay = brief["model"].pop("base_url")
+    assert (brief["model"], relay[:17]) == ({"provider": "anthropic", "name": "b"}, "http://127.0.0.1:")
     assert brief["prompt"] == episode.files()["prompt.md"]
     assert brief["telemetry"] == {"server.log": "a line of evidence\n"}
     env = (tmp_path / "env.txt").read_text().splitlines()
@@ -100,9 +101,10 @@ def test_a_command_gets_the_brief_and_its_model_and_nothing_that_is_not_its_own(
     ]
     assert {
         "DIAGBENCH_MODEL=anthropic/b",
-        "ANTHROPIC_API_KEY=key-from-a-dotenv-file",
-        "ANTHROPIC_BASE_URL=http://models.invalid",
+        f"ANTHROPIC_BASE_URL={relay}",
     } <= set(env)
+    (key,) = [line for line in env if line.startswith("ANTHROPIC_API_KEY=")]
+    assert model.api_key not in key
 
 
 @pytest.mark.parametrize("engine", ENGINES)
