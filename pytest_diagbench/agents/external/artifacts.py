@@ -93,7 +93,7 @@ def _script(path: Path, data: bytes, transcript: Transcript) -> str:
         return ""
     if data.startswith(codecs.BOM_UTF8):
         note(transcript, f"{path} begins with a byte-order mark, which bash takes for part of a command")
-    if first_line.endswith(b"\r"):
+    if data.count(b"\r\n") == data.count(b"\n") > 0:
         note(transcript, f"{path} has Windows line ends, which bash takes for part of each line")
     readable = data.decode(errors="replace")
     if readable.encode() == data or not Submission(script=readable).has_script:
