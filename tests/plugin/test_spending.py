@@ -126,6 +126,7 @@ def test_a_dry_run_prints_the_plan_and_touches_no_model_server_or_folder(project
     monkeypatch.setenv("OPENAI_API_KEY", "sk-never-shown")
     with Endpoint(lambda request: RIGHT) as endpoint:
         arguments = [*paid_run(project, endpoint, 2)[1:], "--agent=noop", "--model=openai/b"]
+        arguments += ["--diag-api-key-env=OPENAI_API_KEY"]
         result = project.runpytest("cases", *arguments, "-n2", "--diag-dry-run")
     assert (result.ret, endpoint.paths) == (0, [])
     result.stdout.re_match_lines(

@@ -194,7 +194,13 @@ def test_the_cost_limit_halts_a_conversation(here, synth):
 def test_a_provider_s_failure_is_no_verdict_and_a_refused_key_stops_the_batch(here, synth, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", key := "sk-planted-0123456789")
     with served(lambda request: HttpError(401, f"bad key {key}")) as (endpoint, options):
-        output = synth(*options, "--count=3", "-j1", status=1)
+        tuning = ["--api-key-env=OPENAI_API_KEY", "--effort=low"]
+        output = synth(*options, *tuning, "--count=3", "-j1", status=1)
+    (request,) = endpoint.requests
+    assert (request.headers["authorization"], request.body["reasoning"]) == (
+        f"Bearer {key}",
+        {"effort": "low"},
+    )
     assert ("1 error, 2 unfinished" in output, key in output, len(endpoint.requests)) == (True, False, 1)
     with served(lambda request: hand_in(WORKLOAD) if request.results else Call(key)) as (_, options):
         assert "1 staged" in synth(*options, "--until=workload")
