@@ -13,7 +13,7 @@ from pytest_diagbench.backends.install import install
 from pytest_diagbench.cache.store import content_hash
 from tests.support.tiers import CACHE
 
-PACKAGES = ["llama.cpp 9222 cpu*"]
+PACKAGES = ["llama.cpp ==9222 cpu*"]
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 WINDOW = 3072
 # The model's own template has no tools.
