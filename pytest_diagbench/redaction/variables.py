@@ -28,7 +28,9 @@ _CHANGE = re.compile(r"(?<=[a-z])[A-Z\d]|(?<=[A-Z])\d|(?<=\d)[A-Za-z]")
 
 def secrets_of(env: Mapping[str, str]) -> set[str]:
     """Return the values that are secrets by their names or their looks, and those inside URLs and JSON."""
-    return {secret for name, value in env.items() for secret in _remembered(name, value)}
+    # pytest keeps the item's id there, which may name a setting such as `token_budget=1024`.
+    named = ((name, value) for name, value in env.items() if name != "PYTEST_CURRENT_TEST")
+    return {secret for name, value in named for secret in _remembered(name, value)}
 
 
 def is_secret_name(name: str) -> bool:
