@@ -1,14 +1,14 @@
-"""The options that tune an agent and its model, and the flags that ask for the same again."""
+"""The options that tune an agent and its model."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import pytest
 
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.model_options import ModelOptions, Setting
-from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, Model
+from pytest_diagbench.llm.models import Model
 from pytest_diagbench.plugin import options
 
 
@@ -48,24 +48,3 @@ def check_agent_options(agents: Mapping[str, AgentKind], given: Sequence[Setting
                     f"--diag-agent-option: {name} can't use {one.name}={one.shown}"
                     " (docs/reference/agents.md lists its options)"
                 )
-
-
-def model_flags(model: Model | None, judge: Model | None) -> Iterator[str]:
-    """Yield the flags that reach an item's model and judge again. A secret stands as `${VARIABLE}`."""
-    if model:
-        yield from [f"--diag-effort={model.effort}"] if model.effort else []
-        yield from (f"--diag-request-field={one.name}={one.shown}" for one in model.request_fields)
-    if judge:
-        yield from (f"--diag-request-field={judge}={one.name}={one.shown}" for one in judge.request_fields)
-    # The agent's comes last, so that it stands if the two are one model.
-    models = {str(one): one for one in (judge, model) if one}
-    for name, one in sorted(models.items()):
-        # A bare value would serve the judge too.
-        prefix = f"{name}=" if judge else ""
-        if one.base_url:
-            query = f"?api-version={one.api_version}" if one.api_version else ""
-            yield f"--diag-base-url={prefix}{one.base_url}{query}"
-        if one.key_variable not in (None, JUDGE_KEY_VARIABLE):
-            # With the model's name, it would outrank the judge's own key.
-            yield f"--diag-api-key-env={prefix * (len(models) > 1)}{one.key_variable}"
-        yield from (f"--diag-header={prefix}{header.name}: {header.shown}" for header in one.headers)

@@ -27,7 +27,7 @@ from pytest_diagbench.results.stats.gate import CEILINGS
 from pytest_diagbench.results.stats.settling import MOST_RERUNS
 from pytest_diagbench.results.store.configuration import ConfigurationSettings, checked_label
 from pytest_diagbench.results.store.redaction import redacted
-from pytest_diagbench.results.store.rerun import path_argument
+from pytest_diagbench.results.store.rerun import model_flags, path_argument
 
 Choice = TypeVar("Choice", bound=str)
 _NOT_PART_OF_AN_ITEM = ("out", "seeds", "repeat", "shard", "fail-under", "baseline", "reruns", *CEILINGS)
@@ -207,7 +207,7 @@ class Settings:
         flags += [
             f"--diag-agent-option={key}={text}" for key, text in configuration.settings.agent_options.items()
         ]
-        flags += agent_settings.model_flags(model, configuration.terms.judge)
+        flags += model_flags(model, configuration.terms.judge)
         flags += options.without_ini(self._config, (*_NOT_PART_OF_AN_ITEM, *options.MODEL_SETTINGS))
         return ["pytest", path_argument(str(short_path(folder, self.here))), *flags]
 

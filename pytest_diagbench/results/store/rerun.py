@@ -2,9 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from pytest_diagbench.llm.models import Model
+from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, Model
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
 
 _NAMES = ("agent", "model", "effort", "label")
@@ -28,6 +28,28 @@ def _with_escapes(word: str) -> str:
 def path_argument(path: str) -> str:
     """Return a path that pytest takes for neither an option nor a file of arguments."""
     return f"./{path}" if path.startswith(("-", "@")) else path
+
+
+def model_flags(model: Model | None, judge: Model | None) -> Iterator[str]:
+    """Yield the flags that reach an item's model and judge again. A secret stands as `${VARIABLE}`."""
+    if model:
+        yield from [f"--diag-effort={model.effort}"] if model.effort else []
+        yield from (f"--diag-request-field={one.name}={one.shown}" for one in model.request_fields)
+    if judge:
+        yield from (f"--diag-request-field={judge}={one.name}={one.shown}" for one in judge.request_fields)
+    # The agent's comes last, so that it stands if the two are one model.
+    models = {str(one): one for one in (judge, model) if one}
+    for name, one in sorted(models.items()):
+        # A bare value would serve the judge too.
+        prefix = f"{name}=" if judge else ""
+        if one.base_url:
+            query = f"?api-version={one.api_version}" if one.api_version else ""
+            yield f"--diag-base-url={prefix}{one.base_url}{query}"
+        if one.key_variable not in (None, JUDGE_KEY_VARIABLE):
+            # With the name of a model that is the judge too, it would outrank the judge's own key.
+            is_both = model and judge and len(models) == 1
+            yield f"--diag-api-key-env={'' if is_both else prefix}{one.key_variable}"
+        yield from (f"--diag-header={prefix}{header.name}: {header.shown}" for header in one.headers)
 
 
 def rebuilt_command(episode: EpisodeRecord, manifest: Manifest) -> list[str]:
@@ -77,5 +99,5 @@ def with_grading(detail: ScoreDetail, judge: Model | None, min_score: float) -> 
         ):
             command.append(word)
     command += [f"--diag-min-score={min_score:g}", *([f"--diag-judge={judge}"] if judge else [])]
-    command += [f"--diag-base-url={judge}={judge.base_url}"] if judge and judge.base_url else []
+    command += model_flags(None, judge)
     return detail.model_copy(update={"rerun": tuple(command)})
