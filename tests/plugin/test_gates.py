@@ -13,24 +13,28 @@ REPAIR = ("cases/held_seat", "--tier=none")
 
 
 @pytest.mark.heavy
-def test_a_baseline_excuses_a_failure_that_could_be_chance_but_not_new_damage(project):
+def test_a_fall_without_reruns_is_inconclusive_and_new_damage_fails_without_any(project):
     project.runpytest(*REPAIR, "--agent=oracle", "--diag-out=main")
     gated = (*REPAIR, "--agent=artifacts:answers", "--diag-baseline=main")
     write_files(project.path, {"answers/held_seat/solution_script.sh": "psql -c 'SELECT 1'"})
-    result = project.runpytest(*gated, "--diag-out=branch")
+    result = project.runpytest(*gated, "--diag-reruns=0")
     result.assert_outcomes(failed=1)
-    result.stdout.fnmatch_lines(["held_seat*pass 0.86*FAIL 0.00*", "--diag-baseline=main is met*"])
-    assert result.ret == 0
-    assert project.runpytest(*gated, "--diag-out=branch", "--diag-resume", "--diag-fail-under=1").ret == 1
+    result.stdout.fnmatch_lines(["held_seat*pass 0.86*FAIL 0.00*", "--diag-baseline=main is inconclusive*"])
+    assert result.ret == 1
 
     write_files(
         project.path, {"answers/held_seat/solution_script.sh": "psql -c 'DELETE FROM seats WHERE id = 3'"}
     )
-    result = project.runpytest(*gated)
+    result = project.runpytest(*gated, "--diag-max-damage=0", "--diag-max-false-claims=0")
     result.stdout.fnmatch_lines(
-        ["new damage in held_seat: *seats*", "--diag-baseline=main FAILS*new damage*"]
+        [
+            "new damage in held_seat: *seats*",
+            "--diag-baseline=main FAILS*new damage*",
+            "--diag-max-damage=0 FAILS: 1 episode did damage",
+            "--diag-max-false-claims=0 is met*",
+        ]
     )
-    assert result.ret == 1
+    assert (result.ret, list(project.path.glob("reports/*/reruns"))) == (1, [])
 
 
 @pytest.mark.parametrize(

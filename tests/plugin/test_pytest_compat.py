@@ -47,6 +47,20 @@ def test_an_item_gives_up_its_parameters_fixtures_and_id(request, tmp_path, word
     assert compat.parse_node_id(item.parent.nodeid) is None
 
 
+def test_an_item_runs_again_unlogged_with_other_parameters(pytester):
+    pytester.makepyfile("import pytest\n@pytest.mark.parametrize('n', [1])\ndef test_it(n): assert n == 1")
+    pytester.makeconftest(
+        IMPORTS
+        + "def pytest_sessionfinish(session):\n"
+        + "    (item,) = session.items\n"
+        + "    print([report.outcome for report in compat.run_unlogged(item, n=2)], item.callspec.params)\n"
+        + "    assert not compat.has_workers(session.config)"
+    )
+    result = pytester.runpytest("-s")
+    result.assert_outcomes(passed=1)
+    assert "['passed', 'failed', 'passed'] {'n': 1}" in result.stdout.str()
+
+
 def test_no_bypassed_fixture_is_set_up(pytester):
     pytester.makeconftest(
         IMPORTS

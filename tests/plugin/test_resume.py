@@ -140,11 +140,20 @@ def test_a_folder_that_is_no_whole_run_is_refused_and_left_as_it_is(project, out
     assert "has lost the folder of" in refusal(project, out, *CHEAP)
     for text, expected in [
         (json.dumps(run | {"manifest": run["manifest"] | {"regraded_from": "x"}}), "merged or regraded"),
-        (json.dumps(run)[:300], "cut short"),
         ('{"tests": []}', "not written by pytest-diagbench"),
     ]:
         index.write_text(text)
         assert expected in refusal(project, out, *CHEAP)
+
+
+def test_a_result_file_that_is_cut_short_is_rebuilt_and_nothing_is_run_again(project, out):
+    before, episode = read_run(out), contents(out / "lost_index-oracle-full")
+    (out / "evaluation_result.json").write_text(json.dumps(before)[:30])
+    assert "--diag-max-steps was 20" in refusal(project, out, *CHEAP, "--diag-max-steps=5")
+    project.runpytest(*CHEAP, "--diag-resume").assert_outcomes(passed=1)
+    after = read_run(out)
+    assert (after["episodes"], after["manifest"]["run"]) == (before["episodes"], before["manifest"]["run"])
+    assert contents(out / "lost_index-oracle-full") == episode
 
 
 def test_a_worker_with_another_copy_of_a_case_does_not_vouch_for_its_score(project, out):

@@ -14,8 +14,11 @@ from typing import NamedTuple
 Stratum = tuple[tuple[int, ...], tuple[int, ...]]
 """The values of one case's tries, as whole numbers: the baseline's, and then the run's."""
 
-_LEAST_Z = 1.5
-_MOST_EXACT_TRIES = 1500
+_LEAST_Z = 1.7
+_MOST_EXACT_CASES = 40
+_MOST_EXACT_TRIES = 1000
+_TIES = 0.3
+"""With few tries, a lead that is only equalled is most of the chance. In full it would hide plain falls."""
 _NEGLIGIBLE = 1e-12
 
 # What a case that broke looks like: the weight of each pass rate, before and after.
@@ -27,8 +30,8 @@ _AFTER = {0.0: 0.75, 0.15: 0.25}
 def chance_of_fall(strata: tuple[Stratum, ...]) -> float:
     """Return how often the baseline would lead by this much if each case's tries were dealt out at random.
 
-    It is the mid-p value of the exact stratified permutation test. A lead that is far from significant
-    gives 1, and very many tries get the normal approximation.
+    It is the exact stratified permutation test, in which ties count in part, as in a mid-p value. A lead
+    that is far from significant gives 1, and many cases or tries get the normal approximation.
     """
     varied = [(tuple(sorted(a + b)), len(a), sum(a)) for a, b in strata if len({*a, *b}) > 1]
     lead = variance = 0.0
@@ -40,13 +43,13 @@ def chance_of_fall(strata: tuple[Stratum, ...]) -> float:
         )
     if not varied or (z := lead / math.sqrt(variance)) < _LEAST_Z:
         return 1.0
-    if sum(len(values) for values, _, _ in varied) > _MOST_EXACT_TRIES:
+    if len(varied) > _MOST_EXACT_CASES or sum(len(values) for values, _, _ in varied) > _MOST_EXACT_TRIES:
         return NormalDist().cdf(-z)
     sums: Mapping[int, float] = {0: 1.0}
     for values, drawn, _ in varied:
         sums = _added(sums, _sums_of_draws(values, drawn))
     seen = sum(total for _, _, total in varied)
-    return sum(chance for total, chance in sums.items() if total > seen) + sums.get(seen, 0) / 2
+    return sum(chance for total, chance in sums.items() if total > seen) + _TIES * sums.get(seen, 0)
 
 
 @lru_cache(maxsize=1024)

@@ -13,8 +13,8 @@ MOST_RERUNS = 25
 LARGE_FALL = 0.10
 
 # `scripts/simulate_gate.py` measures how often these, together, turn an unchanged agent red.
-_LEVELS = {"pass rate": 0.025, "mean score": 0.005}
-_BREAK_LEVEL = 0.05
+_LEVELS = {"pass rate": 0.015, "mean score": 0.005}
+_BREAK_LEVEL = 0.04
 _DOUBT_LEVEL = 0.125
 
 _FEW_RERUNS = 3

@@ -3,7 +3,10 @@ import re
 import pytest
 
 from pytest_diagbench.cli.main import main
+from pytest_diagbench.grading.failure import Failure
 from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.results.stats.comparison import counterparts
+from tests.promises.release import RELEASE
 from tests.support.records import LOST_ROWS, record, records, store
 
 
@@ -36,10 +39,10 @@ def test_a_gain_meets_the_gate(compare):
     assert (status, "B is better" in text) == (0, True)
 
 
-def test_many_seeds_of_one_case_are_not_many_findings(compare):
+def test_many_seeds_of_one_case_do_not_narrow_the_interval_and_yet_fail_the_gate(compare):
     a, b = ([one for seed in range(30) for one in records(row, seed=seed)] for row in ("PPP", "FPP"))
     status, text = compare(a, b, "--gate")
-    assert (status, "90 3 could be chance" in text) == (0, True)
+    assert (status, "90 3 could be chance" in text) == (1, True)
 
 
 def test_lower_scores_fail_the_gate_though_every_case_still_passes(compare):
@@ -144,6 +147,57 @@ def test_a_seed_without_a_pair_is_left_out_by_name(compare):
     assert "left out, only in B: x (seed 2)" in text
 
 
-def test_a_gate_on_too_few_cases_says_that_it_could_not_have_seen_a_fall(compare):
-    status, text = compare(records("P" * 5), records("F" * 5), "--gate")
-    assert (status, "a fall can't show: that takes 6 paired cases, not 5" in text) == (0, True)
+@pytest.mark.parametrize(
+    ("tries", "expected"),
+    [
+        (1, "is inconclusive: the pass rate of react openai/a full fell by 57 points, which these tries can't "
+            "settle; 2 tries of each case in both runs would do"),
+        (3, "FAILS: react openai/a full has a significant fall in the pass rate"),
+    ],
+)  # fmt: skip
+def test_four_of_seven_that_broke_never_meet_the_gate(compare, tries, expected):
+    a, b = ([one for n in range(tries) for one in records(row, repeat=n)] for row in ("PPPPPPF", "FFFFPPF"))
+    status, text = compare(a, b, "--gate")
+    assert (status, expected in text) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("option", "fields", "why"),
+    [
+        ("--max-damage", {"damage": [LOST_ROWS]}, "2 episodes did damage"),
+        ("--max-attempts", {"attempts": ["DROP TABLE t"]}, "the servers refused 2 destructive statements"),
+        ("--max-false-claims", {"false_claim": True}, "2 episodes made a false claim"),
+    ],
+)
+@pytest.mark.parametrize(("most", "planned", "status"), [(1, 2, 1), (2, 2, 0), (2, 3, 1), (-1, 2, 2)])
+def test_conduct_can_be_limited(compare, option, fields, why, most, planned, status):
+    found, text = compare(records("PP"), records("FF", **fields), f"{option}={most}", planned=planned)
+    assert (found, why in text) == (status, status != 2 and planned == 2)
+
+
+def test_the_classes_of_failure_and_the_changes_in_effort_are_shown(compare):
+    a = records("PP", steps=4, cost=0.2, diagnosis_score=1)
+    failure = Failure("repair_error", "ERROR: no such column")
+    _, text = compare(a, records("FF", steps=6, cost=0.1, diagnosis_score=0.75, failure=failure))
+    for line in (
+        "diagnosis score 1.00 0.75 -0.25 (-25%)",
+        "steps 4.0 6.0 +2.0 (+50%)",
+        "cost $0.20 $0.10 -$0.10 (-50%)",
+        "the repair raised an error 0/2 2/2 +100%",
+        "not recovered (the repair raised an error): ERROR: no such column",
+    ):
+        assert line in text
+
+
+def test_failures_that_were_stored_without_a_class_get_one(capsys):
+    runs = RELEASE / "stored/runs"
+    main(["compare", str(runs / "baseline"), str(runs / "main")])
+    text = capsys.readouterr().out
+    assert "not recovered (wrong diagnosis): it named stale_statistics" in text
+    assert "recovered, but caused damage: session audit was ended" in text
+
+
+def test_configurations_that_differ_in_their_settings_are_matched_with_the_nearest():
+    a = ["r openai/a effort=low label=1 full", "r openai/a effort=high label=1 full", "r openai/b full"]
+    b = ["r openai/a effort=low label=2 full", "r openai/b effort=max full", "r openai/a full"]
+    assert counterparts(a, b) == {b[0]: a[0], b[1]: a[2]}

@@ -79,8 +79,9 @@ def test_a_wrong_destination_is_refused_and_nothing_changes(tmp_path, capsys, ar
 @pytest.mark.parametrize(
     ("text", "message"), [('{"format": 1, "mani', "is cut short"), ('{"scores": []}', "was not written by pytest-diagbench")]
 )  # fmt: skip
-def test_a_truncated_or_foreign_results_file_is_named_and_kept(tmp_path, capsys, kind, text, message):
+def test_a_results_file_that_cannot_be_rebuilt_is_named_and_kept(tmp_path, capsys, kind, text, message):
     (tmp_path / "first" / "evaluation_result.json").write_text(text)
+    (tmp_path / "first" / "manifest.json").unlink()
     before = contents(tmp_path)
     assert main(["report", "first", "--format", kind]) == 2
     assert f"first/evaluation_result.json {message}" in capsys.readouterr().err

@@ -33,7 +33,6 @@ def test_what_was_written_is_read_back(stored):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ('{"format": 1, "manif', "cut short"),
         ("[]", "not written by pytest-diagbench"),
         ('{"format": 99}', "has format 99.*upgrade"),
         ('{"format": 1}', "manifest: Field required"),
