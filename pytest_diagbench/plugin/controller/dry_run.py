@@ -79,6 +79,8 @@ class DryRun:
         yield f"cases: {', '.join(f'{n} {kind}' for kind, n in sorted(kinds.items())) or 'none'}"
         limits = terms.limits
         yield f"episodes: {to_run.total()}, of at most {limits.steps} steps and {limits.seconds:g} s"
+        if settings.baseline and settings.reruns:
+            yield f"reruns: at most {settings.reruns} of each case that flips against {settings.baseline}"
         if unjudged := sum(one.episode.status != "scored" for one in self._run.finished.values()):
             yield f"stored submissions to judge: {unjudged}"
         yield f"spending: {'no cap' if settings.max_cost is None else f'capped at ${settings.max_cost:g}'}"

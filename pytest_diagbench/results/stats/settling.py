@@ -35,8 +35,9 @@ class Try(Protocol):
         """Its score, from 0 to 1."""
 
 
+_PASSED: Callable[[Try], bool] = attrgetter("passed")
 _VALUES: Mapping[str, Callable[[Try], float]] = {
-    "pass rate": attrgetter("passed"),
+    "pass rate": _PASSED,
     "mean score": lambda one: one.score or 0,
 }
 _STEPS = {"pass rate": 1, "mean score": 20}
@@ -45,7 +46,7 @@ _STEPS = {"pass rate": 1, "mean score": 20}
 
 def passes(tries: Sequence[Try]) -> Passes:
     """Count how many of `tries` passed."""
-    return Passes(sum(one.passed for one in tries), len(tries))
+    return Passes(sum(map(_PASSED, tries)), len(tries))
 
 
 def _mean(tries: Sequence[Try], measure: str = "pass rate") -> float:
@@ -69,8 +70,10 @@ class CaseTries:
     @property
     def looks_broken(self) -> bool:
         """Whether it failed its first try, and has since passed under a third as often as in the baseline."""
-        later = self.later
-        return not self.planned[0].passed and later.passed < max(later.tries, 1) * _mean(self.baseline) / 3
+        if self.planned[0].passed:
+            return False
+        later, (before, _) = self.later, self._means["pass rate"]
+        return later.passed < max(later.tries, 1) * before / 3
 
     def fall(self, measure: str = "pass rate", *, planned: bool = False) -> float:
         """Return the baseline's mean less that of the reruns, or of the planned tries without any."""
