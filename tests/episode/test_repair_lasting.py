@@ -73,6 +73,7 @@ def test_a_repair_that_a_restart_undoes_has_not_recovered(bench, tmp_path):
     )
     assert (verdict.summary, kinds(verdict)) == ("not recovered", set())
     assert problems(verdict).startswith("after a restart, the workload stopped")
+    assert verdict.failure.kind == "lost_at_restart"
 
 
 def test_a_server_that_the_agent_keeps_from_starting_is_damaged(bench, tmp_path):
