@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from pytest_diagbench.agents.relay.forwarding import Forwarding, Outcome
+from pytest_diagbench.agents.relay.history import HistoryCheck
 from pytest_diagbench.agents.relay.request_log import RequestLog
 from pytest_diagbench.agents.relay.server import HttpExchange
 from pytest_diagbench.episode.tools.toolbox import Tools
@@ -17,7 +18,7 @@ from pytest_diagbench.llm.failures import address
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers.clients import ProviderClient
 from pytest_diagbench.llm.providers.request_fields import effort_in, with_settings
-from pytest_diagbench.llm.replies import Reply, Usage
+from pytest_diagbench.llm.replies import Reply, Stop, Usage
 
 OVER = "the episode is over"
 
@@ -29,11 +30,11 @@ class ModelCalls:
         self.has_refused = False
         """Whether a request came after the time or the money had run out."""
         self.fault: DiagbenchError | None = None
-        """One of our own."""
+        """One of our own, or a prompt that the server has cut."""
         self._model, self._tools = model, tools
         self._client: ProviderClient | None = None
         self._lock = threading.RLock()
-        self._log = RequestLog()
+        self._log, self._history = RequestLog(), HistoryCheck(model)
         self._under_way: set[Forwarding] = set()
         self._failure: ProviderError | None = None
         self._failed_at = self._last_outcome_at = self._refunded = 0.0
@@ -95,6 +96,7 @@ class ModelCalls:
                 self._log.names |= {call.id: call.name for call in outcome.tool_calls}
                 calls = [asdict(call) for call in outcome.tool_calls] or None
                 self._record(request, outcome.text, outcome.usage, stop=str(outcome.stop), calls=calls)
+                self._require_seen(request, outcome)
             else:
                 self._record_lost(request)
             if isinstance(outcome, ProviderError):
@@ -104,6 +106,14 @@ class ModelCalls:
                 self._failure, self._failed_at, self._refunded = outcome, now, self._refunded + lost
             elif request.began >= self._failed_at and (outcome or request.was_refused):
                 self._failure = None
+
+    def _require_seen(self, request: Forwarding, reply: Reply) -> None:
+        """An overflow that the server reports is the agent's own, since it wrote the request."""
+        try:
+            if reply.stop is not Stop.CONTEXT_FULL:
+                self._history.check(request.body, reply)
+        except ProviderError as error:
+            self.fault = self.fault or error
 
     def _hang(self, request: Forwarding) -> ProviderError | None:
         """Return the failure that a request amounts to, if the agent's end found it without an answer.

@@ -221,6 +221,18 @@ def test_a_failure_that_the_agent_got_over_or_answered_in_spite_of_is_scored(tmp
         assert episode.transcript.ending.startswith(ending)
 
 
+def test_a_server_that_drops_the_agents_messages_in_silence_is_an_error(episode):
+    def agent(brief, tools, model):
+        turns = [{"role": role, "content": "x" * 9000} for role in ("user", "assistant", "user")]
+        with openai.OpenAI(api_key=model.api_key, base_url=model.base_url) as client:
+            for count in (1, 3):
+                client.chat.completions.create(model=model.name, messages=turns[:count])
+
+    script = in_order(*(Say("Hm.", tokens=Tokens(input=count)) for count in (3000, 2500)))
+    with Endpoint(script) as endpoint, pytest.raises(ProviderError, match="fell from 3000 tokens to 2500"):
+        run(episode, agent, endpoint)
+
+
 def test_a_provider_that_never_answers_is_an_error(episode):
     def agent(brief, tools):
         threading.Thread(target=swallows, args=(brief, tools), daemon=True).start()
