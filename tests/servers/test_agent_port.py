@@ -5,7 +5,8 @@ import struct
 import subprocess
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, nullcontext
+from copy import copy as copy_of
 from urllib.parse import urlsplit
 
 import psycopg
@@ -189,6 +190,15 @@ def test_each_statement_is_seen_with_its_own_outcome_in_bounded_memory(server, p
         assert ask(first, f"SELECT length('{'y' * 2_000_000}')") == 2_000_000
         assert (seen[-1].sql[-13:], seen[-1].replies[0].rows) == ("over 1 MiB */", (("2000000",),))
     assert urlsplit(port.url).password not in repr(seen)
+
+
+def test_statements_are_seen_where_a_further_proxy_checks_the_password_as_with_docker(server, port):
+    to, behind, seen = urlsplit(port.url), copy_of(server), []
+    behind.endpoint = lambda: nullcontext(Endpoint(to.hostname, to.port, to.password))
+    with closing(AgentPort(behind, new_sink=lambda: seen.append)) as outer, connect(outer.url) as client:
+        ask(client, "SELECT 42")
+    assert (outcomes(seen)[-1], seen[-1].account) == (("SELECT 42", [("42",)]), "admin")
+    assert to.password not in repr(seen)
 
 
 def test_prepared_statements_and_bulk_loads_are_seen(server, port, seen, tmp_path):

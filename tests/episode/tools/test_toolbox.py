@@ -152,7 +152,7 @@ def test_a_search_gives_lines_with_their_numbers(desk):
     [
         ('{"causes": [', "not valid JSON"),
         ("[]", "invalid arguments"),
-        ({"causes": "deadlock"}, "causes: Input should be a valid list"),
+        ({"causes": 7}, "causes: Input should be a valid list"),
         ({"causes": [{"code": "deadlok"}]}, "no deadlok (did you mean deadlock?)"),
         ({"causes": [], "outcome": "done"}, "'resolved', 'mitigated', 'escalated' or 'no_fault'"),
     ],
