@@ -41,7 +41,7 @@ class SandboxConfig(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     tier: Tier
-    task: Task | None
+    task: Task | None = None  # The log leaves a None out.
     max_steps: int
     timeout: float
     min_score: float
