@@ -5,7 +5,6 @@ from typing import Any
 from inspect_ai.agent import Agent, AgentState, react
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParams, ToolSource
-from inspect_ai.util import LimitExceededError
 
 from pytest_diagbench.agents.builtin.react import system_prompt
 from pytest_diagbench.episode.tools.toolbox import FREE_REFUSALS
@@ -34,15 +33,16 @@ def episode_tools() -> ToolSource:
     return _EpisodeTools()
 
 
-def _tool(sandbox: EpisodeSandbox, spec: ToolSpec, state: TaskState | None) -> Tool:
-    tools, steps = sandbox.episode.tools, sandbox.episode.terms.limits.steps
+def _is_over(sandbox: EpisodeSandbox) -> bool:
+    episode = sandbox.episode
+    return episode.tools.finished or sandbox.calls >= episode.terms.limits.steps + SPARE_CALLS
 
+
+def _tool(sandbox: EpisodeSandbox, spec: ToolSpec, state: TaskState | None) -> Tool:
     async def execute(**kwargs: Any) -> str:  # By this name, Inspect passes the arguments on unchanged.
         seen = await sandbox.call(spec.name, kwargs)
-        if state and tools.finished:
+        if state and _is_over(sandbox):
             state.completed = True
-        if seen.is_error and not tools.steps_left and sandbox.calls >= steps + SPARE_CALLS:
-            raise LimitExceededError("custom", value=sandbox.calls, limit=steps, message="out of steps")
         if seen.is_error:
             raise ToolError(seen.text)
         return seen.text
@@ -72,6 +72,6 @@ def default_solver() -> Agent:
     async def goes_on(state: AgentState) -> bool:
         replies = [message for message in state.messages if message.role == "assistant"][-MAX_NUDGES - 1 :]
         is_stuck = len(replies) > MAX_NUDGES and not any(reply.tool_calls for reply in replies)
-        return not (current_episode().episode.tools.finished or is_stuck)
+        return not (_is_over(current_episode()) or is_stuck)
 
     return react(prompt=system_prompt(), tools=[episode_tools()], submit=False, on_continue=goes_on)

@@ -164,7 +164,7 @@ def test_what_the_model_did_is_scored_and_what_stopped_it_is_an_error(project):
         "chats": [0],
         "refused": [],
     }
-    assert samples["loops"].limit.type == "custom"
+    assert sum("Loops." in request.prompt for request in requests) == 3
     assert sum("Chats." in request.prompt for request in requests) == 4
 
 
