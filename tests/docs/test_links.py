@@ -96,6 +96,8 @@ def test_every_path_of_the_checkout_that_the_manual_cites_exists():
             first, slash, _ = path.partition("/")
             if re.search(r"\b[A-Z]{3,}\b", path):  # A placeholder, such as NAME.
                 continue
+            if path == "pytest_diagbench/diagbench":  # Inspect's name for our task.
+                continue
             if slash and first in {PACKAGE.name, *FOLDERS, *rooms}:
                 found = (ROOT / path).exists() or any(PACKAGE.glob(f"**/{path}"))
             elif page.parent.name == "internals" and path.endswith(".py"):

@@ -6,9 +6,10 @@ import shlex
 from collections.abc import Callable
 from typing import Any
 
-from pytest_diagbench.cli.play.client import Exit, PlayRequest, ask, show
+from pytest_diagbench.cli.play.client import ask, show
 from pytest_diagbench.cli.play.inputs import SUBMITTED_TEXTS, json_object, submission_of, text_of
 from pytest_diagbench.cli.play.plays import VARIABLE, all_plays, find_play
+from pytest_diagbench.cli.play.protocol import Exit, PlayRequest
 
 _EXIT_STATUS = (
     "Exit status: 0 done; 1 the tool reported an error, or the verdict is a fail; 2 the command or the "

@@ -13,9 +13,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from pytest_diagbench.cli.play.client import PlayRequest
+from pytest_diagbench.cli.play.protocol import PlayRequest
 from pytest_diagbench.cli.play.sealed import host_lock
-from pytest_diagbench.cli.play.series import Series, SeriesPlan
+from pytest_diagbench.cli.play.series import PlayedSeries, SeriesPlan
 from pytest_diagbench.results.reports.text import printable
 
 _TICK = 0.1
@@ -28,7 +28,7 @@ class Host:
 
     def __init__(self, plan: SeriesPlan, listener: socket.socket) -> None:
         self._plan, self._listener = plan, listener
-        self._series = Series(plan)
+        self._series = PlayedSeries(plan)
         self._requests = threading.Condition()
         self._open_requests = 0
         self._last_request = time.monotonic() + _GRACE_SECONDS

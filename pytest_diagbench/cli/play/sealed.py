@@ -9,8 +9,8 @@ from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel
 
 from pytest_diagbench.cache.store import write_atomically
-from pytest_diagbench.cli.play.client import PlayAnswer
 from pytest_diagbench.cli.play.plays import FORMAT, Play
+from pytest_diagbench.cli.play.protocol import PlayAnswer
 from pytest_diagbench.cli.run.served_run import ServedEpisode
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.publishing import publish
@@ -78,7 +78,7 @@ class SealedEpisodes:
                 folder.add(sealed.detail, sealed.files)
         return folder, details
 
-    def end(self, why: str | None) -> PlayAnswer:
+    def end(self, why: str | None) -> None:
         """Finish the run, and leave the play's last status. `why` is what cut it short, if anything."""
         folder, details = self.store()
         stored = {record.id: record for record in folder.episodes}
@@ -97,7 +97,6 @@ class SealedEpisodes:
         answer = PlayAnswer(printable("\n".join(lines)), data=data)
         write_atomically(self._play.ending, json.dumps(vars(answer)))
         shutil.rmtree(self._folder)
-        return answer
 
     def _read(self) -> Iterator[_Sealed]:
         for path in sorted(self._folder.glob("*.gz"), key=lambda path: int(path.stem)):

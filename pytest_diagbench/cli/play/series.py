@@ -10,8 +10,9 @@ from dataclasses import dataclass, field, replace
 from pytest_diagbench.agents.mcp.client_agent import BRIEF, ClientAgent
 from pytest_diagbench.agents.mcp.inbox import OVER
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cli.play.client import Exit, PlayAnswer, PlayRequest, after_the_end
+from pytest_diagbench.cli.play.client import after_the_end
 from pytest_diagbench.cli.play.plays import FORMAT, Play
+from pytest_diagbench.cli.play.protocol import Exit, PlayAnswer, PlayRequest
 from pytest_diagbench.cli.play.sealed import KILLED, SealedEpisodes
 from pytest_diagbench.cli.run.served_run import ServedEpisode, ServedRun
 from pytest_diagbench.engines import get_engine
@@ -50,7 +51,7 @@ class _Turn:
     done: threading.Event = field(default_factory=threading.Event)
 
 
-class Series:
+class PlayedSeries:
     """Runs each episode on a thread of its own. Any thread may bring a request."""
 
     def __init__(self, plan: SeriesPlan) -> None:

@@ -7,8 +7,8 @@ from collections import Counter
 import pytest
 
 from pytest_diagbench.cli.play import command
-from pytest_diagbench.cli.play.client import PlayAnswer
 from pytest_diagbench.cli.play.plays import Play, all_plays, find_play, forget_old_plays
+from pytest_diagbench.cli.play.protocol import PlayAnswer
 from pytest_diagbench.cli.play.start import draw
 from pytest_diagbench.errors import UsageError
 from tests.support.cases import blocked_case_files, unproven_case, write_files
