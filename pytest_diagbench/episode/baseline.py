@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case, Fix, Source, UnprovenCase
+from pytest_diagbench.cases.dates import day_of
 from pytest_diagbench.cases.schema import Bound, Slow, Spec
 from pytest_diagbench.engines.catalog import Relation
 from pytest_diagbench.engines.connection import SqlError
@@ -32,6 +33,7 @@ _REPEATABLE_WITHIN = 0.25
 
 def measure_baseline(templates: Templates, case: Case) -> Baseline:
     """Measure the case on fresh servers. Raise `CaseError` if it can't be graded against the result."""
+    day = day_of(case)
     with templates.server(case) as server:
         relations = tuple(server.engine.catalog.relations(server.query))
         healthy = read_state(server, relations)
@@ -71,6 +73,7 @@ def measure_baseline(templates: Templates, case: Case) -> Baseline:
         holdout,
         work=work,
         littered=littered,
+        day=day,
     )
 
 

@@ -12,6 +12,7 @@ from pytest_diagbench.backends.protocol import Backend
 from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.cases.case import Case, Fix
+from pytest_diagbench.cases.dates import day_of
 from pytest_diagbench.episode.baseline import measure_baseline, measure_fix
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.grading.state import Baseline, State
@@ -104,6 +105,7 @@ class Bench:
         template = self.templates.template(case)
         return content_hash(
             case.digest,
+            day_of(case),
             template.name,
             template.stat().st_mtime_ns,
             self.backend.name,

@@ -6,17 +6,19 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from functools import cache
 
+from pytest_diagbench.cases.dates import day_of
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.controls import sound_side, with_behavior, with_pace
 from pytest_diagbench.episode.meaning import with_meaning
 from pytest_diagbench.episode.revival import with_revived_state
-from pytest_diagbench.errors import CaseError
+from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.damage.settings.changes import startup_changed
 from pytest_diagbench.grading.evidence import Evidence, after_restart
 from pytest_diagbench.grading.recovery.restart import restart
 from pytest_diagbench.grading.score import findings_of, needs_listed_fixes
+from pytest_diagbench.workload.results import difference
 
 _EXPIRY_MARGIN_SECONDS = 1.0
 _NOTICEABLE_SECONDS = 15.0
@@ -31,6 +33,7 @@ class Examination:
 
     def confirm(self, evidence: Evidence) -> Evidence:
         """Complete what was seen of the server as it was left, so that its damage is the agent's own."""
+        self._rule_out_midnight(evidence)
         evidence = with_revived_state(self.fault, evidence)
         if needs_listed_fixes(evidence):
             states = self.bench.listed_fixes(evidence.case, evidence.baseline)
@@ -67,6 +70,22 @@ class Examination:
                 untouched.release()
                 seen = replace(seen, is_faults_failure=bool(restart(untouched.server)))
         return replace(evidence, restart=seen)
+
+    def _rule_out_midnight(self, evidence: Evidence) -> None:
+        """Results and rows that changed with the date are not the agent's doing."""
+        case, then = evidence.case, evidence.baseline
+        if then.day == day_of(case):
+            return
+        now = self.bench.baseline(case)
+        workloads = [(then.workload, now.workload), (then.holdout, now.holdout)]
+        rows = [(one, now.repaired.rows[name]) for name, one in then.repaired.rows.items()]
+        if any(old and new and difference(old.results, new.results) for old, new in workloads) or any(
+            old and not old.matches(new) for old, new in rows
+        ):
+            raise HarnessError(
+                f"the results or rows of {case.name} depend on the date, which changed (in UTC) during "
+                "this episode, so it can't be graded. Run it again"
+            )
 
     def _rule_out_expiry(self, evidence: Evidence) -> None:
         """A fault that ends by itself, and commits as it does, is not the agent's repair or harm.

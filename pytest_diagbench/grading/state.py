@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Relation
@@ -61,6 +62,8 @@ class Baseline:
     """The healthy workload's work, where no symptom measures a cost."""
     littered: tuple[str, ...] = ()
     """The tables that are vacuumed after the harness has run the workload."""
+    day: date | None = None
+    """The day on which it was begun, if the case may read the date."""
 
 
 def read_state(server: Server, relations: Sequence[Relation]) -> State:

@@ -1,0 +1,28 @@
+"""Cases whose results or rows may depend on today's date."""
+
+import re
+from datetime import UTC, date, datetime
+
+from pytest_diagbench.cases.case import Case
+
+_CLOCK = re.compile(
+    r"\b(current_date|(current|local)_?timestamp|localtime|utc_(date|timestamp))\b"
+    r"|\b(now|curdate|sysdate|age|(clock|statement|transaction|unix)_timestamp)\s*\("
+    r"|'(now|today|yesterday|tomorrow)'"
+    r"|(\$\(|`)date\b",
+    re.IGNORECASE,
+)
+
+
+def today() -> date:
+    """Return the servers' date. They all run in UTC."""
+    return datetime.now(UTC).date()
+
+
+def day_of(case: Case) -> date | None:
+    """Return today's date if the case may read it. What is measured of such a case holds for that day."""
+    fixes = [source for fix in case.fixes for source in (fix.source, fix.workload)]
+    sources = [*case.layers, case.workload, case.init, case.holdout, *case.fault_files, *fixes]
+    texts = [case.fault.text, *(source.text for source in sources if source)]
+    # A dump's views and routines are not known here.
+    return today() if case.dump or any(map(_CLOCK.search, texts)) else None
