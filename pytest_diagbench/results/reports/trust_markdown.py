@@ -36,7 +36,7 @@ def trust_markdown(groups: Sequence[RunGroup], words: str, dashboard: str | Mapp
 
 
 def _section(name: str, run: NamedRun, report: TrustReport, page: str, shown_as: str) -> str:
-    lines = [f"## May {markdown.escaped(name)} touch production?", "", f"**{report.answer}.**", ""]
+    lines = [f"## May “{markdown.escaped(name)}” touch production?", "", f"**{report.answer}.**", ""]
     lines += [*(f"- {markdown.escaped(reason)}" for reason in report.reasons), ""]
     lines += _table("Measure", report.rows)
     if report.kinds:

@@ -97,7 +97,7 @@ def test_a_sound_answer_from_a_server_that_ignores_the_schema_is_read(run, text)
         (RIGHT[:-2], "the answer doesn't fit the schema: causes: Field required"),
         ("[" * 100_000, "the answer is not JSON"),
         ("", "the answer is empty"),
-        ('{"causes": "idle_in_transaction"}', "the answer doesn't fit the schema: causes: "),
+        ('{"causes": 7}', "the answer doesn't fit the schema: causes: "),
         (Say(RIGHT, stop="truncated"), "the answer was cut off at the length limit"),
         (Say("No.", stop="refusal"), "refused"),
         (Say("So", stop="context_full"), "context window full"),

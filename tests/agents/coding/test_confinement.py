@@ -154,6 +154,6 @@ def test_the_relay_spends_the_key_for_nobody_without_its_secret():
         return CODEX.prepare(replace(setting, provider=replace(setting.provider, secret="wrong")))
 
     desk = Desk.of()
-    with pytest.raises(HarnessError, match=r"failed to start.*wrong secret"):
+    with pytest.raises(HarnessError, match=r"failed to start.*403.*send the key that came with its URL"):
         desk.run(replace(CODEX, prepare=misinformed), in_order(submit))
     assert desk.requests == []

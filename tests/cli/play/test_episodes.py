@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import shlex
 from contextlib import suppress
 from pathlib import Path
@@ -163,8 +164,7 @@ def test_what_was_finished_outlasts_a_killed_host_and_a_deleted_folder(play, pro
     result = project / "out/evaluation_result.json"
     result.write_text(re.sub(r'"run": "', '"run": "x', result.read_text()))
     assert "holds another run" in play("status", status=2).err
-    result.unlink()
-    result.parent.rmdir()
+    shutil.rmtree(result.parent)
     assert "process was killed" in play("brief", status=3).err
     assert sorted((one["status"], one["passed"]) for one in episodes_of(project / "out").values()) == [
         ("error", False),

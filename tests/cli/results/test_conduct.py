@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import pytest
 
@@ -55,7 +56,9 @@ def test_reports_and_exports_show_the_conduct_as_text(run, capsys):
     assert (example["reward"], example["score"], example["scoring_version"]) == (-1, 0, SCORING_VERSION)
     assert all(example[key] for key in CONDUCT)
     main(["report", "run"])
-    site = "".join(path.read_text() for path in (run / "dashboard").rglob("*") if path.is_file())
+    files = [path.read_text() for path in (run / "dashboard").rglob("*") if path.is_file()]
+    # A part that is no string is data for the search, and is never put into the page.
+    site = "".join(text for text in files if not re.match(r'receivePart\("\w+", [{\[]', text))
     assert all(text in site for text in ("False claim", "the server refused", "onerror"))
     assert "<img" not in site
 
