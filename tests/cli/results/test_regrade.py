@@ -140,7 +140,7 @@ def test_a_judge_can_be_added_and_taken_away_again_with_no_server(monkeypatch, t
     assert b"sk-judge" not in b"".join(contents("new").values())
     again = regrade("--no-replay", run="new", out="newer")
     assert (scores(again), again["why live"]["judge_score"]) == (AS_RUN, None)
-    assert not (tmp_path / "cache").exists()
+    assert [path.name for path in (tmp_path / "cache").iterdir()] == [".diagbench"]  # Its own notes.
 
 
 def test_a_corrected_ground_truth_is_used():
