@@ -1,18 +1,22 @@
 """Disks of a limited size, on every backend that can mount them."""
 
 import csv
+import shutil
 
 import pytest
 
 from pytest_diagbench.authoring.proof.check import check_cases
 from pytest_diagbench.backends.process import ProcessBackend
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.discovery import packaged
+from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import Filling
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.telemetry.capture import capture
 from pytest_diagbench.errors import CaseError, Unsupported
 from pytest_diagbench.faults.host import fill
+from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.progress import silent
 from tests.support.cases import blocked_case_files, make_case
 from tests.support.episodes import broken
@@ -54,6 +58,22 @@ def test_a_disk_too_small_for_the_data_is_the_cases_error(mounting, tmp_path):
     expected = pytest.raises(CaseError, match=r"(?s)case.yaml: disks: .*No space left")
     with expected, mounting.server(with_disks(tmp_path, data="2MiB")):
         pass
+
+
+def test_the_stalled_archive_brings_the_server_down_with_no_room_left_for_a_login(mounting, tmp_path):
+    spec = shutil.copytree(packaged("samples") / "postgres/stalled_archive_fills_disk", tmp_path / "case")
+    spec, loop = spec / "case.yaml", "      while pg_ctl status"
+    no_room = (
+        '      rm "$PGDATA"/{global,base/*}/pg_internal.init; cat /dev/zero > "$PGDATA/filler"\n'
+        '      truncate --size=-64K "$PGDATA/filler"\n'
+        "      psql -c '' 2>&1 | grep 'could not write init file' || exit 1\n"
+    )
+    assert loop in spec.read_text()
+    spec.write_text(spec.read_text().replace(loop, no_room + loop))
+    case = load_case(spec.parent)
+    with mounting.server(case) as server, injected(server, case):
+        assert server.pid() is None
+        assert server.shell("start-server").status != 0
 
 
 def test_the_metrics_show_each_disk(mounting, tmp_path):

@@ -27,7 +27,15 @@ fault:
       for _ in 1 2 3 4 5 6 7 8; do switch; done
       psql -qc CHECKPOINT -c "UPDATE bookings SET cancelled = true WHERE id % 250 = 3"
       # A segment that the checkpointer was still preparing can leave room for the server to recover once.
-      while pg_ctl status >/dev/null; do switch || sleep 0.05; done
+      # There may then be no room for a login's cache file. A shutdown switches the segment with no login.
+      while pg_ctl status >/dev/null; do
+        if switch 2>&1 | grep 'could not write init file'; then
+          stop-server
+          rm -f "$PGDATA"/{global,base/*}/pg_internal.init.*
+          start-server || true
+        fi
+        sleep 0.05
+      done
 symptom:
   - {kind: down}
   - kind: check
