@@ -3,8 +3,8 @@
 import json
 import os
 import re
-import shutil
 import shlex
+import shutil
 from contextlib import suppress
 from pathlib import Path
 
