@@ -23,6 +23,7 @@ def day_of(case: Case) -> date | None:
     """Return today's date if the case may read it. What is measured of such a case holds for that day."""
     fixes = [source for fix in case.fixes for source in (fix.source, fix.workload)]
     sources = [*case.layers, case.workload, case.init, case.holdout, *case.fault_files, *fixes]
-    texts = [case.fault.text, *(source.text for source in sources if source)]
+    steps = [step.sql or step.shell or "" for step in case.spec.fault]
+    texts = [*steps, *(source.text for source in sources if source)]
     # A dump's views and routines are not known here.
     return today() if case.dump or any(map(_CLOCK.search, texts)) else None

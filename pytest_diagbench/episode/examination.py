@@ -50,7 +50,9 @@ class Examination:
             )
             evidence = with_pace(evidence, server, control)
             evidence = with_behavior(evidence, server, templates, control)
-            return with_meaning(evidence, server, templates, control)
+            evidence = with_meaning(evidence, server, templates, control)
+        self._rule_out_midnight(evidence)  # The workload has run again since `confirm`.
+        return evidence
 
     @contextmanager
     def _untouched(self) -> Iterator[Fault]:
