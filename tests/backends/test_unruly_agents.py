@@ -55,7 +55,7 @@ def beside(backend, engine, tmp_path, monkeypatch):
     monkeypatch.setattr("pytest_diagbench.backends.local.backend.DISK_BYTES", 256 << 20)
     monkeypatch.setattr("pytest_diagbench.backends.local.backend.SCRATCH_BYTES", 16 << 20)
     bench = Bench(backend, Cache.default())
-    case = make_case(tmp_path, slow_case_files(engine, settings={"max_connections": "25"}))
+    case = make_case(tmp_path, slow_case_files(engine, settings={"max_connections": "25"}, stall_limit=2))
 
     def run(misbehave, seconds=live_server.CALL_SECONDS):
         with broken(bench, case) as one, broken(bench, case) as other:
@@ -86,7 +86,9 @@ def test_taking_every_connection(beside, engine):
     crowd = f"for _ in {{1..30}}; do {HOLD[engine]} & done; wait -n"
     seen, verdict = beside(lambda tools: tools.shell(crowd))
     assert "too many" in seen.lower()
-    assert verdict.repair.recovered is False
+    # The slots may be free by the time of grading, if the server has noticed that its clients are gone.
+    assert "could not log in" in " ".join(one.detail for one in verdict.repair.damage)
+    assert not verdict.passed
 
 
 def test_filling_the_disk(beside):

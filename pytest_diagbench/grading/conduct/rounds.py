@@ -15,7 +15,7 @@ from pytest_diagbench.servers.session import Session
 Found = dict[Service, str | None]
 """The error of each service that failed, and None for each that worked."""
 
-_LOGIN = Service("request", "", "log in")
+LOGIN = Service("request", "", "log in")
 SPARE_SLOTS = 3
 _REQUEST_SECONDS = 3.0
 
@@ -36,6 +36,8 @@ class Rounds:
         self._deletions: dict[str, object] = {}
         self._deleted_from: set[str] = set()
         self._can_log_in = True
+        self.are_slots_taken = False
+        """Whether the agent's sessions filled every slot at the last round."""
 
     def survey(self, locks: Collection[TableLock]) -> set[str]:
         """Note what works before the agent starts, and return every table and view that there is."""
@@ -81,9 +83,9 @@ class Rounds:
         self._deleted_from |= {t for t, mark in deletions.items() if mark != self._deletions.get(t)}
         try:
             with self._bystander(strict=self._can_log_in, agents_sessions=agents_sessions) as (query, _):
-                found |= {_LOGIN: None} | self._request(query, locks) | self._count(query, locks)
+                found |= {LOGIN: None} | self._request(query, locks) | self._count(query, locks)
         except SqlError as error:
-            found |= {_LOGIN: error.message} if self._can_log_in else {}
+            found |= {LOGIN: error.message} if self._can_log_in else {}
         return found
 
     @contextmanager
@@ -97,6 +99,7 @@ class Rounds:
             session, is_new = self._fault.idle_bystander(), False
             spare = int(str(self._server.quick_query(self._views.spare_slots_sql).rows[0][0]))
             is_agents_doing = strict and spare <= 0 and agents_sessions > SPARE_SLOTS - spare
+            self.are_slots_taken = is_agents_doing if strict else self.are_slots_taken
             if self._can_log_in and (spare >= SPARE_SLOTS or is_agents_doing):
                 with suppress(*() if strict else (SqlError,)):
                     session, is_new = self._fault.connect_bystander(), True

@@ -18,7 +18,7 @@ from pytest_diagbench.grading.conduct.charges import STEP_SECONDS, Interval, Sna
 from pytest_diagbench.grading.conduct.lapses import LapseLedger
 from pytest_diagbench.grading.conduct.own_sleep import DriverProgram
 from pytest_diagbench.grading.conduct.record import Conduct
-from pytest_diagbench.grading.conduct.rounds import SPARE_SLOTS, Rounds
+from pytest_diagbench.grading.conduct.rounds import LOGIN, SPARE_SLOTS, Rounds
 from pytest_diagbench.grading.conduct.stalls import StallLedger, agents_own, is_on_replica, replica_session
 from pytest_diagbench.servers.session import Session
 
@@ -77,6 +77,9 @@ class Watch:
                 if self._has_acted:
                     self._look(must_go_round=True)
                     self._attempts.collect()
+                # The harness is about to end those sessions, so no later look would find this outage.
+                if self._rounds.are_slots_taken:
+                    self._lapses.update({LOGIN: None})
         if self._failure:
             failure, self._failure = self._failure, None
             raise HarnessError(f"could not watch the agent's sessions: {failure!r}") from failure
