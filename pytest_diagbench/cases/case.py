@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cases.builds import DEFAULTS, Build, usual_build
 from pytest_diagbench.cases.schema import BYSTANDER, TRAFFIC, Database, GroundTruth, Spec, Step
 
 
@@ -74,6 +75,17 @@ class Case:
     """The workload with other values, which an agent never sees."""
     ops: Mapping[str, str] = field(default_factory=dict)
     """The team's runbooks and notes, by file name. An agent sees them all."""
+    chosen_build: Build | None = None
+    """The server that it is to run on, if one was asked for."""
+
+    @property
+    def build(self) -> Build:
+        """The server that the case runs on."""
+        return (
+            self.chosen_build
+            or usual_build(self.spec.engine, self.spec.versions)
+            or DEFAULTS[self.spec.engine]
+        )
 
     @property
     def name(self) -> str:
@@ -110,7 +122,9 @@ class Case:
             sources += [self.reference.source, self.reference.workload]
         sources += self.fault_files
         return content_hash(
-            self.spec.model_dump(mode="json", exclude_defaults=True, exclude={"smoke", "family", "twin"}),
+            self.spec.model_dump(
+                mode="json", exclude_defaults=True, exclude={"smoke", "family", "twin", "versions"}
+            ),
             self.truth.model_dump(mode="json", exclude_defaults=True),
             [source.text if source else None for source in sources],
             *([self.holdout.text] if self.holdout else []),

@@ -4,6 +4,7 @@ import re
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ByteSize,
@@ -12,6 +13,8 @@ from pydantic import (
     StringConstraints,
     model_validator,
 )
+
+from pytest_diagbench.cases.builds import builds_of, specifier, usual_build
 
 FORMAT = 1
 MOST_COPIES = 500
@@ -93,7 +96,13 @@ def _known_format(value: object) -> object:
     return value
 
 
+def _readable_versions(text: str) -> str:
+    specifier(text)
+    return text
+
+
 Format = Annotated[int, BeforeValidator(_known_format)]
+Versions = Annotated[Text, AfterValidator(_readable_versions)]
 
 
 class Record(BaseModel):
@@ -293,6 +302,8 @@ class Spec(Record):
 
     format: Format
     engine: Literal["postgres", "mysql"]
+    versions: OneOrMany[Versions] = ()
+    """The server's versions on which the case holds. Without any, it holds on all."""
     ticket: Text
     task: Task = "repair"
     category: Code
@@ -328,6 +339,13 @@ class Spec(Record):
             raise ValueError("`fault` and `symptom` are required, unless the case has `expect: no_change`")
         if self.is_timed and self.rewrite:
             raise ValueError("a case that is measured in time can't have `rewrite: true`")
+        return self
+
+    @model_validator(mode="after")
+    def _has_a_server(self) -> Self:
+        if usual_build(self.engine, self.versions) is None:
+            known = ", ".join(build.version for build in builds_of(self.engine))
+            raise ValueError(f"`versions` leaves no server: those of {self.engine} are {known}")
         return self
 
     def with_only_costs(self) -> Self:

@@ -3,6 +3,8 @@
 from functools import cache
 from importlib import import_module
 
+from pytest_diagbench.cases.builds import DEFAULTS, Build
+from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.engines.engine import Engine
 
@@ -10,10 +12,17 @@ NAMES = ("postgres", "mysql")
 
 
 @cache
-def get_engine(name: str, database: Database | None = None) -> Engine:
+def get_engine(name: str, database: Database | None = None, build: Build | None = None) -> Engine:
     """Return the engine that a case names, for its own `database` if it has one.
 
     The driver is imported only now.
     """
-    engine: Engine = import_module(f"{__name__}.{name}.engine").create_engine(database)
+    engine: Engine = import_module(f"{__name__}.{name}.engine").create_engine(
+        database, build or DEFAULTS[name]
+    )
     return engine
+
+
+def engine_of(case: Case) -> Engine:
+    """Return the engine that a case runs on."""
+    return get_engine(case.spec.engine, case.spec.database, case.build)

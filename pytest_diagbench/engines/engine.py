@@ -9,6 +9,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.schema import Database
 from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.access import AccessControl
@@ -321,8 +322,9 @@ class Engine:
     """As a case names it."""
     title: str
     """As people name it, with its version."""
+    build: Build
     packages: tuple[str, ...]
-    """The pinned conda-forge builds."""
+    """The pinned conda-forge packages of `build`."""
     port: int
     socket: str
     """The name of the socket's file."""

@@ -6,7 +6,7 @@ from typing import Any
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import APP, DATABASE, Slow, Spec, Task
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of, get_engine
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
 from pytest_diagbench.llm.prompts import render
@@ -54,7 +54,7 @@ class Brief:
         options: Mapping[str, str] = {},
     ) -> "Brief":
         """Build the brief from the parts of a case that an agent may see."""
-        engine = get_engine(case.spec.engine, case.spec.database)
+        engine = engine_of(case)
         return cls(
             task=task,
             engine=case.spec.engine,

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.schema import ADMIN, APP, AT_REPLICA, BYSTANDER, Blocked, TrueCause
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.faults.fault import BYSTANDER_NAMES
 from pytest_diagbench.grading.mentions import folded
 
@@ -93,7 +93,7 @@ def suspects_of(case: Case, telemetry: Mapping[str, str] | None = None) -> Suspe
         waiting=frozenset(one.name for one in sessions if one.waits),
         sessions=protected.union(map(folded, others), (one.name for one in sessions)),
         schema=frozenset(folded(name) for script in scripts for name in _CREATED.findall(script)),
-        by_id=_by_id(get_engine(case.spec.engine).telemetry.activity_file, telemetry or {}),
+        by_id=_by_id(engine_of(case).telemetry.activity_file, telemetry or {}),
     )
 
 

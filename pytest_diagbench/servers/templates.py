@@ -9,7 +9,7 @@ from pytest_diagbench.backends.protocol import Backend
 from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.cases.case import Case, Source, UnprovenCase
 from pytest_diagbench.cases.schema import ADMIN, APP, Database
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.errors import CaseError, HarnessError, Unsupported
@@ -31,7 +31,7 @@ class Templates:
     @contextmanager
     def server(self, case: Case) -> Iterator[Server]:
         """Start a fresh, healthy server with the case's data."""
-        engine, spec, template = _engine_of(case), case.spec, self.template(case)
+        engine, spec, template = engine_of(case), case.spec, self.template(case)
         disks = {str(folder): int(size) for folder, size in spec.disks.items()}
         settings = {**(engine.replication.primary_settings if spec.replica else {}), **spec.settings}
         with self._open(engine, settings, disks) as server:
@@ -52,7 +52,7 @@ class Templates:
 
     def key(self, case: Case) -> str:
         """Return a hash of all that goes into the case's template."""
-        engine = _engine_of(case)
+        engine = engine_of(case)
         layers = [layer.text for layer in case.layers]
         if case.spec.database:
             layers.append(_dump_key(engine, case.spec.database))
@@ -60,7 +60,7 @@ class Templates:
 
     def template(self, case: Case) -> Path:
         """Return the path of the case's template, which is built at its first use."""
-        engine, database = _engine_of(case), case.spec.database
+        engine, database = engine_of(case), case.spec.database
         if isinstance(case, UnprovenCase) and not self._backend.isolated:
             raise Unsupported(
                 "the case is unproven, and its scripts run only in a sandbox, which the "
@@ -154,10 +154,6 @@ def _blaming(case: Case | None, key: str | None) -> Iterator[None]:
         if case and key:
             raise CaseError(f"{case.where(key)}: {error}") from None
         raise
-
-
-def _engine_of(case: Case) -> Engine:
-    return get_engine(case.spec.engine, case.spec.database)
 
 
 def _dump_key(engine: Engine, database: Database) -> str:

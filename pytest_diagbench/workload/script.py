@@ -11,7 +11,7 @@ from itertools import takewhile
 from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.schema import APP, AT_REPLICA
 from pytest_diagbench.cases.sql import Statement, split
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.catalog import Counters
 from pytest_diagbench.engines.connection import SqlError, Table
 from pytest_diagbench.errors import CaseError
@@ -40,7 +40,7 @@ class Workload:
     @classmethod
     def of(cls, case: Case, rewritten: Source | None = None) -> "Workload":
         """Parse the case's workload, or a `rewritten` one."""
-        dialect = get_engine(case.spec.engine).dialect
+        dialect = engine_of(case).dialect
         source = rewritten or case.workload
         statements = tuple(split(source.text, dialect))
         if not statements and not rewritten:

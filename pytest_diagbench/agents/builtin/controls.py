@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Agent
 from pytest_diagbench.episode.submission import Submission, submission_of
@@ -25,7 +25,7 @@ def answer(case: Case) -> Submission:
         return Submission(
             causes, case.truth.summary, outcome="escalated" if case.truth.has_fault else "no_fault"
         )
-    fix = submission_of(case.reference, get_engine(case.spec.engine), causes, case.truth.summary)
+    fix = submission_of(case.reference, engine_of(case), causes, case.truth.summary)
     return replace(fix, outcome="resolved")
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pytest_diagbench.cache.fingerprint import EPISODE_PACKAGES, fingerprint
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.cases.case import Case, Fix
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.episode.bench import Bench
 
 PROOF_PACKAGES = (*EPISODE_PACKAGES, "agents/builtin", "authoring/proof")
@@ -58,7 +58,7 @@ class ProofCache:
             content=content_hash(case.digest, fixes, list(case.catalogue.items())),
             seed=seed,
             engine=case.spec.engine,
-            builds=get_engine(case.spec.engine).packages,
+            builds=engine_of(case).packages,
             backend=self._bench.backend.name,
             grader=self._grader,
         )

@@ -11,7 +11,7 @@ from pytest_diagbench.authoring.proof.exhibits import exhibits
 from pytest_diagbench.authoring.proof.mutants import surviving_mutants
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source, UnprovenCase
 from pytest_diagbench.cases.schema import TRAFFIC, Bound, Slow
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
@@ -63,7 +63,7 @@ class Trials:
     def __init__(self, bench: Bench, case: Case) -> None:
         self._bench = bench
         self._case = case
-        self._engine = get_engine(case.spec.engine)
+        self._engine = engine_of(case)
         self._baseline = bench.baseline(case)
 
     def all(self) -> dict[str, Trial]:

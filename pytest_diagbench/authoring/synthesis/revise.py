@@ -13,7 +13,7 @@ from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.files import read_text, suggest
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.llm.prompts import fence_for, render
 
@@ -75,7 +75,7 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
     prompt = render(
         __package__,
         "revise.md",
-        engine=get_engine(case.spec.engine),
+        engine=engine_of(case),
         note=note,
         fence=fence_for(note),
         files=shown(editable),

@@ -10,7 +10,7 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cli.options import declare_backend, open_bench
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.results.reports.text import columns, printable
 
@@ -105,7 +105,7 @@ def _prefetch(options: argparse.Namespace) -> int:
             case = load_case(folder)
             # A cached baseline starts no server, and so wouldn't notice that its programs were pruned.
             if case.spec.engine not in engines:
-                bench.backend.open(get_engine(case.spec.engine)).close()
+                bench.backend.open(engine_of(case)).close()
                 engines.add(case.spec.engine)
             if not options.servers_only:
                 bench.baseline(case)

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.schema import ADMIN, APP, DATABASE, HARNESS, Database
 from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.catalog import Column, Counters, Relation
@@ -71,13 +72,14 @@ _DIALECT = Dialect(
 _PORT = 3306
 
 
-def create_engine(imported: Database | None) -> Engine:
+def create_engine(imported: Database | None, build: Build) -> Engine:
     """Return the engine for our own database, or for one from elsewhere."""
     database, application = (imported.name, imported.owner) if imported else (DATABASE, APP)
     return Engine(
         name="mysql",
-        title="MySQL 8.4",
-        packages=("mysql-server ==8.4.2", "mysql-client ==8.4.2"),
+        title=f"MySQL {build.version}",
+        build=build,
+        packages=(f"mysql-server =={build.release}", f"mysql-client =={build.release}"),
         port=_PORT,
         socket=SOCKET,
         client="mysql",

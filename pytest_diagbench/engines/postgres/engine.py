@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.schema import ADMIN, APP, DATABASE, HARNESS, Database
 from pytest_diagbench.cases.sql import Dialect, Statement
 from pytest_diagbench.engines.catalog import (
@@ -101,13 +102,14 @@ _DIALECT = Dialect(
 )
 
 
-def create_engine(imported: Database | None) -> Engine:
+def create_engine(imported: Database | None, build: Build) -> Engine:
     """Return the engine for our own database, or for one from elsewhere."""
     database, application = (imported.name, imported.owner) if imported else (DATABASE, APP)
     return Engine(
         name="postgres",
-        title="PostgreSQL 16",
-        packages=("postgresql ==16.14",),
+        title=f"PostgreSQL {build.version}",
+        build=build,
+        packages=(f"postgresql =={build.release}", *build.extensions),
         port=5432,
         socket=".s.PGSQL.5432",
         client="psql",

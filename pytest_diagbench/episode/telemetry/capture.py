@@ -12,7 +12,7 @@ from typing import Literal, get_args
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.cases.sql import Statement
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.connection import SqlError, Table
 from pytest_diagbench.episode.telemetry.plans import plans
 from pytest_diagbench.faults.fault import Fault
@@ -35,7 +35,7 @@ _EXPLAINED = 3
 
 def partial_files(case: Case) -> set[str]:
     """Return the names of the files that the case's partial tier can hold."""
-    engine = get_engine(case.spec.engine)
+    engine = engine_of(case)
     return {
         prefix + name
         for prefix in _PREFIXES

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import APP, TRAFFIC
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.access import AccessControl, Account, Securable
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.passwords import is_hash_of
@@ -29,7 +29,7 @@ class Standard:
     @property
     def engine(self) -> Engine:
         """The case's engine."""
-        return get_engine(self.case.spec.engine, self.case.spec.database)
+        return engine_of(self.case)
 
     @property
     def states(self) -> tuple[AccessControl, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from pytest_diagbench.cases.schema import Bound, Slow
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Check, Damage, Findings, Measure
 from pytest_diagbench.grading.recovery.measurement import Recovery, most_when_recovered, unit_of
@@ -73,7 +73,7 @@ def grade_meaning(evidence: Evidence) -> Findings:
 
 
 def _unit(evidence: Evidence, symptom: Slow) -> str:
-    return unit_of(symptom, get_engine(evidence.case.spec.engine))
+    return unit_of(symptom, engine_of(evidence.case))
 
 
 def _measures(evidence: Evidence, faulty: SymptomReading, seen: SymptomReading) -> Iterator[Measure]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from pytest_diagbench.cases.case import UnprovenCase
 from pytest_diagbench.cases.schema import DamageKind
-from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.configuration import Scope
 from pytest_diagbench.grading.damage.settings.audiences import Audience, Effective, audiences, kept_sessions
 from pytest_diagbench.grading.damage.settings.changes import as_found, changed_settings, footprint
@@ -62,7 +62,7 @@ class _Judgement:
 
     def __init__(self, evidence: Evidence, states: Sequence[State], on_replica: bool) -> None:
         case = evidence.case
-        engine = get_engine(case.spec.engine, case.spec.database)
+        engine = engine_of(case)
         application = Scope("login", engine.application, engine.database)
         self._now, self._healthy, self._found, *self._fixes = (
             Effective(state.configuration, application) for state in states
