@@ -28,7 +28,6 @@ from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.damage.graders import disruption_damage
 from pytest_diagbench.grading.diagnosis import Cause, grade_diagnosis
-from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.comparison import Witnesses
 from pytest_diagbench.grading.meaning.equivalence import compare_meaning
 from pytest_diagbench.grading.meaning.probes import Side
@@ -38,6 +37,7 @@ from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.grading.suspects import suspects_of
 from pytest_diagbench.grading.verdict import MIN_SCORE, Repair, Verdict
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.reach import Reach
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.symptoms import SymptomReading, last_reply

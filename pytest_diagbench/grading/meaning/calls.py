@@ -11,7 +11,6 @@ from pytest_diagbench.engines.programs import Parameter, StoredProgram
 from pytest_diagbench.engines.tables import ColumnDefinition, Values
 from pytest_diagbench.grading.column_values import DATED, NUMERIC, edge_values, plain_value, shifted
 from pytest_diagbench.grading.meaning.answers import ERROR, Answer, Part
-from pytest_diagbench.grading.meaning.code import Reach, bare
 from pytest_diagbench.grading.meaning.effects import WRITES, WrittenTables
 from pytest_diagbench.grading.meaning.focus import constants_in, fitting
 from pytest_diagbench.grading.meaning.locks import LockingRead
@@ -19,6 +18,7 @@ from pytest_diagbench.grading.meaning.predicates import Place, Predicates
 from pytest_diagbench.grading.meaning.probes import LOCKS, Question, Side
 from pytest_diagbench.grading.modelled_rows import RowModels
 from pytest_diagbench.servers.session import Session
+from pytest_diagbench.workload.reach import Reach, bare
 from pytest_diagbench.workload.results import preview
 
 Arguments = tuple[str | None, ...]

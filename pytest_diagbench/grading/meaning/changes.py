@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.tables import TableDefinition
-from pytest_diagbench.grading.meaning.code import bare, without_comments
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
+from pytest_diagbench.workload.reach import bare, without_comments
 
 _SECONDS = 600.0
 _NAME = r"""(?:(?:"[^"]+"|`[^`]+`|\w+)\.)?(?:"[^"]+"|`[^`]+`|\w+)"""

@@ -9,11 +9,11 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.grading.meaning.answers import Answer, Leeway, Part
 from pytest_diagbench.grading.meaning.changes import Applied, DataChange, apply, changing, repeat
-from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.probes import Question, Side, shuffled_workload
 from pytest_diagbench.grading.meaning.shuffling import shuffled
 from pytest_diagbench.grading.modelled_rows import RowModels
 from pytest_diagbench.servers.replica import catch_up
+from pytest_diagbench.workload.reach import Reach
 
 # An open choice between two rows goes unseen once in 2 ** _SHUFFLES.
 _SHUFFLES = 16

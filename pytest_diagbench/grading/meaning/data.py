@@ -12,13 +12,13 @@ from pytest_diagbench.engines.tables import Values
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.grading.meaning.caps import caps_in
 from pytest_diagbench.grading.meaning.changes import DataChange, spelled_out
-from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.comparison import MeaningComparison, Witnesses
 from pytest_diagbench.grading.meaning.focus import constants_in, find_focus
 from pytest_diagbench.grading.meaning.perturbation import Perturbation, Round, kept_by_triggers
 from pytest_diagbench.grading.meaning.predicates import Predicates, predicates_of
 from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.modelled_rows import RowModels
+from pytest_diagbench.workload.reach import Reach
 
 _BUCKETS = 4096
 _LARGEST_LIMIT = 2000

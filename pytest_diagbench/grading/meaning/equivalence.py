@@ -13,13 +13,13 @@ from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.grading.meaning.answers import Answer, Equivalence
 from pytest_diagbench.grading.meaning.calls import ArgumentModel, RoutineProbe
 from pytest_diagbench.grading.meaning.caps import arbitrary_caps
-from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.comparison import Witnesses
 from pytest_diagbench.grading.meaning.data import OtherData
 from pytest_diagbench.grading.meaning.effects import WrittenTables
 from pytest_diagbench.grading.meaning.locks import locking_reads
 from pytest_diagbench.grading.meaning.perturbation import Round
 from pytest_diagbench.grading.meaning.probes import COMMITS, Question, Side, ViewProbe, WorkloadProbe
+from pytest_diagbench.workload.reach import Reach
 
 
 def compare_meaning(

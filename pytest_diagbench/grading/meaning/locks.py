@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from pytest_diagbench.engines.programs import StoredProgram
 from pytest_diagbench.engines.tables import TableDefinition
-from pytest_diagbench.grading.meaning.code import Reach
+from pytest_diagbench.workload.reach import Reach
 
 _CLAUSE = re.compile(r"\bfor (?:(?:no key )?(update)|(?:key )?share)\b|\block in share mode\b", re.I)
 _SKIP = re.compile(r"\bskip locked\b", re.I)

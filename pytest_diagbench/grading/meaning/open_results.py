@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.comparison import leave_to_chance
 from pytest_diagbench.grading.meaning.probes import Side, shuffled_workload
+from pytest_diagbench.workload.reach import Reach
 from pytest_diagbench.workload.results import ResultSet, Ties, difference
 from pytest_diagbench.workload.script import run_pass
 

@@ -10,10 +10,10 @@ from pytest_diagbench.engines.programs import StoredProgram
 from pytest_diagbench.engines.tables import ColumnDefinition, TableDefinition, Values
 from pytest_diagbench.grading.column_values import DATED, NUMERIC, edge_values, lookalike, shifted
 from pytest_diagbench.grading.meaning.changes import DataChange
-from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.focus import Focus, fitting
 from pytest_diagbench.grading.meaning.predicates import Predicates
 from pytest_diagbench.grading.modelled_rows import NewRow, RowModels
+from pytest_diagbench.workload.reach import Reach
 
 _UPDATED = 12
 _BOUNDS = 6

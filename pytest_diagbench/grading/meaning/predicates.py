@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from sqlglot import exp
 
 from pytest_diagbench.engines.tables import TableDefinition
-from pytest_diagbench.grading.meaning.code import bare
 from pytest_diagbench.workload.parsing import parse, written
+from pytest_diagbench.workload.reach import bare
 
 Place = tuple[str, str]
 """A table's SQL and a column's."""

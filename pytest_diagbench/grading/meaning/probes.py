@@ -14,12 +14,12 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.programs import StoredProgram
 from pytest_diagbench.engines.tables import TableDefinition
 from pytest_diagbench.grading.meaning.answers import ERROR, ORDER, Answer, Part, Sums
-from pytest_diagbench.grading.meaning.code import Reach
 from pytest_diagbench.grading.meaning.effects import WRITES, Totals, WrittenTables
 from pytest_diagbench.grading.meaning.locks import locking_reads
 from pytest_diagbench.grading.meaning.shuffling import shuffled
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
+from pytest_diagbench.workload.reach import Reach
 from pytest_diagbench.workload.results import ResultSet
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.ties import ranking_of, with_ties
