@@ -3,7 +3,7 @@
 #   tools/   Python for the first process, and ps, top and their kin for the agent
 #   init/    the first process
 # Settings, accounts and data are put into each container when it starts.
-ARG BASE=debian:12-slim
+ARG BASE
 FROM ${BASE}
 
 RUN echo 'db:x:1000:1000::/srv/db/home:/bin/bash' >> /etc/passwd && echo 'db:x:1000:' >> /etc/group && rm -rf /root

@@ -31,6 +31,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
+      # Ubuntu's AppArmor profile covers only its own bubblewrap. The tests also run conda-forge's, and nest it.
       - name: Allow user namespaces, which the local backend's sandbox needs
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - uses: actions/cache@v4

@@ -32,8 +32,12 @@ jobs:
         run: |
           pip install "${DIAGBENCH_SOURCE:?set the repository variable DIAGBENCH_SOURCE}"
           echo "key=$(sha256sum <<<"$DIAGBENCH_SOURCE $(diagbench --version)" | cut -c-16)" >>"$GITHUB_OUTPUT"
-      - name: Allow user namespaces, which the local backend's sandbox needs
-        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+      - name: Let bubblewrap make the local backend's sandbox
+        run: |
+          sudo apt-get update
+          sudo apt-get install -y bubblewrap apparmor-profiles
+          sudo install -m 0644 /usr/share/apparmor/extra-profiles/bwrap-userns-restrict /etc/apparmor.d/
+          sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict
       - uses: actions/cache@v4
         with:
           path: ~/.cache/pytest-diagbench/servers

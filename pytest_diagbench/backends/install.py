@@ -85,8 +85,27 @@ def install(
     return prefix
 
 
+def pack(cache: Cache, name: str, packages: Sequence[str], progress: Progress, target: Target) -> Path:
+    """Return a tar file of `packages` as installed at `target`, fetching them first if it is missing.
+
+    Nothing is unpacked on this host, whose disk may take two of their names for one, as macOS's does.
+    """
+
+    def build(archive: Path) -> None:
+        progress(f"fetching {', '.join(packages)} from {CHANNEL} (once)")
+        _fetch(cache, archive, packages, progress, target, packed=True)
+
+    return cache.file(f"downloads/{name}-{content_hash(packages, target)[:8]}.tar", build)
+
+
 def _fetch(
-    cache: Cache, prefix: Path, packages: Sequence[str], progress: Progress, target: Target | None
+    cache: Cache,
+    prefix: Path,
+    packages: Sequence[str],
+    progress: Progress,
+    target: Target | None,
+    *,
+    packed: bool = False,
 ) -> None:
     order = {
         "channel": CHANNEL,
@@ -95,6 +114,7 @@ def _fetch(
         "index": str(cache.use("downloads/index")),
         "downloads": str(cache.use(_PACKAGES)),
         "target": target and asdict(target),
+        "packed": packed,
     }
     command = [sys.executable, "-P", _DOWNLOAD]
     with (

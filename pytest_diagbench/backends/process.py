@@ -41,7 +41,7 @@ class ProcessBackend(Backend):
     def probe(self) -> None:
         if sys.platform != "linux" or not shutil.which("bash", path=os.defpath):
             raise HarnessError(
-                "the process backend needs Linux and bash. Run in a Linux container or in WSL."
+                "the process backend needs Linux and bash. On this host, use the backend docker."
             )
         user = _server_user() or os.geteuid()
         try:

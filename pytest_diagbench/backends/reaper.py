@@ -23,8 +23,12 @@ _MOST_ROUNDS = 200
 
 
 def adopt_orphans() -> None:
-    """Make this process the parent of its orphaned descendants, whatever session they have moved to."""
-    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+    """Make this process the parent of its orphaned descendants, whatever session they have moved to.
+
+    Only Linux can. Elsewhere an orphan is found by its session or by the variable that it inherited.
+    """
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 
 
 def reap() -> dict[int, int]:

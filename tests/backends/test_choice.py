@@ -61,6 +61,7 @@ def test_doctor_names_the_remedy_for_a_backend_that_cannot_run(without_namespace
     run = without_namespaces("pytest_diagbench", "doctor")
     assert "NO  backend local" in run.stdout
     assert "allow user namespaces" in run.stdout
+    assert "sudo apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict\n" in run.stdout
     assert "ok  mysql on process" in run.stdout
     assert run.returncode == 0
 

@@ -100,7 +100,7 @@ def test_a_container_that_is_taken_away_is_an_error_of_the_harness(backend):
 
 def test_a_container_that_the_engine_refuses_gives_its_reason(backend, monkeypatch):
     monkeypatch.setattr(container, "MEMORY_BYTES", 1024)
-    with pytest.raises(HarnessError, match=r"could not create a container: Minimum memory"):
+    with pytest.raises(HarnessError, match=r"could not (create|start) a container: .*memory"):
         bare_box(backend)
 
 

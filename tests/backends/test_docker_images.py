@@ -72,7 +72,7 @@ def test_a_failed_build_gives_the_step_the_cause_and_the_remedy(client, monkeypa
     lines = str(failure.value).splitlines()
     assert len(lines) <= 5
     assert lines[0].startswith("could not build pytest-diagbench-postgres:")
-    assert "/bin/sh" in lines[0]
-    assert "RUN echo" in lines[1]
+    assert "/bin/sh" in " ".join(lines[:-1])
+    assert "RUN echo" in " ".join(lines[:2])
     assert all(remedy in lines[-1] for remedy in (base, BASE_VARIABLE, "--diag-backend=local"))
     assert not client.images.list(new_images().tag(POSTGRES))

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -20,6 +19,7 @@ from pytest_diagbench.agents.external.answers import (
     shipped_answers,
 )
 from pytest_diagbench.backends.local.backend import install_tools
+from pytest_diagbench.backends.local.bubblewrap import host_bubblewraps
 from pytest_diagbench.cache.places import noted_places
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import BASES, CASE_FILES, DATASETS
@@ -90,11 +90,12 @@ class CommandSandbox:
 
     @cached_property
     def _bubblewrap(self) -> str | None:
-        candidates = [shutil.which("bwrap")]  # A distribution's may have an AppArmor profile that ours lacks.
-        if sys.platform == "linux":
-            with suppress(DiagbenchError, OSError):
-                candidates.insert(0, str(install_tools(Cache.default(), silent) / "bin" / "bwrap"))
-        for bubblewrap in filter(None, candidates):
+        if sys.platform != "linux":
+            return None
+        candidates = host_bubblewraps()
+        with suppress(DiagbenchError, OSError):
+            candidates.insert(0, str(install_tools(Cache.default(), silent) / "bin" / "bwrap"))
+        for bubblewrap in candidates:
             with suppress(OSError, subprocess.CalledProcessError):
                 subprocess.run([bubblewrap, *_isolation(), "true"], capture_output=True, check=True)
                 return bubblewrap

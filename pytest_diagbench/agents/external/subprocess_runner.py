@@ -59,7 +59,8 @@ class Reaper:
     def end(self, *, also: Collection[psutil.Process] = ()) -> None:
         """End the command, the marked processes and `also`, with their descendants."""
         # Closing would not do if a fork of ours held a copy.
-        self.lifeline.shutdown(socket.SHUT_WR)
+        with suppress(OSError):  # macOS refuses if the reaper has already gone.
+            self.lifeline.shutdown(socket.SHUT_WR)
         with suppress(subprocess.TimeoutExpired):
             self.process.wait(_CLEARING_SECONDS)
         # The reaper may have been stopped or killed.

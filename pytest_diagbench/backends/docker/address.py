@@ -2,13 +2,33 @@
 
 import json
 import os
+import shutil
+import sys
 from contextlib import suppress
 from pathlib import Path
 
 from pytest_diagbench.errors import HarnessError
 
 DEFAULT_SOCKET = Path("/var/run/docker.sock")
-WITHOUT_DOCKER = "or do without Docker: --diag-backend=local"
+
+
+def advice(remedy: str) -> str:
+    """Return `remedy`, followed by what else this host could do."""
+    if sys.platform == "linux":
+        return f"{remedy}; or do without Docker: --diag-backend=local"
+    return f"{remedy}. No other backend runs on this host."
+
+
+def advice_to_start(remedy: str) -> str:
+    """Return `advice` for an engine that isn't running, with the commands that start one on this host."""
+    if sys.platform == "darwin":
+        remedy += " (to start one: `open -a Docker`, `colima start` or `podman machine start`)"
+    elif shutil.which("podman"):
+        remedy += (
+            " (for Podman: `systemctl --user start podman.socket`, "
+            "and DOCKER_HOST=unix://$XDG_RUNTIME_DIR/podman/podman.sock)"
+        )
+    return advice(remedy)
 
 
 def require_address() -> None:
@@ -16,7 +36,7 @@ def require_address() -> None:
     if not (os.environ.get("DOCKER_HOST") or _has_context() or _has_property() or DEFAULT_SOCKET.exists()):
         raise HarnessError(
             f"no Docker engine: there is no DOCKER_HOST, no Docker context and no {DEFAULT_SOCKET}.\n"
-            f"Install and start Docker, or set DOCKER_HOST; {WITHOUT_DOCKER}"
+            + advice_to_start("Install and start Docker, or set DOCKER_HOST")
         )
 
 

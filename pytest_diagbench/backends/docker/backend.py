@@ -1,5 +1,6 @@
 """The `docker` backend: conda-forge's servers in containers, through Testcontainers."""
 
+import resource
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from pytest_diagbench.backends.docker.daemon import Daemon
 
 ROOT = "/srv/db"
+_OPEN_FILES = 1024
 
 
 class DockerBackend(Backend):
@@ -35,6 +37,7 @@ class DockerBackend(Backend):
 
         self._daemon = Daemon()
         sweep(self._daemon)
+        _allow_open_files()
 
     def open(self, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
         if self._daemon is None:
@@ -49,3 +52,11 @@ class DockerBackend(Backend):
         return DockerBox(
             Container(self._daemon, image, ROOT, disks), Layout(ROOT, path, private_network=True), engine
         )
+
+
+def _allow_open_files() -> None:
+    """Raise macOS's limit of 256 to Linux's usual one, since each session takes up to four descriptors."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        wanted = _OPEN_FILES if hard == resource.RLIM_INFINITY else min(_OPEN_FILES, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

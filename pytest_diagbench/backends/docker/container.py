@@ -30,11 +30,6 @@ class Container(Transport):
     def __init__(self, daemon: Daemon, image: str, root: str, disks: Mapping[str, int]) -> None:
         self.last_words = ""
         self._output = bytearray()
-        # Files count as memory, and all of these together leave the server some.
-        sizes = {root: DISK_BYTES, "/tmp": SCRATCH_BYTES}
-        mounts = {path: f"exec,size={size},uid={USER},gid={USER}" for path, size in sizes.items()}
-        for folder, size in disks.items():
-            mounts[f"{root}/{folder}"] = f"size={size},uid={USER},gid={USER},mode=0700"
         # Not DockerContainer, which would start Ryuk: that needs a registry, holds the engine's socket and
         # publishes a port on every interface. Nor could it attach before the start.
         with docker_errors("create a container"):
@@ -53,7 +48,7 @@ class Container(Transport):
                 security_opt=["no-new-privileges"],
                 init=False,
                 read_only=True,
-                tmpfs=mounts,
+                tmpfs=_mounts(daemon, root, disks),
                 shm_size=SCRATCH_BYTES,
                 nano_cpus=min(CPUS, daemon.cpus) * 10**9,
                 mem_limit=MEMORY_BYTES,
@@ -67,7 +62,8 @@ class Container(Transport):
             with docker_errors("start a container"):
                 # Attached first, so that there is no moment at which it runs and wouldn't notice our death.
                 streams = dict.fromkeys(("stdin", "stdout", "stderr", "stream"), 1)
-                self._attachment = self._container.attach_socket(params=streams)
+                # Podman would otherwise take Ctrl-P and Ctrl-Q out of our data, even with no terminal.
+                self._attachment = self._container.attach_socket(params={**streams, "detachKeys": ""})
                 # The SDK wraps a plain socket in a file that can only be read.
                 self._socket = getattr(self._attachment, "_sock", self._attachment)
                 self._socket.settimeout(None)
@@ -113,3 +109,15 @@ class Container(Transport):
         if self._attachment:
             self._attachment._response.close()
             self._socket.close()
+
+
+def _mounts(daemon: Daemon, root: str, disks: Mapping[str, int]) -> dict[str, str]:
+    """Return the options of each tmpfs. Files count as memory, and all together leave the server some."""
+    # Each engine refuses the other's way of giving a mount to the container's user.
+    owner = "U" if daemon.is_podman else f"uid={USER},gid={USER}"
+    mounts = {root: f"exec,size={DISK_BYTES},{owner}", "/tmp": f"exec,size={SCRATCH_BYTES},{owner}"}
+    for folder, size in disks.items():
+        mounts[f"{root}/{folder}"] = f"noexec,size={size},{owner},mode=0700"
+    if daemon.is_podman:  # It would make these writable, with no limit, in a read-only container.
+        mounts |= {"/run": "mode=0755", "/var/tmp": "ro,notmpcopyup"}
+    return mounts

@@ -1,26 +1,33 @@
 """The server images: named by their content, and built when first needed."""
 
+import io
 import os
+import re
 import tarfile
 import tempfile
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import IO
 
-from docker.errors import ImageNotFound
+from docker.errors import NotFound
 
 from pytest_diagbench.backends.box import SUPERVISOR_FILES
-from pytest_diagbench.backends.docker.address import WITHOUT_DOCKER
+from pytest_diagbench.backends.docker.address import advice
+from pytest_diagbench.backends.docker.credentials import login_for
 from pytest_diagbench.backends.docker.daemon import Daemon, docker_errors
-from pytest_diagbench.backends.install import SERVER_PREFIX, TOOLS_PREFIX, Target, install
+from pytest_diagbench.backends.install import SERVER_PREFIX, TOOLS_PREFIX, Target, pack
 from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import Progress
 
 BASE_VARIABLE = "DIAGBENCH_BASE_IMAGE"
+# In full, since Podman has no default registry.
+DEFAULT_BASE = "docker.io/library/debian:12-slim"
 TOOLS = ("python 3.12.*", "psutil", "procps-ng")
 
+_STEP = re.compile(r"(?:Step|STEP) (\d+/\d+) ?: (.*)")
 _PACKAGE = Path(__file__).parents[2]
 
 
@@ -37,15 +44,14 @@ class Images:
         self._daemon = daemon
         self._cache = cache
         self._progress = progress
-        base = os.environ.get(BASE_VARIABLE)
-        self._arguments = {"BASE": base} if base else {}
+        self._base = os.environ.get(BASE_VARIABLE) or DEFAULT_BASE
         supervisor = {f"init/{name}": path for name, path in SUPERVISOR_FILES.items()}
         self._files = {"Dockerfile": dockerfile(), **supervisor}
 
     def tag(self, engine: Engine) -> str:
         """Return the image's tag, which is a hash of all that goes into it."""
         texts = [path.read_bytes() for path in self._files.values()]
-        key = content_hash(texts, self._arguments, engine.packages, TOOLS, self._daemon.subdir)
+        key = content_hash(texts, self._base, engine.packages, TOOLS, self._daemon.subdir)
         return f"pytest-diagbench-{engine.name}:{key}"
 
     def ensure(self, engine: Engine) -> str:
@@ -61,27 +67,28 @@ class Images:
         with docker_errors("look for an image"):
             try:
                 self._daemon.testcontainers.client.images.get(tag)
-            except ImageNotFound:
+            except NotFound:  # The SDK's ImageNotFound goes by Docker's wording.
                 return False
         return True
 
     def _build(self, engine: Engine, tag: str) -> None:
         # Fetched here and not in the build, which thus needs no network, proxy or certificates of its own.
         prefixes = {
-            "tools": self._install("tools", TOOLS, TOOLS_PREFIX),
-            "server": self._install(engine.name, engine.packages, SERVER_PREFIX),
+            "tools": self._pack("tools", TOOLS, TOOLS_PREFIX),
+            "server": self._pack(engine.name, engine.packages, SERVER_PREFIX),
         }
         self._progress(f"building the image {tag} (once)")
-        with tempfile.TemporaryFile(dir=self._cache.root) as context, docker_errors(f"build {tag}"):
-            with tarfile.open(fileobj=context, mode="w") as archive:
-                for name, path in {**self._files, **prefixes}.items():
-                    archive.add(path if path.is_dir() else path.resolve(), name, filter=_for_anyone)
-            context.seek(0)
+        with (
+            tempfile.TemporaryFile(dir=self._cache.root) as context,
+            docker_errors(f"build {tag}"),
+            login_for(self._daemon.api, self._base) as login_failure,
+        ):
+            self._write_context(context, prefixes)
             events = self._daemon.api.build(
                 fileobj=context,
                 custom_context=True,
                 tag=tag,
-                buildargs=self._arguments,
+                buildargs={"BASE": self._base},
                 network_mode="none",
                 use_config_proxy=False,
                 rm=True,
@@ -90,33 +97,44 @@ class Images:
             )
             recent: deque[str] = deque(maxlen=3)
             for event in events:
-                self._follow(event, recent, tag)
+                if "error" in event:
+                    raise self._failure(f"could not build {tag}: {event['error']}", recent, login_failure)
+                self._follow(event.get("stream", ""), recent)
 
-    def _follow(self, event: Mapping[str, str], recent: deque[str], tag: str) -> None:
-        if "error" in event:
-            base = self._arguments.get("BASE", "the base image")
-            raise HarnessError(
-                "\n".join([f"could not build {tag}: {event['error'].strip()[:500]}", *recent, ""])
-                + f"Check that Docker has disk space and can get {base}, or name another Debian 12 image "
-                f"in {BASE_VARIABLE}; {WITHOUT_DOCKER}"
-            )
-        for line in map(str.strip, event.get("stream", "").splitlines()):
-            if line.startswith("Step "):
+    def _pack(self, name: str, packages: tuple[str, ...], prefix: str) -> Path:
+        target = Target(self._daemon.subdir, prefix)
+        return pack(self._cache, f"image-{name}", packages, self._progress, target)
+
+    def _write_context(self, context: IO[bytes], prefixes: Mapping[str, Path]) -> None:
+        """Write a tar file of our own files, and of each packed prefix in a folder of its name."""
+        with tarfile.open(fileobj=context, mode="w") as archive:
+            for name, path in self._files.items():
+                entry = tarfile.TarInfo(name)  # Without the host's owner and umask.
+                entry.size = len(content := path.read_bytes())
+                archive.addfile(entry, io.BytesIO(content))
+            for name, path in prefixes.items():
+                with tarfile.open(path) as prefix:
+                    for entry in prefix:
+                        source = prefix.extractfile(entry) if entry.isreg() else None
+                        entry.name, entry.pax_headers = f"{name}/{entry.name}", {}
+                        if entry.islnk():
+                            entry.linkname = f"{name}/{entry.linkname}"
+                        archive.addfile(entry, source)
+        context.seek(0)
+
+    def _follow(self, output: str, recent: deque[str]) -> None:
+        """Report the slow steps, and keep the last lines of the current one."""
+        for line in map(str.strip, output.splitlines()):
+            if step := _STEP.match(line):
                 recent.clear()
-                if " : FROM " in line or " : COPY " in line:
-                    self._progress(f"image {line.replace('Step', 'step', 1)}")
-            if line and not line.startswith(("--->", "Removing ")):
+                if step[2].startswith(("FROM ", "COPY ")):
+                    self._progress(f"image step {step[1]} : {step[2]}")
+            if line and not line.startswith(("-->", "--->", "Removing ")):
                 recent.append(f"  {line[:200]}")
 
-    def _install(self, name: str, packages: tuple[str, ...], prefix: str) -> Path:
-        target = Target(self._daemon.subdir, prefix)
-        return install(self._cache, f"image-{name}", packages, self._progress, target)
-
-
-def _for_anyone(entry: tarfile.TarInfo) -> tarfile.TarInfo | None:
-    """Leave out the host's owner and umask, and the records that hold its paths."""
-    if Path(entry.name).name in ("conda-meta", ".complete"):
-        return None
-    mode = 0o755 if entry.isdir() or entry.mode & 0o100 else 0o644
-    entry.mode, entry.uid, entry.gid, entry.uname, entry.gname = mode, 0, 0, "", ""
-    return entry
+    def _failure(self, cause: str, recent: Iterable[str], login_failure: str | None) -> HarnessError:
+        remedy = advice(
+            f"Check that Docker has disk space and can get {self._base}, "
+            f"or name another Debian 12 image in {BASE_VARIABLE}"
+        )
+        return HarnessError("\n".join(filter(None, [cause.strip()[:600], *recent, login_failure, remedy])))

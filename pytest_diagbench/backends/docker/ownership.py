@@ -23,6 +23,8 @@ LABEL = "pytest-diagbench"
 PLACE, PID = f"{LABEL}.place", f"{LABEL}.pid"
 # Far longer than from creating a container to starting it, even between two clocks that disagree.
 _ABANDONED_SECONDS = 3600
+# Docker's states, then Podman's own.
+_IDLE = ("created", "exited", "dead", "configured", "initialized", "stopped")
 
 
 def labels() -> dict[str, str]:
@@ -47,7 +49,7 @@ def is_abandoned(container: Mapping[str, Any], now: float) -> bool:
     pid = container["Labels"].get(PID, "")
     if container["Labels"].get(PLACE) == _place() and pid.isdecimal():
         return not psutil.pid_exists(int(pid))
-    is_idle = container["State"] in ("created", "exited", "dead")
+    is_idle = container["State"] in _IDLE
     return is_idle and now - container["Created"] > _ABANDONED_SECONDS
 
 

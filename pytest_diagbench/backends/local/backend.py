@@ -1,7 +1,6 @@
 """The `local` backend: conda-forge's servers in a bubblewrap sandbox."""
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -12,6 +11,7 @@ from pathlib import Path
 from pytest_diagbench.backends.box import SUPERVISOR_FILES, supervisor_command
 from pytest_diagbench.backends.host_box import ChildTransport, HostBox
 from pytest_diagbench.backends.install import SERVER_PREFIX, TOOLS_PREFIX, Target, install
+from pytest_diagbench.backends.local.bubblewrap import REMEDY, host_bubblewraps
 from pytest_diagbench.backends.local.confinement import Confinement
 from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import INSTALLED_MARKER, Cache
@@ -30,11 +30,6 @@ SCRATCH_BYTES = 512 << 20
 # Programs and libraries only. /usr/local, /usr/src, /usr/share and /opt are where people keep projects.
 _SYSTEM = [f"{top}/{name}" for top in ("/usr", "") for name in ("bin", "sbin", "lib", "lib64", "libexec")]
 _SYSTEM_FILES = ("/etc/alternatives", "/etc/ld.so.cache", "/usr/share/zoneinfo", "/usr/share/perl")
-_REMEDY = (
-    "Remedies: install your distribution's bubblewrap; or allow user namespaces (on Ubuntu, "
-    "`sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`; in a container, `--privileged`); "
-    "or accept having no sandbox with --diag-backend=process."
-)
 
 
 class LocalBackend(Backend):
@@ -50,11 +45,10 @@ class LocalBackend(Backend):
 
     def probe(self) -> None:
         if sys.platform != "linux":
-            raise HarnessError("the sandbox needs Linux. Run in a Linux container or in WSL.")
+            raise HarnessError("the sandbox needs Linux. On this host, use the backend docker.")
         tools = self._tools()
         failures = []
-        # A distribution's own build may have an AppArmor profile that ours lacks.
-        for bubblewrap in filter(None, [str(tools / "bin" / "bwrap"), shutil.which("bwrap")]):
+        for bubblewrap in (str(tools / "bin" / "bwrap"), *host_bubblewraps()):
             try:
                 self._start(bubblewrap, tools, get_engine(NAMES[0])).close()
             except (HarnessError, OSError) as error:
@@ -62,7 +56,7 @@ class LocalBackend(Backend):
             else:
                 self._bubblewrap = bubblewrap
                 return
-        raise HarnessError(f"the sandbox can't start here: {failures[0]}\n{_REMEDY}")
+        raise HarnessError(f"the sandbox can't start here: {failures[0]}\n{REMEDY}")
 
     def open(self, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
         if self._bubblewrap is None:
