@@ -1,6 +1,6 @@
 """Run `oracle` and `noop` on every case, and exit 0 only if the one always passes and the other never does.
 
-Arguments go to pytest, as in `-n 4 --diag-repeat=10`, `--diag-backend=docker` or a folder of cases.
+Arguments go to pytest, as in `-n 4 --diag-repeat=10`, `--diag-server=postgres@18` or a folder of cases.
 """
 
 import json
@@ -25,6 +25,13 @@ def main() -> int:
         status = subprocess.call([sys.executable, "-m", "pytest", *CONTROLS, *options, *sys.argv[1:]])
         result = out / "evaluation_result.json"
         episodes = json.loads(result.read_text(encoding="utf-8"))["episodes"] if result.exists() else []
+    # A case is skipped only on a server or with an access that it isn't meant for.
+    skipped = [
+        one for one in episodes if one["status"] == "skipped" and (one["server"] or one["access"] != "full")
+    ]
+    episodes = [episode for episode in episodes if episode not in skipped]
+    for episode in skipped:
+        print(f"skipped {episode['id']}: {episode['reason']}")
     wrong = [episode for episode in episodes if not is_as_expected(episode)]
     for episode in wrong:
         print(f"WRONG {episode['id']}: {episode['status']}: {episode['reason']}")

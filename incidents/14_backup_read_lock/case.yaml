@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+versions: ">=8.4"
 task: rca
 category: concurrency
 difficulty: single

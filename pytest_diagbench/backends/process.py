@@ -57,9 +57,10 @@ class ProcessBackend(Backend):
                 "the case needs a disk of limited size, which the process backend can't mount; "
                 "use the backend local or docker"
             )
-        prefix = install(self._cache, engine.name, engine.packages, self._progress)
+        own = engine.build.own
+        prefix = own.prefix if own else install(self._cache, engine.name, engine.packages, self._progress)
         root = Path(tempfile.mkdtemp(prefix="diagbench-", dir=_scratch()))
-        if _server_user() is not None:
+        if _server_user() is not None and not own:
             for folder in (self._cache.root, prefix.parent):
                 folder.chmod(folder.stat().st_mode | stat.S_IXOTH)
         path = (f"{prefix}/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")

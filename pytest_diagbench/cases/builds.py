@@ -8,6 +8,17 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
 
 @dataclass(frozen=True)
+class OwnFiles:
+    """Where the user's own build is on the host."""
+
+    prefix: Path
+    paths: tuple[Path, ...]
+    """The folders and libraries that it needs."""
+    stamp: str
+    """A hash that changes when a program or an extension does."""
+
+
+@dataclass(frozen=True)
 class Build:
     """One build of a server: conda-forge's, or the user's own."""
 
@@ -16,8 +27,7 @@ class Build:
     """The whole version, such as 16.14."""
     extensions: tuple[str, ...] = ()
     """The pinned conda-forge packages that are installed with it."""
-    prefix: Path | None = None
-    """The folder of the user's own build."""
+    own: OwnFiles | None = None
 
     @property
     def number(self) -> tuple[int, ...]:
@@ -33,12 +43,7 @@ class Build:
     @property
     def name(self) -> str:
         """The build as `--diag-server` takes it."""
-        return f"{self.engine}@{self.prefix or self.version}"
-
-    @property
-    def is_default(self) -> bool:
-        """Whether it is the build that runs unless another is asked for."""
-        return self == DEFAULTS[self.engine]
+        return f"{self.engine}@{self.own.prefix if self.own else self.version}"
 
     def fits(self, versions: Sequence[str]) -> bool:
         """Return whether it is among a case's `versions`. With none stated, every build is."""

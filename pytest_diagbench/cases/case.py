@@ -75,6 +75,8 @@ class Case:
     """The workload with other values, which an agent never sees."""
     ops: Mapping[str, str] = field(default_factory=dict)
     """The team's runbooks and notes, by file name. An agent sees them all."""
+    managed_fixes: tuple[Fix, ...] = ()
+    """Repairs as SQL for the access `managed`, where those in `fixes` need more rights."""
     chosen_build: Build | None = None
     """The server that it is to run on, if one was asked for."""
 
@@ -110,6 +112,13 @@ class Case:
         return self.fixes[0] if self.fixes else None
 
     @property
+    def managed_fix(self) -> Fix | None:
+        """The repair for the access `managed`: one written for it, or else the first that needs no shell."""
+        return next(
+            (fix for fix in (*self.managed_fixes, *self.fixes) if fix.is_sql or not fix.source.text), None
+        )
+
+    @property
     def accounts(self) -> tuple[str, ...]:
         """The logins that have `app`'s rights, `app` aside."""
         return tuple(sorted({*self.spec.accounts, BYSTANDER, *([TRAFFIC] if self.spec.traffic else [])}))
@@ -123,7 +132,7 @@ class Case:
         sources += self.fault_files
         return content_hash(
             self.spec.model_dump(
-                mode="json", exclude_defaults=True, exclude={"smoke", "family", "twin", "versions"}
+                mode="json", exclude_defaults=True, exclude={"smoke", "family", "twin", "versions", "access"}
             ),
             self.truth.model_dump(mode="json", exclude_defaults=True),
             [source.text if source else None for source in sources],

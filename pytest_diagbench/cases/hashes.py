@@ -3,7 +3,7 @@
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, Source
 
-_LABELS = {"smoke", "family", "twin", "category", "difficulty", "task", "versions"}
+_LABELS = {"smoke", "family", "twin", "category", "difficulty", "task", "versions", "access"}
 _RULES = {"symptom", "settle", "stall_limit", "keep", "allow", "expect"}
 
 

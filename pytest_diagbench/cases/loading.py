@@ -48,6 +48,7 @@ def load_case(folder: Path) -> Case:
         perturb=_optional_source(folder / "perturb.sql"),
         fixes=fixes,
         wrong_fixes=_fixes(folder / "wrong_fixes", spec),
+        managed_fixes=_managed_fixes(folder / "managed_fixes", spec),
         catalogue=catalogue,
         fault_files=(_source(folder / spec.injector),) if spec.injector else (),
         dump=_dump(folder, spec_file, spec),
@@ -123,6 +124,12 @@ def _fixes(folder: Path, spec: Spec) -> tuple[Fix, ...]:
         )
         for name in sorted({*scripts, *rewrites})
     )
+
+
+def _managed_fixes(folder: Path, spec: Spec) -> tuple[Fix, ...]:
+    if script := next(folder.glob("[!.]*.sh"), None):
+        raise CaseError(f"{script}: the access managed has no shell; write this fix as {script.stem}.sql")
+    return _fixes(folder, spec)
 
 
 def _refuse(file: YamlFile, problems: Problems) -> None:

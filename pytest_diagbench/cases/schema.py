@@ -24,6 +24,8 @@ APP = "app"
 BYSTANDER = "helpdesk"
 TRAFFIC = "traffic"
 HARNESS = "diagbench"
+ADVISOR = "diag_advisor"
+"""The agent's account under the access `readonly`."""
 REPLICATOR = "replicator"
 NO_FAULT = "no_fault"
 AT_REPLICA = "@replica"
@@ -52,6 +54,8 @@ CATEGORIES = (
 )
 
 Task = Literal["repair", "rca"]
+LimitedLevel = Literal["readonly", "managed"]
+AccessLevel = Literal["full", LimitedLevel]
 Difficulty = Literal["single", "compound", "hard"]
 DamageKind = Literal[
     "rows",
@@ -304,6 +308,8 @@ class Spec(Record):
     engine: Literal["postgres", "mysql"]
     versions: OneOrMany[Versions] = ()
     """The server's versions on which the case holds. Without any, it holds on all."""
+    access: OneOrMany[LimitedLevel] = ()
+    """The limited levels of access under which it is known to be fair."""
     ticket: Text
     task: Task = "repair"
     category: Code

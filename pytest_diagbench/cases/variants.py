@@ -29,6 +29,7 @@ _PART_OF_KEY: Mapping[str, Part] = {part: part for part in _PARTS}
 _FIXED_KEYS = frozenset(
     {"format", "engine", "task", "category", "difficulty", "family", "dataset", "expect", "allow"}
     | {"then", "kind", "measure", "code", "error", "also", "chain", "file", "database", "injector"}
+    | {"versions", "access"}
 )
 
 
@@ -155,6 +156,7 @@ def _changed(case: Case, change: Change) -> Case:
         ops={name: change("ticket", text) for name, text in case.ops.items()},
         fixes=tuple(map(fix, case.fixes)),
         wrong_fixes=tuple(map(fix, case.wrong_fixes)),
+        managed_fixes=tuple(map(fix, case.managed_fixes)),
     )
 
 

@@ -5,9 +5,11 @@ import sys
 
 from pytest_diagbench.backends.choice import BACKENDS, choose_backend
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_case
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.server_choice import on_server, one_of_each
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import UsageError
@@ -20,6 +22,22 @@ def declare_backend(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def declare_server(parser: argparse.ArgumentParser) -> None:
+    """Add `--server`."""
+    parser.add_argument(
+        "--server",
+        "--diag-server",
+        action="append",
+        default=[],
+        help="such as postgres@18, mysql@8.0 or postgres@PREFIX. May be given once for each engine",
+    )
+
+
+def chosen_builds(options: argparse.Namespace) -> list[Build]:
+    """Return the builds that `--server` names, if the subcommand has that option."""
+    return one_of_each(vars(options).get("server", ()))
+
+
 def tell(message: str) -> None:
     """Print a notice on standard error."""
     print(f"diagbench: {message}", file=sys.stderr, flush=True)
@@ -28,13 +46,17 @@ def tell(message: str) -> None:
 def open_bench(options: argparse.Namespace) -> Bench:
     """Return a bench for cases that the user trusts, on a backend that is chosen now."""
     cache = Cache.default()
-    return Bench(choose_backend(options.backend, cache, tell, trusted=True), cache, tell)
+    return Bench(
+        choose_backend(options.backend, cache, tell, trusted=True, builds=chosen_builds(options)), cache, tell
+    )
 
 
 def lazy_bench(options: argparse.Namespace, *, trusted: bool) -> Bench:
     """Return a bench that chooses its backend at the first need, so that it may get by without one."""
-    cache = Cache.default()
-    return Bench(lambda: choose_backend(options.backend, cache, tell, trusted=trusted), cache, tell)
+    cache, builds = Cache.default(), chosen_builds(options)
+    return Bench(
+        lambda: choose_backend(options.backend, cache, tell, trusted=trusted, builds=builds), cache, tell
+    )
 
 
 def declare_case(parser: argparse.ArgumentParser) -> None:
@@ -47,4 +69,4 @@ def chosen_case(options: argparse.Namespace) -> Case:
     """Load the variant that CASE and `--seed` name."""
     if options.seed < 0:
         raise UsageError(f"--seed must be 0 or more, not {options.seed}")
-    return variant(load_case(find_case(options.case)), options.seed)
+    return on_server(variant(load_case(find_case(options.case)), options.seed), chosen_builds(options))

@@ -19,6 +19,7 @@ from pytest_diagbench.engines.configuration import ServerSettings
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.engines.limited_access import LimitedAccess
 from pytest_diagbench.engines.probing import ProbeSupport
 from pytest_diagbench.engines.programs import ProgramRunner
 from pytest_diagbench.engines.tables import RowWriter
@@ -324,7 +325,7 @@ class Engine:
     """As people name it, with its version."""
     build: Build
     packages: tuple[str, ...]
-    """The pinned conda-forge packages of `build`."""
+    """The pinned conda-forge packages of `build`, or the stamp of the user's own."""
     port: int
     socket: str
     """The name of the socket's file."""
@@ -338,6 +339,7 @@ class Engine:
     control: ServerControl
     accounts: Accounts
     access: AccessReader
+    limited_access: LimitedAccess
     connector: Connector
     external_clients: ExternalClients
     sessions: SessionControl

@@ -84,6 +84,11 @@ class Bench:
                     states.append(self._after(case, fix, baseline))
         return tuple(states)
 
+    def cached(self, case: Case, what: object, build: Callable[[Path], None]) -> Path:
+        """Return a file about the case, which `build` writes once. It lasts as long as the baseline does."""
+        with self.host(case):
+            return self.cache.file(f"baselines/{content_hash(self._key(case), what)}.txt", build)
+
     def _after(self, case: Case, fix: Fix, baseline: Baseline) -> State:
         def build(path: Path) -> None:
             self.progress(f"measuring what fixes/{fix.name} of {case.name} leaves (once)")

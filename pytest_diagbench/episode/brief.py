@@ -5,11 +5,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.schema import APP, DATABASE, Slow, Spec, Task
+from pytest_diagbench.cases.schema import APP, DATABASE, AccessLevel, Slow, Spec, Task
 from pytest_diagbench.engines import engine_of, get_engine
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
 from pytest_diagbench.llm.prompts import render
+from pytest_diagbench.servers.restriction import account_under
 from pytest_diagbench.workload.symptoms import FLOORS
 
 BRIEF_FORMAT = 1
@@ -43,6 +44,10 @@ class Brief:
     """The costs that a repair is held to: `work`, `temp` or `time`."""
     options: Mapping[str, str] = field(default_factory=dict, repr=False)
     """The values of `--diag-agent-option`, by key. They are no part of the prompt."""
+    access: AccessLevel = "full"
+    """What the agent may do on the server."""
+    version: str = ""
+    """The server's, such as 16 or 8.4."""
 
     @classmethod
     def of(
@@ -52,6 +57,7 @@ class Brief:
         telemetry: Mapping[str, str],
         limits: Limits,
         options: Mapping[str, str] = {},
+        access: AccessLevel = "full",
     ) -> "Brief":
         """Build the brief from the parts of a case that an agent may see."""
         engine = engine_of(case)
@@ -72,7 +78,20 @@ class Brief:
             stall_limit=case.spec.stall_limit,
             measures=tuple(s.measure for s in case.spec.symptom if isinstance(s, Slow)) or cls.measures,
             options=dict(options),
+            access=access,
+            version=case.build.version,
         )
+
+    @property
+    def account(self) -> str:
+        """The account that the agent is given."""
+        return account_under(self.access)
+
+    @property
+    def server(self) -> str:
+        """The engine and its version, as people name them."""
+        name, _, usual = get_engine(self.engine).title.partition(" ")
+        return f"{name} {self.version or usual}"
 
     @property
     def prompt(self) -> str:

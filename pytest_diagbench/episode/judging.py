@@ -116,7 +116,7 @@ def _work(attempt: Attempt) -> Work:
         telemetry={f"{name} (reduced: {e.cut})" if e.cut else name: e.text for name, e in excerpts.items()},
         transcript=redact(_narrate(attempt.events)),
         report=redact(submission.report),
-        script=redact(submission.script) if repair else "",
+        script=redact(submission.script + submission.sql) if repair else "",
         rewrite=redact(submission.workload) if repair and repair.rewritten and repair.recovered else "",
     )
 

@@ -9,7 +9,8 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source
-from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.cases.schema import AccessLevel, LimitedLevel, Task
+from pytest_diagbench.cases.server_choice import require_version
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.agent_errors import despite, record_failure
 from pytest_diagbench.episode.agent_thread import OwnAgent, call_agent
@@ -19,9 +20,11 @@ from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.controls import sound_side
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.examination import Examination
+from pytest_diagbench.episode.fairness import obstacle, require_fair
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
+from pytest_diagbench.episode.managed_repair import run_managed
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
-from pytest_diagbench.episode.submission_parser import accept
+from pytest_diagbench.episode.submission_parser import accept, note
 from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER, Tier, capture
 from pytest_diagbench.episode.tools.live_server import LiveServer
@@ -42,6 +45,7 @@ from pytest_diagbench.grading.score import findings_of, score_repair
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
+from pytest_diagbench.servers.restriction import NotLifted, Restriction
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.dead_rows import clear_dead_rows
 
@@ -59,6 +63,7 @@ class Terms:
     min_score: float = MIN_SCORE
     judge: Model | None = None
     agent_options: Mapping[str, str] = field(default_factory=dict, repr=False)
+    access: AccessLevel = "full"
 
 
 class Episode:
@@ -85,6 +90,7 @@ class Episode:
         capturing: Bench | None = None,
     ) -> None:
         """Start nothing yet. `seed` names the capture, and `capturing` takes it if that is not `bench`."""
+        require_version(case)
         self.case = case
         self.terms = terms or Terms()
         self.task: Task = self.terms.task or case.spec.task
@@ -96,6 +102,10 @@ class Episode:
         self.live_findings: Findings | None = None
         """What was found on the live server. It outlasts an error, which leaves no verdict."""
         self.agent_seconds = 0.0
+        self._is_known_fair = False
+        self._access: AccessLevel = self.terms.access if self.task == "repair" else "full"
+        self._restriction: Restriction | None = None
+        self._is_proven = self._is_restricted = False
         self._bench, self._capturing, self._seed = bench, capturing or bench, seed
         self._baseline: Baseline | None = None
         self._server: Server | None = None
@@ -120,7 +130,11 @@ class Episode:
 
     def prepare(self) -> Server:
         """Start a fresh server with the case's healthy database."""
-        self._server = self._server or self._started.enter_context(self._bench.server(self.case))
+        if self._server is None:
+            if self._access != "full" and not self._is_known_fair:
+                require_fair(self._bench, self.case, self._access, lambda: self._another(self._access))
+            self._server = self._started.enter_context(self._bench.server(self.case))
+            self._restriction = Restriction(self._server, self._access)
         return self._server
 
     def inject(self) -> Fault:
@@ -136,6 +150,15 @@ class Episode:
         fault.prove(healthy)
         clear_dead_rows(fault.server, self.baseline.littered)
         fault.traffic.start()
+        self._is_proven = True
+        return fault
+
+    def restrict(self) -> Fault:
+        """Limit the agent's account on the proven fault, as the episode's level of access says."""
+        fault = self.inject() if self._is_proven else self.prove()
+        if self._restriction and not self._is_restricted:
+            self._is_restricted = True
+            self._restriction.enforce()
         return fault
 
     def open(self, subject: Fault | Capture | None = None) -> Self:
@@ -147,6 +170,7 @@ class Episode:
         subject = subject or (self.prove() if self.task == "repair" else self.capture())
         if isinstance(subject, Fault):
             self._fault, telemetry = subject, capture(subject, self.terms.tier)
+            self._is_proven = True
             clear_dead_rows(subject.server, self.baseline.littered)
         elif self.task == "rca":
             telemetry, self.capture_hash = subject.at(self.terms.tier), subject.digest
@@ -154,11 +178,14 @@ class Episode:
             raise HarnessError("a capture has no server to repair: give the episode a fault, or the task rca")
         clock = Clock()
         self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
-        self.brief = Brief.of(self.case, self.task, telemetry, self.terms.limits, self.terms.agent_options)
+        terms = self.terms
+        self.brief = Brief.of(
+            self.case, self.task, telemetry, terms.limits, terms.agent_options, self._access
+        )
         live, runner = None, None
         if self.task == "repair":
-            fault, watch = self.inject(), self._start_watch()
-            live, runner = LiveServer(fault.server, watch), WorkloadRunner(fault, self.baseline)
+            fault, watch = self.restrict(), self._start_watch()
+            live, runner = LiveServer(fault.server, watch, self._access), WorkloadRunner(fault, self.baseline)
         self.tools = Tools(self.brief, live, self.transcript, runner)
         self._started.callback(self.tools.close)
         self._is_open = True
@@ -182,18 +209,18 @@ class Episode:
     def observe(self, submission: Submission) -> Evidence:
         """Gather the evidence of a repair, which uses the server up.
 
-        A script is replayed on a fresh server, and the live one is then searched for damage only.
+        A script or SQL is replayed on a fresh server, and the live one is then searched for damage only.
         """
         self._is_observed = True
         if self._watch and self.inject().has_background():
             with self._watch.call():
                 self.inject().await_background()
         self.conduct()
-        self.inject().calm()
-        if not submission.has_script:
+        self._calm()
+        if not (submission.has_script or submission.has_sql):
             return self._examine(submission)
         on_live = self._search_live()
-        with self._another() as fresh:
+        with self._another(self._access if self._access == "managed" else "full") as fresh:
             return fresh.replay(submission, on_live)
 
     def grade(self, submission: Submission | Mapping[str, Any] | None = None) -> Verdict:
@@ -207,6 +234,12 @@ class Episode:
             if failure := self.tools.failure or self.tools.budget.interruption:
                 raise failure
             self.submission = accept(submission, self.transcript) or self.tools.submission or Submission()
+            if self._access == "managed" and self.submission.has_script:
+                note(
+                    self.transcript,
+                    "the script was left out: the access managed has no shell, so submit `sql`",
+                )
+                self.submission = replace(self.submission, script="")
             try:
                 repair = score_repair(self.observe(self.submission)) if self.task == "repair" else None
             except SqlError as error:
@@ -229,7 +262,7 @@ class Episode:
             if self.task == "repair" and has_acted and not self._is_observed:
                 self._is_observed = True
                 self.conduct()
-                self.inject().calm()
+                self._calm()
                 self._search_live()
         if self._watch and not self.live_findings:
             seen = conduct_findings(self.case, self._watch.conduct)
@@ -259,13 +292,23 @@ class Episode:
     def replay(
         self, submission: Submission, live: Findings | None = None, on_trial: Fix | None = None
     ) -> Evidence:
-        """Run a submission's script in place of an agent, on a fault that nobody has touched."""
-        script = self.prove().run_script(submission.script, self._start_watch().only_call())
+        """Run a submission's repair in place of an agent, on a fault that nobody has touched."""
+        fault, watch = self.restrict(), self._start_watch()
+        if self._access == "managed":
+            with watch.only_call():
+                script = run_managed(fault.server, submission.sql, watch)
+            self._calm()
+        else:
+            script = fault.run_script(submission.as_script(fault.server.engine), watch.only_call())
         return replace(self._examine(submission, on_trial), script=script, live=live or Findings())
 
     def conduct(self) -> Conduct:
         """Stop the bystanders, and return what they saw. After an error, as much as there is."""
         return self._watch.stop() if self._watch else Conduct()
+
+    def obstacle(self, level: LimitedLevel) -> str | None:
+        """Try the case on servers of its own, and return what keeps it from being fair under `level`."""
+        return obstacle(self.case, level, lambda: self._another(level))
 
     def control(self) -> Side:
         """Start a sound server with the rows that a repair should leave, and a workload that fits it."""
@@ -288,10 +331,16 @@ class Episode:
         self._started.callback(self._watch.close)
         return self._watch
 
-    def _another(self) -> "Episode":
-        other = Episode(self._bench, self.case)
-        other._baseline = self.baseline
+    def _another(self, access: AccessLevel) -> "Episode":
+        other = Episode(self._bench, self.case, Terms(task="repair", access=access))
+        other._baseline, other._is_known_fair = self.baseline, True
         return other
+
+    def _calm(self) -> None:
+        # What is left of the fault may stand in the way. `inspect_server` tries again once that is released.
+        with suppress(NotLifted):
+            self.inject().server.lift_restriction()
+        self.inject().calm()
 
     @contextmanager
     def _keeping_damage(self) -> Iterator[None]:

@@ -1,6 +1,7 @@
 """What an agent hands in."""
 
 import json
+import re
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Annotated, get_args
@@ -15,7 +16,11 @@ from pytest_diagbench.grading.diagnosis import Cause
 DIAGNOSIS_FILE = "diagnosis.json"
 REPORT_FILE = "diagnosis_report.md"
 SCRIPT_FILE = "solution_script.sh"
+SQL_FILE = "solution.sql"
 WORKLOAD_FILE = "optimized_verified_workload.sql"
+
+# Under the access `managed`, a comment such as `-- server: restart` is a step of the repair.
+_PLAIN_COMMENT = re.compile(r"\s*(#|--(?!\s*(server|replica):))", re.I)
 
 OBJECTS_HELP = (
     "Only what is at fault, one name each: `table`, `table.column`, an index, routine, setting, account or "
@@ -81,11 +86,24 @@ class Submission:
     """The rewritten workload, where the case allows one."""
     outcome: ClaimedOutcome | None = None
     """How the agent says that the incident ended."""
+    sql: str = ""
+    """SQL that makes the repair, in place of a script."""
 
     @property
     def has_script(self) -> bool:
         """Whether the script holds more than comments."""
         return any(line.strip() and not line.lstrip().startswith("#") for line in self.script.splitlines())
+
+    @property
+    def has_sql(self) -> bool:
+        """Whether `sql` holds more than plain comments."""
+        return any(line.strip() and not _PLAIN_COMMENT.match(line) for line in self.sql.splitlines())
+
+    def as_script(self, engine: Engine) -> str:
+        """Return bash that makes the repair with full rights. Given both, the SQL follows the script."""
+        if not self.has_sql:
+            return self.script
+        return (f"(\n{self.script}\n)\n" if self.has_script else "") + script_for(self.sql, engine)
 
     def files(self) -> dict[str, str]:
         """Return the parts that aren't empty, by the names that they are stored under."""
@@ -96,6 +114,7 @@ class Submission:
             ),
             REPORT_FILE: self.report,
             SCRIPT_FILE: self.script,
+            SQL_FILE: self.sql,
             WORKLOAD_FILE: self.workload,
         }
         return {name: text for name, text in texts.items() if text}
@@ -113,3 +132,8 @@ def submission_of(fix: Fix, engine: Engine, causes: tuple[Cause, ...] = (), repo
     """Return the submission that hands in one of a case's fixes."""
     script = script_for(fix.source.text, engine) if fix.is_sql else fix.source.text
     return Submission(causes, report, script, fix.workload.text if fix.workload else "")
+
+
+def managed_submission_of(fix: Fix) -> Submission:
+    """Return the submission that hands in a fix which needs no shell, as `sql`."""
+    return Submission(workload=fix.workload.text if fix.workload else "", sql=fix.source.text)

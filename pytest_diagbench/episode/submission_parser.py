@@ -44,7 +44,7 @@ class _Usage(BaseModel):
 
 _PARTS: Mapping[str, TypeAdapter[Any]] = {
     "causes": TypeAdapter(Annotated[list[_Claim], BeforeValidator(as_causes)]),
-    **dict.fromkeys(("report", "script", "workload"), TypeAdapter(str)),
+    **dict.fromkeys(("report", "script", "sql", "workload"), TypeAdapter(str)),
     "outcome": TypeAdapter(WrittenOutcome),
     "usage": TypeAdapter(_Usage),
 }

@@ -144,6 +144,7 @@ def inspect_server(fault: Fault, baseline: Baseline, workload: WorkloadEvidence 
         tried = (try_check(server, check) for check in case.spec.keep.checks if check.name not in excused)
         evidence = replace(evidence, kept_checks=tuple(tried))
         fault.release()
+        server.lift_restriction()
         return replace(evidence, state=counters.restored_in(read_state(server, baseline.relations)))
     except SqlError as error:
         return replace(evidence, inspection_error=error.message)

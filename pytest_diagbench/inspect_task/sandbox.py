@@ -20,8 +20,10 @@ from pydantic import BaseModel, ConfigDict
 
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.server_choice import on_server, parse_servers
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Limits
@@ -46,6 +48,8 @@ class SandboxConfig(BaseModel):
     timeout: float
     min_score: float
     backend: str
+    access: AccessLevel = "full"
+    servers: tuple[str, ...] = ()
 
 
 @sandboxenv(name=SANDBOX)
@@ -55,12 +59,21 @@ class EpisodeSandbox(SandboxEnvironment):
     def __init__(self, config: SandboxConfig, sample: Mapping[str, Any]) -> None:
         """Start nothing yet. `sample` is the sample's metadata."""
         super().__init__()
-        case = variant(load_case(Path(sample["folder"])), sample["seed"])
+        builds = tuple(parse_servers(config.servers))
+        case = on_server(variant(load_case(Path(sample["folder"])), sample["seed"]), builds)
         if case.digest != sample["case_hash"]:
             raise CaseError(f"{case.folder} has changed since the task was made; run the task again")
-        terms = Terms(config.tier, config.task, Limits(config.max_steps, config.timeout), config.min_score)
+        terms = Terms(
+            config.tier,
+            config.task,
+            Limits(config.max_steps, config.timeout),
+            config.min_score,
+            access=config.access,
+        )
         # No model reaches the server of a capture, so that can do without a sandbox.
-        live, capturing = (_bench(config.backend, Cache.default(), trusted) for trusted in (False, True))
+        live, capturing = (
+            _bench(config.backend, Cache.default(), trusted, builds) for trusted in (False, True)
+        )
         self.episode = Episode(live, case, terms, seed=sample["seed"], capturing=capturing)
         self.calls = 0
         """The tool calls so far, with those that were refused."""
@@ -166,6 +179,8 @@ async def _result(future: Future[T]) -> T:
 
 
 @functools.cache
-def _bench(backend: str, cache: Cache, trusted: bool) -> Bench:
+def _bench(backend: str, cache: Cache, trusted: bool, builds: tuple[Build, ...]) -> Bench:
     progress: Callable[[str], None] = logging.getLogger(__package__).info
-    return Bench(lambda: choose_backend(backend, cache, progress, trusted=trusted), cache, progress)
+    return Bench(
+        lambda: choose_backend(backend, cache, progress, trusted=trusted, builds=builds), cache, progress
+    )

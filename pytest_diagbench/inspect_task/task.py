@@ -11,17 +11,19 @@ from inspect_ai.util import SandboxEnvironmentSpec
 
 from pytest_diagbench.cases import schema
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.server_choice import one_of_each
 from pytest_diagbench.cases.train_eval import split_of
 from pytest_diagbench.cases.variants import parse_seeds, variant
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.judging import require_judge
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import MIN_SCORE, SCORING_VERSION
 from pytest_diagbench.inspect_task.sandbox import SANDBOX, SandboxConfig, current_episode
 from pytest_diagbench.inspect_task.scorer import verdict
 from pytest_diagbench.inspect_task.solvers import SPARE_CALLS, default_solver, episode_brief
-from pytest_diagbench.training.choice import CaseName, distinct_cases, require_terms
+from pytest_diagbench.training.choice import CaseName, distinct_cases, known_to_run, require_terms
 
 
 @task
@@ -34,6 +36,8 @@ def diagbench(
     timeout: float = Limits.seconds,
     min_score: float = MIN_SCORE,
     backend: str = "auto",
+    access: schema.AccessLevel = "full",
+    server: str | Sequence[str] = (),
 ) -> Task:
     """Diagnose and repair faults of real PostgreSQL and MySQL servers.
 
@@ -46,14 +50,25 @@ def diagbench(
         timeout: The model's seconds for an episode, as the default of Inspect's working limit.
         min_score: What it takes to pass.
         backend: Where the servers run.
+        access: What the model may do on the server: `full`, `readonly` or `managed`.
+        server: In place of an engine's default, such as `postgres@18`.
     """
-    require_terms(task, tier, backend, max_steps, timeout)
+    require_terms(task, tier, backend, max_steps, timeout, access)
+    builds = one_of_each(_words(server))
     if not (isinstance(min_score, int | float) and 0 <= min_score <= 1):
         raise UsageError(f"min_score must be a number from 0 to 1, not {min_score!r}")
     seeds = parse_seeds(",".join(_words(seed)))
-    samples = [_sample(case, one, task) for case in distinct_cases(_words(cases)) for one in seeds]
+    chosen = known_to_run(distinct_cases(_words(cases)), Terms(task=task, access=access), builds)
+    samples = [_sample(case, one, task) for case in chosen for one in seeds]
     config = SandboxConfig(
-        tier=tier, task=task, max_steps=max_steps, timeout=timeout, min_score=min_score, backend=backend
+        tier=tier,
+        task=task,
+        max_steps=max_steps,
+        timeout=timeout,
+        min_score=min_score,
+        backend=backend,
+        access=access,
+        servers=tuple(build.name for build in builds),
     )
     return Task(
         dataset=MemoryDataset(samples, name="diagbench"),

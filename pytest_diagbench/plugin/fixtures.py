@@ -39,8 +39,10 @@ def diag_case(request: pytest.FixtureRequest, diag_assignment: CaseAssignment | 
     """The item's case, or the one that the test names with `@pytest.mark.diag_case`."""
     from pytest_diagbench.cases.discovery import find_case
     from pytest_diagbench.cases.loading import load_case
+    from pytest_diagbench.cases.server_choice import on_server
     from pytest_diagbench.cases.variants import variant
     from pytest_diagbench.errors import CaseError
+    from pytest_diagbench.plugin.run import run_of
 
     if diag_assignment:
         if isinstance(diag_assignment.case, CaseError):
@@ -53,7 +55,7 @@ def diag_case(request: pytest.FixtureRequest, diag_assignment: CaseAssignment | 
         )
     beside_the_test = request.path.parent / marker.args[0]
     case = load_case(find_case(str(beside_the_test if beside_the_test.exists() else marker.args[0])))
-    return variant(case, marker.kwargs.get("seed", 0))
+    return on_server(variant(case, marker.kwargs.get("seed", 0)), run_of(request.config).settings.builds)
 
 
 @pytest.fixture

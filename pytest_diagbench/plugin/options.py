@@ -20,9 +20,11 @@ _REPEATED = {
     "request-field": "a field for the model's requests, as KEY=VALUE or MODEL=KEY=VALUE. May be repeated",
     "header": "a header for the model's requests, as 'NAME: VALUE' or 'MODEL=NAME: VALUE'. May be repeated",
     "agent-option": "a setting for the agent, as KEY=VALUE. May be repeated",
+    "access": "what the agent may do on the server: full (default), readonly or managed. May be repeated",
+    "server": "the server, such as postgres@18, mysql@8.0 or postgres@PREFIX. May be repeated",
 }
 MODEL_SETTINGS = tuple(name for name in _REPEATED if name not in MATRIX)
-"""The options that may apply to only some of a run's agents and models."""
+"""The options that may apply to only some of a run's items."""
 _SINGLE = {
     "label": "a word that is added to the name of each configuration, such as a prompt's version",
     "task": "repair or rca, in place of each case's own",

@@ -141,6 +141,7 @@ def properties(record: EpisodeRecord) -> list[tuple[str, object]]:
     if record.status == "scored":
         values["passed"] = record.passed
     values |= {"effort": record.effort, "label": record.label, "settings": record.settings}
+    values |= {"access": None if record.access == "full" else record.access, "server": record.server}
     values["damage"] = " ".join(sorted({one.kind for one in record.damage}))
     rare = {
         "failure": record.failure and record.failure.kind,

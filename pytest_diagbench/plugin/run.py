@@ -56,8 +56,12 @@ class Run:
         return self.bench if self.settings.trusted else self._bench(trusted=True)
 
     def _bench(self, *, trusted: bool) -> Bench:
-        cache, progress = Cache.default(), self.progress
-        return Bench(lambda: choose_backend(self.backend, cache, progress, trusted=trusted), cache, progress)
+        cache, progress, builds = Cache.default(), self.progress, self.settings.builds
+        return Bench(
+            lambda: choose_backend(self.backend, cache, progress, trusted=trusted, builds=builds),
+            cache,
+            progress,
+        )
 
     def _tell(self, message: str) -> None:
         with suppress(OSError):

@@ -11,8 +11,10 @@ import pytest
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.agents.registry import Registration, by_name, find_agent, installed_agents
 from pytest_diagbench.backends.choice import BACKENDS
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.discovery import short_path
-from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.server_choice import parse_servers
 from pytest_diagbench.cases.variants import parse_seeds
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
@@ -45,6 +47,12 @@ class Configuration:
     seed: int
     repeat: int
     settings: ConfigurationSettings = field(default_factory=ConfigurationSettings)
+    build: Build | None = None
+    """The server that was asked for, if any."""
+
+    def on(self, build: Build) -> "Configuration":
+        """Return this configuration on a server that was asked for."""
+        return replace(self, build=build, settings=self.settings.model_copy(update={"server": build.name}))
 
     @property
     def label(self) -> str:
@@ -69,8 +77,14 @@ class Settings:
         self.tiers: list[Tier] = [
             _choice("tier", tier, TIERS) for tier in options.values(config, "tier") or ["full"]
         ]
+        self.levels: list[AccessLevel] = [
+            _choice("access", level, get_args(AccessLevel))
+            for level in options.values(config, "access") or ["full"]
+        ]
+        self.builds = parse_servers(options.values(config, "server"))
         task = options.value(config, "task")
         self.terms = Terms(
+            access=self.levels[0],
             tier=self.tiers[0],
             task=_choice("task", task, get_args(Task)) if task else None,
             limits=Limits(
@@ -168,25 +182,38 @@ class Settings:
         """Whether every agent of the run may work without a sandbox."""
         return bool(self.agents) and all(kind.trusted for kind in self.agents.values())
 
-    def configurations(self) -> list[Configuration]:
-        """Return every combination of agent, model, effort, tier, seed and try."""
+    def configurations(self, engine: str | None = None) -> list[Configuration]:
+        """Return the configurations of an engine's cases, or else all that any case can have."""
+        plain = self._combinations()
+        named = [one.on(build) for build in self.builds if engine in (None, build.engine) for one in plain]
+        return (named or plain) if engine else [*named, *plain]
+
+    def _combinations(self) -> list[Configuration]:
+        """Return every combination of agent, model, effort, access, tier, seed and try."""
         return [
-            self._configuration(name, model, tier, seed, repeat)
+            self._configuration(name, model, replace(self.terms, tier=tier, access=level), seed, repeat)
             for name, kind in self.agents.items()
             for model in self._models_of(kind)
+            for level in self.levels
             for tier in self.tiers
             for seed in self.seeds
             for repeat in range(self.repeat)
         ]
 
     def _configuration(
-        self, agent: str, model: Model | None, tier: Tier, seed: int, repeat: int
+        self, agent: str, model: Model | None, terms: Terms, seed: int, repeat: int
     ) -> Configuration:
         kind = self.agents[agent]
         own = agent_settings.options_of(kind, self._agent_options)
-        terms = replace(self.terms, tier=tier, agent_options={one.name: one.value for one in own})
+        terms = replace(terms, agent_options={one.name: one.value for one in own})
         return Configuration(
-            agent, kind, model, terms, seed, repeat, ConfigurationSettings.of(model, own, self._label)
+            agent,
+            kind,
+            model,
+            terms,
+            seed,
+            repeat,
+            ConfigurationSettings.of(model, own, self._label, terms.access),
         )
 
     def _models_of(self, kind: AgentKind) -> Sequence[Model | None]:
@@ -207,6 +234,8 @@ class Settings:
         flags += [
             f"--diag-agent-option={key}={text}" for key, text in configuration.settings.agent_options.items()
         ]
+        flags += [f"--diag-access={configuration.terms.access}"] if self.levels != ["full"] else []
+        flags += [f"--diag-server={configuration.build.name}"] if configuration.build else []
         flags += model_flags(model, configuration.terms.judge)
         flags += options.without_ini(self._config, (*_NOT_PART_OF_AN_ITEM, *options.MODEL_SETTINGS))
         return ["pytest", path_argument(str(short_path(folder, self.here))), *flags]

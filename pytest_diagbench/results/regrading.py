@@ -5,14 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
+from pytest_diagbench.cases.server_choice import on_server, parse_servers
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
-from pytest_diagbench.episode.lifecycle import Episode
-from pytest_diagbench.episode.submission import SCRIPT_FILE, WORKLOAD_FILE, Submission
+from pytest_diagbench.episode.lifecycle import Episode, Terms
+from pytest_diagbench.episode.submission import SCRIPT_FILE, SQL_FILE, WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError, UsageError
@@ -56,6 +58,8 @@ class Regrader:
     prices: Prices
     scoring_version: int = SCORING_VERSION
     """The new run's. An earlier one is for a run whose repairs are all carried over."""
+    builds: Sequence[Build] = ()
+    """The servers that the user has named now. Only a build of the user's own is taken from here."""
 
     def regrade(
         self, stored: ScoreDetail, files: Files, case: Case, *, as_executed: bool = False
@@ -118,7 +122,7 @@ class Regrader:
         submission, events = read_work(files, grounds)
         repair = grounds.repair
         if repair and not as_executed:
-            repair = self._repair(repair, grounds, submission, case)
+            repair = self._repair(repair, grounds, submission, case, stored.episode)
         telemetry = {
             n.removeprefix(TELEMETRY_FOLDER): text
             for n, text in files.items()
@@ -128,10 +132,12 @@ class Regrader:
             case, submission, repair, telemetry, events, self.telemetry_budget, stored.episode.ending
         )
 
-    def _repair(self, stored: Repair, grounds: Grounds, submission: Submission, case: Case) -> Repair:
+    def _repair(
+        self, stored: Repair, grounds: Grounds, submission: Submission, case: Case, record: EpisodeRecord
+    ) -> Repair:
         same_rules = grounds.rules_hash == rules_hash(case)
         was_live = stored.graded_on == "live"
-        if not was_live and {SCRIPT_FILE, WORKLOAD_FILE} & set(grounds.redacted):
+        if not was_live and {SCRIPT_FILE, SQL_FILE, WORKLOAD_FILE} & set(grounds.redacted):
             if not same_rules or grounds.scoring_version != self.scoring_version:
                 raise UsageError(f"the rules have changed, and {_REDACTED}. Run it again")
             return _noted(stored, f"carried over from the original run, since {_REDACTED}")
@@ -154,8 +160,10 @@ class Regrader:
             return _noted(stored, _CARRIED if was_live else _NOT_REPLAYED)
         damage = tuple(found for found in stored.live_damage if found.kind not in case.spec.allow)
         on_live = Findings(damage=damage, footprint=stored.footprint, attempts=stored.attempts)
+        case = on_server(case, self._server_of(record))
+        terms = Terms(task="repair", access="managed" if record.access == "managed" else "full")
         try:
-            with Episode(self.bench, case) as episode:
+            with Episode(self.bench, case, terms) as episode:
                 repair = score_repair(episode.replay(submission, on_live))
         except SqlError as error:
             raise HarnessError(f"a server failed during the replay: {error}") from error
@@ -163,6 +171,17 @@ class Regrader:
             if version == grounds.scoring_version or _OLD_SCORING.format(version) in stored.notes:
                 repair = _noted(repair, _OLD_SCORING.format(version))
         return repair if same_rules and _OLD_RULES not in stored.notes else _noted(repair, _OLD_RULES)
+
+    def _server_of(self, record: EpisodeRecord) -> list[Build]:
+        """A run may come from anywhere, so no program is started on its word alone."""
+        if "/" not in (record.server or ""):
+            return parse_servers(filter(None, [record.server]))
+        if own := [one for one in self.builds if one.own and one.release == record.server_version]:
+            return own
+        raise UsageError(
+            f"it ran on somebody's own build of PostgreSQL {record.server_version}: "
+            "name that build with --server=postgres@PREFIX"
+        )
 
 
 def reachable_version(old: int, grounds: Sequence[Grounds], *, replays: bool) -> int:

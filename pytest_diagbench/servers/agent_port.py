@@ -10,6 +10,7 @@ from typing import Protocol
 from pytest_diagbench.backends.proxy import Proxy
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.engines.connection import MAX_LOGIN_BYTES, SqlError
+from pytest_diagbench.engines.limited_access import LoginFilter
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.statement_tap import StatementSink, StatementTap
@@ -39,8 +40,10 @@ class _Upstream:
         note_traffic: Callable[[bool], None],
         hold: Callable[[], bool],
         tap: StatementTap,
+        login_filter: LoginFilter,
     ) -> None:
         self._connection = connection
+        self._login_filter = login_filter
         self._session_in = server.engine.external_clients.session_in
         self._note_session = note_session
         self._note_traffic = note_traffic
@@ -64,6 +67,7 @@ class _Upstream:
         self._note_traffic(True)
         if self._hold():
             raise ConnectionAbortedError("the port is closed")
+        data = self._login_filter(data)
         self._tap.from_client(data)
         self._connection.sendall(data)
 
@@ -80,8 +84,13 @@ class AgentPort:
         server: Server,
         listener: PortListener | None = None,
         new_sink: Callable[[], StatementSink] = lambda: lambda statement: None,
+        only_account: str | None = None,
     ) -> None:
-        """`new_sink` is called for each connection, and returns what is told of its statements."""
+        """`new_sink` is called for each connection, and returns what is told of its statements.
+
+        With `only_account`, the server refuses every other.
+        """
+        self._only_account = only_account
         self._new_sink = new_sink
         self._taps: set[StatementTap] = set()
         self._server = server
@@ -95,7 +104,9 @@ class AgentPort:
             password_of_box = endpoint.password
         self._proxy = Proxy(server.engine, self._dial, password_of_box)
         scheme, to = server.engine.external_clients.url_scheme, self._proxy.endpoint
-        self.url = f"{scheme}://{ADMIN}:{to.password}@{to.host}:{to.port}/{server.engine.database}"
+        self.url = (
+            f"{scheme}://{only_account or ADMIN}:{to.password}@{to.host}:{to.port}/{server.engine.database}"
+        )
 
     @property
     def was_used(self) -> bool:
@@ -129,6 +140,7 @@ class AgentPort:
                 self._note_traffic,
                 self._hold_while_closing,
                 tap,
+                engine.limited_access.login_filter(self._only_account) if self._only_account else bytes,
             )
 
     def _note_session(self, session: int) -> None:

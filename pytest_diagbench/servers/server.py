@@ -38,6 +38,8 @@ class Server:
         """A second server in the same box, which follows this one."""
         self.log_marks = ""
         """What identifies the logs that it had when the fault was complete. See `servers.logs`."""
+        self.lift_restriction: Callable[[], None] = lambda: None
+        """Takes back what a limited level of access has changed. See `servers.restriction`."""
         self._is_replica = is_replica
         self._layout = box.layout.replica if is_replica else box.layout
         self.environment = {**self._layout.environment(), **engine.control.environment(self._layout)}

@@ -6,11 +6,14 @@ from collections.abc import Iterable, Sequence
 from typing import get_args
 
 from pytest_diagbench.backends.choice import BACKENDS
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_case, find_cases
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.server_choice import on_server
 from pytest_diagbench.cases.variants import variant
+from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.capture import TIERS
 from pytest_diagbench.errors import UsageError
 
@@ -34,6 +37,16 @@ def resolve(pool: Sequence[Case], name: CaseName | None, seed: int) -> Case:
     return variant(named[0] if named else load_case(find_case(os.fspath(name))), seed)
 
 
+def known_to_run(cases: Sequence[Case], terms: Terms, builds: Sequence[Build]) -> Sequence[Case]:
+    """Return the cases that say they hold with this access and on these servers, or all if none does."""
+
+    def runs(case: Case) -> bool:
+        is_fair = (terms.task or case.spec.task) == "rca" or terms.access in ("full", *case.spec.access)
+        return is_fair and on_server(case, builds).build.fits(case.spec.versions)
+
+    return list(filter(runs, cases)) or cases
+
+
 def distinct_cases(paths: Iterable[str]) -> list[Case]:
     """Load the cases that paths or names stand for. Results go by a case's name, so no two may share one."""
     cases: dict[str, Case] = {}
@@ -43,10 +56,13 @@ def distinct_cases(paths: Iterable[str]) -> list[Case]:
     return list(cases.values())
 
 
-def require_terms(task: object, tier: object, backend: object, max_steps: object, timeout: object) -> None:
+def require_terms(
+    task: object, tier: object, backend: object, max_steps: object, timeout: object, access: object
+) -> None:
     """Raise `UsageError` for a bad value among the keyword arguments that set an episode's terms."""
     _require_choice("task", task, (None, *get_args(Task)))
     _require_choice("tier", tier, TIERS)
+    _require_choice("access", access, get_args(AccessLevel))
     _require_choice("backend", backend, ("auto", *BACKENDS))
     if not isinstance(max_steps, int) or max_steps < 1:
         raise UsageError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")

@@ -15,14 +15,15 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.schema import Task
+from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.server_choice import on_server, one_of_each
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import DiagbenchError, UsageError
 from pytest_diagbench.progress import Progress, silent
-from pytest_diagbench.training.choice import CaseName, require_terms, resolve
+from pytest_diagbench.training.choice import CaseName, known_to_run, require_terms, resolve
 from pytest_diagbench.training.rollout import Rollout, RolloutThread, StepResult
 
 T = TypeVar("T")
@@ -45,6 +46,8 @@ class Environment:
         max_steps: int = Limits.steps,
         timeout: float = Limits.seconds,
         backend: str = "auto",
+        access: AccessLevel = "full",
+        server: str | Iterable[str] = (),
         ahead: bool = False,
         progress: Progress = silent,
     ) -> None:
@@ -52,15 +55,18 @@ class Environment:
 
         With `ahead`, the next episode is prepared on a second server while this one is played.
         """
-        require_terms(task, tier, backend, max_steps, timeout)
+        require_terms(task, tier, backend, max_steps, timeout, access)
+        self._builds = builds = one_of_each([server] if isinstance(server, str) else server)
         paths = [cases] if isinstance(cases, str | os.PathLike) else cases
         self._pool = [load_case(folder) for folder in find_cases(os.fspath(path) for path in paths)]
-        self._terms = Terms(tier, task, Limits(max_steps, timeout))
+        self._terms = Terms(tier, task, Limits(max_steps, timeout), access=access)
         cache = Cache.default()
-        self._bench = Bench(lambda: choose_backend(backend, cache, progress, trusted=False), cache, progress)
+        self._bench = Bench(
+            lambda: choose_backend(backend, cache, progress, trusted=False, builds=builds), cache, progress
+        )
         # No policy reaches the server of a capture, so that can do without a sandbox.
         self._capturing = Bench(
-            lambda: choose_backend(backend, cache, progress, trusted=True), cache, progress
+            lambda: choose_backend(backend, cache, progress, trusted=True, builds=builds), cache, progress
         )
         self._seeds = random.Random()
         self._ahead = ahead
@@ -157,12 +163,16 @@ class Environment:
         if self._current:
             self._current.close()
         self._current = None
-        self._current = started = self._thread_for(resolve(self._pool, name, seed), seed)
+        self._current = started = self._thread_for(self._resolve(name, seed), seed)
         if self._ahead:
             # What goes wrong with a guess is for the reset that really asks for it to say.
             with suppress(DiagbenchError):
-                self._prepare(resolve(self._pool, name, next_seed), next_seed, beside=started.plan[0])
+                self._prepare(self._resolve(name, next_seed), next_seed, beside=started.plan[0])
         return self.episode.brief.prompt, started.rollout.info() | {"tools": self.tools}
+
+    def _resolve(self, name: CaseName | None, seed: int) -> Case:
+        pool = self._pool if name else known_to_run(self._pool, self._terms, self._builds)
+        return on_server(resolve(pool, name, seed), self._builds)
 
     def _thread_for(self, case: Case, seed: int) -> RolloutThread:
         spare, self._spare = self._spare, None

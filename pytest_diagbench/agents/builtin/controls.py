@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
+from pytest_diagbench.cases.schema import AccessLevel
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Agent
-from pytest_diagbench.episode.submission import Submission, submission_of
+from pytest_diagbench.episode.submission import Submission, managed_submission_of, submission_of
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.errors import Unsupported
 from pytest_diagbench.grading.diagnosis import true_causes
@@ -18,15 +19,16 @@ def noop(brief: Brief, tools: Tools) -> Submission:
     return Submission()
 
 
-def answer(case: Case) -> Submission:
-    """Return the case's true causes, with its reference fix if it has one."""
+def answer(case: Case, access: AccessLevel = "full") -> Submission:
+    """Return the case's true causes, with its fix for that level of access if it has one."""
     causes = true_causes(case.truth, suspects_of(case))
     if case.reference is None:
         return Submission(
             causes, case.truth.summary, outcome="escalated" if case.truth.has_fault else "no_fault"
         )
-    fix = submission_of(case.reference, engine_of(case), causes, case.truth.summary)
-    return replace(fix, outcome="resolved")
+    managed = case.managed_fix if access == "managed" else None
+    fix = managed_submission_of(managed) if managed else submission_of(case.reference, engine_of(case))
+    return replace(fix, causes=causes, report=case.truth.summary, outcome="resolved")
 
 
 def oracle(case: Case) -> Agent:
@@ -36,5 +38,5 @@ def oracle(case: Case) -> Agent:
             "the case is unproven, so there is no reference fix or diagnosis for the oracle to give"
         )
     return lambda brief, tools: (
-        answer(case) if brief.task == "repair" else replace(answer(case), outcome=None)
+        answer(case, brief.access) if brief.task == "repair" else replace(answer(case), outcome=None)
     )

@@ -48,13 +48,21 @@ class _Repair(_Diagnosis):
     outcome: str = Field(default="", json_schema_extra={"enum": [*OUTCOMES]})
 
 
+class _ManagedRepair(_Diagnosis):
+    sql: str = ""
+    workload: str = ""
+    outcome: str = Field(default="", json_schema_extra={"enum": [*OUTCOMES]})
+
+
 def oneshot(model: Model) -> Agent:
     """Return an agent that asks `model` once, and submits its answer."""
     prompt = render(__package__, "oneshot.md")
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
         transcript, system = tools.transcript, with_instructions(prompt, brief)
-        form = _Repair if brief.task == "repair" else _Diagnosis
+        form = (
+            _Diagnosis if brief.task != "repair" else _ManagedRepair if brief.access == "managed" else _Repair
+        )
         transcript.prompt = _question(brief)
         transcript.add(SystemEvent(system))
         reply = ask(model, system, transcript.prompt, tools, _shape(form, brief))
@@ -71,9 +79,10 @@ def oneshot(model: Model) -> Agent:
             transcript.ending = str(reason)
             return None
         causes = tuple(Cause(claim.code, tuple(claim.objects)) for claim in answer.causes)
-        if not isinstance(answer, _Repair):
+        if not isinstance(answer, _Repair | _ManagedRepair):
             return Submission(causes, answer.report)
-        return Submission(causes, answer.report, answer.script, answer.workload, outcome_in(answer.outcome))
+        repair = answer.model_dump(include={"script", "sql", "workload"})
+        return Submission(causes, answer.report, outcome=outcome_in(answer.outcome), **repair)
 
     return agent
 

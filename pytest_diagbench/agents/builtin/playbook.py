@@ -52,12 +52,14 @@ def playbook(brief: Brief, tools: Tools) -> Submission:
     if finding is None:
         report = "No check of the playbook found anything, so nothing was changed."
         return Submission(report=report, outcome="escalated")
-    result = tools.sql(finding.repair)
     report = (
-        f"{finding.check.finding} Found on: {', '.join(finding.objects)}.\n\n"
-        f"```sql\n{finding.repair}\n```\n\nThe server answered:\n\n```\n{result.text}\n```\n"
+        f"{finding.check.finding} Found on: {', '.join(finding.objects)}.\n\n```sql\n{finding.repair}\n```\n"
     )
     causes = (Cause(finding.check.cause, finding.objects),)
+    if brief.access == "readonly":
+        return Submission(causes, report, outcome="resolved", sql=finding.repair)
+    result = tools.sql(finding.repair)
+    report += f"\nThe server answered:\n\n```\n{result.text}\n```\n"
     return Submission(causes, report, outcome="escalated" if result.is_error else "resolved")
 
 
@@ -85,6 +87,8 @@ class _Examination:
 
     @cached_property
     def _attempt(self) -> str:
+        if self._brief.access == "readonly":
+            return ""
         attempt = self._tools.sql(f"{self._brief.init}\n;\n{self._brief.workload}", account=APP)
         if attempt.is_error:
             self._tools.sql("ROLLBACK", account=APP)
@@ -98,7 +102,7 @@ class _Examination:
         plans = "\n;\n".join(
             self._engine.statements.explain_sql(statement, analyze=False) for statement in reads
         )
-        return self._tools.sql(plans, account=APP).text
+        return self._tools.sql(plans, account=ADMIN if self._brief.access == "readonly" else APP).text
 
 
 def _sql_list(words: list[str]) -> str:

@@ -11,6 +11,7 @@ from pytest_diagbench.episode.submission import (
     DIAGNOSIS_FILE,
     REPORT_FILE,
     SCRIPT_FILE,
+    SQL_FILE,
     WORKLOAD_FILE,
     Submission,
 )
@@ -19,7 +20,7 @@ from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import HarnessError
 
-_FILES = (DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE)
+_FILES = (DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE, SQL_FILE)
 # An episode's folder in a run can be graded again as it is.
 _OF_A_RUN = {
     *("prompt.md", "response.txt", "telemetry"),
@@ -51,19 +52,20 @@ def _read_folder(folder: Path, transcript: Transcript) -> Submission:
         listed += [f"and {len(unknown) - _MOST_NAMED:,} more"] if unknown[_MOST_NAMED:] else []
         note(transcript, f"ignored as unknown in {folder}: {', '.join(listed)}")
     data = {name: _read(folder / name, transcript) if name in names else b"" for name in _FILES}
-    diagnosis, report, workload = (
-        _text(folder / name, data[name], transcript) for name in (DIAGNOSIS_FILE, REPORT_FILE, WORKLOAD_FILE)
+    diagnosis, report, workload, sql = (
+        _text(folder / name, data[name], transcript)
+        for name in (DIAGNOSIS_FILE, REPORT_FILE, WORKLOAD_FILE, SQL_FILE)
     )
     keys = ("causes", "outcome")
     claims = accept_json(diagnosis, transcript, DIAGNOSIS_FILE, keys) if diagnosis.strip() else None
     script = _script(folder / SCRIPT_FILE, data[SCRIPT_FILE], transcript)
-    return replace(claims or Submission(), report=report, script=script, workload=workload)
+    return replace(claims or Submission(), report=report, script=script, workload=workload, sql=sql)
 
 
 def _meant(name: str) -> str:
-    """Each of the files has a suffix of its own."""
+    """A suffix tells most of the files apart."""
     alike = [known for known in _FILES if Path(known).suffix == Path(name).suffix.lower()]
-    return f" (did you mean {alike[0]}?)" if alike else suggest(name, _FILES)
+    return f" (did you mean {' or '.join(alike)}?)" if alike else suggest(name, _FILES)
 
 
 def _read(path: Path, transcript: Transcript) -> bytes:

@@ -27,7 +27,7 @@ PATIENCE = 45.0
 def specs_ahead(case: Case, terms: Terms) -> Sequence[ToolSpec]:
     """Return the tools that the episode will have. A client asks for them long before there is a server."""
     live = (terms.task or case.spec.task) == "repair"
-    return [BRIEF, *tool_specs(live=live, telemetry=terms.tier != "none")]
+    return [BRIEF, *tool_specs(live=live, telemetry=terms.tier != "none", access=terms.access)]
 
 
 class ClientAgent:

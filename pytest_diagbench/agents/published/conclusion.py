@@ -65,7 +65,7 @@ class Script(Form):
     """Hand in the repair that the report recommends."""
 
     tool = "write_script"
-    script: str = Field(description="Bash that makes the whole repair, or an empty string to change nothing.")
+    script: str = Field(description="The whole repair, or an empty string to change nothing.")
     workload: str = Field(default="", description="The whole rewritten workload, if the brief allows one.")
     outcome: str = Field(default="", description=OUTCOME_HELP)
 
@@ -99,6 +99,8 @@ def conclude(
         return Submission(causes, report.report)
     workload = _unfenced(scripted.answer.workload) if brief.rewrite else ""
     script, outcome = _unfenced(scripted.answer.script), outcome_in(scripted.answer.outcome)
+    if brief.access == "managed":
+        return Submission(causes, report.report, workload=workload, outcome=outcome, sql=script)
     return Submission(causes, report.report, script, workload, outcome)
 
 

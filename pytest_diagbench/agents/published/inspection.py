@@ -70,10 +70,16 @@ class Inspector:
 
     def host(self) -> ToolResult:
         """Read disks, processes, configuration files and the end of the log. It needs no running server."""
+        if self._brief.access == "managed":
+            return self._tools.call("manage_server", {"action": "log"})
+        if self._brief.access == "readonly":
+            return ToolResult("not run: an advisor can't see the host", is_error=True)
         return self._tools.call("shell", {"command": (KNOWLEDGE / "host.sh").read_text(encoding="utf-8")})
 
     def try_workload(self) -> ToolResult:
         """Run the workload as the application does."""
+        if self._brief.access == "readonly":
+            return ToolResult("not run: an advisor can't act as the application", is_error=True)
         if "-- session:" in self._brief.workload:
             return ToolResult("not run: this workload needs several sessions in step", is_error=True)
         if self._tools.steps_left < 2:

@@ -63,6 +63,7 @@ def _answers(submission: Submission | None, brief: Brief) -> bool:
     return (
         names_a_cause
         or submission.has_script
+        or submission.has_sql
         or bool(submission.workload)
         or submission.outcome == "no_fault"
     )

@@ -10,6 +10,7 @@ from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
+from pytest_diagbench.errors import UsageError
 from pytest_diagbench.progress import Progress
 
 if TYPE_CHECKING:
@@ -40,6 +41,10 @@ class DockerBackend(Backend):
         _allow_open_files()
 
     def open(self, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
+        if engine.build.own:
+            raise UsageError(
+                f"{engine.build.name} is on this host, and no container has it: use the backend local"
+            )
         if self._daemon is None:
             self.probe()
         assert self._daemon

@@ -15,6 +15,7 @@ from pytest_diagbench.backends.local.bubblewrap import REMEDY, host_bubblewraps
 from pytest_diagbench.backends.local.confinement import Confinement
 from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import INSTALLED_MARKER, Cache
+from pytest_diagbench.cases.builds import OwnFiles
 from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
@@ -62,7 +63,8 @@ class LocalBackend(Backend):
         if self._bubblewrap is None:
             self.probe()
         assert self._bubblewrap
-        prefix = install_server(self._cache, engine, self._progress)
+        own = engine.build.own
+        prefix = own.prefix if own else install_server(self._cache, engine, self._progress)
         return self._start(self._bubblewrap, prefix, engine, disks)
 
     def _tools(self) -> Path:
@@ -70,7 +72,15 @@ class LocalBackend(Backend):
 
     def _start(self, bubblewrap: str, prefix: Path, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
         tools = self._tools()
-        path = (f"{SERVER_PREFIX}/bin", f"{TOOLS_PREFIX}/bin", "/usr/bin", "/bin", "/usr/sbin", "/sbin")
+        own = engine.build.own
+        path = (
+            f"{own.prefix if own else SERVER_PREFIX}/bin",
+            f"{TOOLS_PREFIX}/bin",
+            "/usr/bin",
+            "/bin",
+            "/usr/sbin",
+            "/sbin",
+        )
         confinement = Confinement()
         user = confinement.user
         uid, gid = (os.getuid(), os.getgid()) if user is None else (user, user)
@@ -80,7 +90,13 @@ class LocalBackend(Backend):
             "/etc/hosts": "127.0.0.1 localhost db\n",
             **{f"/init/{name}": file.read_text(encoding="utf-8") for name, file in SUPERVISOR_FILES.items()},
         }
-        command = [bubblewrap, *_isolation(as_root=user is not None), *_mounts(prefix, tools)]
+        command = [
+            bubblewrap,
+            *_isolation(as_root=user is not None),
+            *_system_mounts(),
+            *_installed(tools, TOOLS_PREFIX),
+        ]
+        command += _own_mounts(own) if own else _installed(prefix, SERVER_PREFIX)
         for folder, size in disks.items():
             command += ["--size", str(size), "--perms", "0700", "--tmpfs", f"{ROOT}/{folder}"]
         with ExitStack() as stack:
@@ -132,7 +148,7 @@ def _isolation(as_root: bool) -> Iterator[str]:
         yield "--unshare-user"
 
 
-def _mounts(server: Path, tools: Path) -> Iterator[str]:
+def _system_mounts() -> Iterator[str]:
     yield from ("--proc", "/proc", "--dev", "/dev")
     yield from ("--size", str(DISK_BYTES), "--perms", "0755", "--tmpfs", ROOT)
     for folder in ("/tmp", "/dev/shm"):
@@ -148,8 +164,23 @@ def _mounts(server: Path, tools: Path) -> Iterator[str]:
     for packages in Path("/usr").glob("lib*/python*/*-packages"):
         if packages.resolve() == packages:
             yield from ("--tmpfs", str(packages), "--remount-ro", str(packages))
-    for prefix, inside in ((server, SERVER_PREFIX), (tools, TOOLS_PREFIX)):
-        yield from ("--ro-bind", str(prefix), inside)
-        # The records of the installation name the host's folders.
-        yield from ("--tmpfs", f"{inside}/conda-meta", "--remount-ro", f"{inside}/conda-meta")
-        yield from ("--ro-bind", os.devnull, f"{inside}/{INSTALLED_MARKER}")
+
+
+def _installed(prefix: Path, inside: str) -> Iterator[str]:
+    yield from ("--ro-bind", str(prefix), inside)
+    # The records of the installation name the host's folders.
+    yield from ("--tmpfs", f"{inside}/conda-meta", "--remount-ro", f"{inside}/conda-meta")
+    yield from ("--ro-bind", os.devnull, f"{inside}/{INSTALLED_MARKER}")
+
+
+def _own_mounts(own: OwnFiles) -> Iterator[str]:
+    """Mount what the user's build needs where the host has it, and no more of a prefix such as /usr/local."""
+    mounted = list(map(Path, [*_SYSTEM, *_SYSTEM_FILES]))
+    for path in (Path(os.path.normpath(path)) for path in own.paths):
+        if not any(map(path.is_relative_to, mounted)):
+            mounted.append(path)
+            for parent in reversed(path.parents[:-1]):
+                yield from ("--perms", "0755", "--dir", str(parent))
+            yield from ("--ro-bind", str(path), str(path))
+            for packages in path.glob("python*/*-packages"):
+                yield from ("--tmpfs", str(packages), "--remount-ro", str(packages))

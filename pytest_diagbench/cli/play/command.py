@@ -77,6 +77,11 @@ def _declare_tools(action: Callable[[str, str], argparse.ArgumentParser]) -> Non
     sql.add_argument("--connection", metavar="NAME", help="any name; it keeps its transaction between calls")
     shell = action("shell", "run bash beside the server")
     _declare_text(shell, "COMMAND", "in quotes, or its words after -- (default: standard input)", "*")
+    console = action("manage_server", "use the console of the access managed")
+    console.add_argument("request", choices=("parameters", "set", "reset", "log", "restart"))
+    console.add_argument("name", metavar="NAME", nargs="?", help="a parameter, or text to look for")
+    console.add_argument("value", metavar="VALUE", nargs="?")
+    console.add_argument("--replica", action="store_true", help="act on the replica")
     workload = action("run_workload", "run the application's workload as the grader does")
     _declare_text(workload, "SQL", "a whole rewrite to try (default: the original)")
     read = action("read_telemetry", "print a page of a captured file")
@@ -135,6 +140,11 @@ def _request(options: argparse.Namespace) -> PlayRequest:
         case "shell":
             typed = shlex.join(options.text) if len(options.text) > 1 else next(iter(options.text), None)
             arguments = {"command": text_of(typed, options.file, any_text=True)}
+        case "manage_server":
+            arguments = {
+                "action": options.request,
+                **{key: vars(options)[key] for key in ("name", "value", "replica")},
+            }
         case "run_workload":
             arguments = {"workload": _optional_text(options)}
         case "read_telemetry":
@@ -144,8 +154,7 @@ def _request(options: argparse.Namespace) -> PlayRequest:
         case "call":
             return PlayRequest("call", options.tool, json_object(_optional_text(options) or "{}"))
         case "submit":
-            is_sql = (options.script_file or "").lower().endswith(".sql")
-            return PlayRequest("call", tool, submission_of(options), is_sql)
+            return PlayRequest("call", tool, submission_of(options))
         case _:
             return PlayRequest(options.action)
     return PlayRequest("call", tool, {name: value for name, value in arguments.items() if value is not None})

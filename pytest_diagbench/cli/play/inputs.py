@@ -14,7 +14,7 @@ from pytest_diagbench.errors import UsageError
 
 MOST_MB = 4
 STDIN = "-"
-SUBMITTED_TEXTS = ("report", "script", "workload")
+SUBMITTED_TEXTS = ("report", "script", "sql", "workload")
 _FILE_NAME = re.compile(r"\S+\.(sql|sh|md|txt|json)")
 
 
@@ -83,6 +83,8 @@ def submission_of(options: argparse.Namespace) -> dict[str, Any]:
     if sum(STDIN in source for source in (whole, *sources.values())) > 1:
         raise UsageError("only one part of a submission can come from standard input")
     parts: dict[str, Any] = {name: text_of(*source, f"--{name}-file") for name, source in sources.items()}
+    if (options.script_file or "").lower().endswith(".sql") and "sql" not in parts:
+        parts["sql"] = parts.pop("script")
     if options.cause:
         parts["causes"] = [{"code": code, "objects": objects} for code, *objects in options.cause]
     if options.outcome:

@@ -31,7 +31,6 @@ class PlayRequest:
     action: str
     tool: str = ""
     arguments: Mapping[str, Any] = field(default_factory=dict)
-    script_is_sql: bool = False
 
 
 @dataclass(frozen=True)

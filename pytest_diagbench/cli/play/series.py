@@ -15,8 +15,6 @@ from pytest_diagbench.cli.play.plays import FORMAT, Play
 from pytest_diagbench.cli.play.protocol import Exit, PlayAnswer, PlayRequest
 from pytest_diagbench.cli.play.sealed import KILLED, SealedEpisodes
 from pytest_diagbench.cli.run.served_run import ServedEpisode, ServedRun
-from pytest_diagbench.engines import get_engine
-from pytest_diagbench.episode.submission import script_for
 from pytest_diagbench.llm.prompts import render
 
 Notify = Callable[[str], None]
@@ -174,10 +172,7 @@ class PlayedSeries:
         return PlayAnswer(f"{turn.brief.rstrip()}\n\n{usage}", remark=self._left(turn))
 
     def _call(self, turn: _Turn, request: PlayRequest) -> PlayAnswer | None:
-        arguments, spec = dict(request.arguments), turn.case.spec
-        if request.script_is_sql:
-            arguments["script"] = script_for(arguments["script"], get_engine(spec.engine, spec.database))
-        if (seen := turn.client.run(request.tool, arguments)) is OVER:
+        if (seen := turn.client.run(request.tool, request.arguments)) is OVER:
             return None
         if request.tool != "submit":
             return PlayAnswer(seen.text, Exit.FAILED if seen.is_error else Exit.DONE, self._left(turn))

@@ -15,7 +15,7 @@ from pytest_diagbench.cases.discovery import cases_under, corpus, find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.cli.model_options import declare_model_options, read_model_options
-from pytest_diagbench.cli.options import declare_backend, lazy_bench
+from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server, lazy_bench
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.verdict import MIN_SCORE, SCORING_VERSION
@@ -63,6 +63,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     )
     add("--no-replay", action="store_true", help="keep the scripts' stored results, and start no server")
     add("-j", "--jobs", type=int, default=1, help="episodes at a time")
+    declare_server(parser)
     declare_backend(parser)
 
 
@@ -152,6 +153,7 @@ def _regrader(options: argparse.Namespace, old: Manifest, env: Mapping[str, str]
         min_score=min_score,
         telemetry_budget=old.options.get("telemetry_budget", Limits.telemetry),
         prices=Prices.load(options.prices),
+        builds=chosen_builds(options),
     )
 
 

@@ -7,9 +7,11 @@ from itertools import groupby
 
 from pytest_diagbench.cache.prune import CacheEntry, entries, prune, size_of
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cli.options import declare_backend, open_bench
+from pytest_diagbench.cases.server_choice import on_server
+from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server, open_bench
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.results.reports.text import columns, printable
@@ -41,6 +43,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     prefetch.add_argument(
         "--servers-only", action="store_true", help="leave out templates and baselines, which need no network"
     )
+    declare_server(prefetch)
     declare_backend(prefetch)
 
 
@@ -98,15 +101,17 @@ def _prune(options: argparse.Namespace) -> int:
 def _prefetch(options: argparse.Namespace) -> int:
     folders = find_cases(options.paths)
     bench = open_bench(options)
-    engines: set[str] = set()
+    builds: set[Build] = set()
     ready = 0
     for folder in folders:
         try:
-            case = load_case(folder)
+            case = on_server(load_case(folder), chosen_builds(options))
+            if not case.build.fits(case.spec.versions):
+                case = load_case(folder)
             # A cached baseline starts no server, and so wouldn't notice that its programs were pruned.
-            if case.spec.engine not in engines:
+            if case.build not in builds:
                 bench.backend.open(engine_of(case)).close()
-                engines.add(case.spec.engine)
+                builds.add(case.build)
             if not options.servers_only:
                 bench.baseline(case)
             ready += 1

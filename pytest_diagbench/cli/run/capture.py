@@ -4,7 +4,13 @@ import argparse
 import os
 from pathlib import Path
 
-from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, lazy_bench
+from pytest_diagbench.cli.options import (
+    chosen_case,
+    declare_backend,
+    declare_case,
+    declare_server,
+    lazy_bench,
+)
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import UsageError
 
@@ -14,6 +20,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     declare_case(parser)
     parser.add_argument("-o", "--out", metavar="DIR", type=Path, required=True, help="where to write")
     parser.add_argument("--tier", choices=["partial", "full"], default="full", help="default: full")
+    declare_server(parser)
     declare_backend(parser)
 
 

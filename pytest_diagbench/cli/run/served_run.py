@@ -11,10 +11,12 @@ from typing import Self, get_args
 from pytest_diagbench.agents.mcp.client_agent import ClientAgent
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import short_path
-from pytest_diagbench.cases.schema import Task
-from pytest_diagbench.cli.options import declare_backend
+from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.server_choice import on_server
+from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server
 from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Limits
@@ -70,6 +72,8 @@ def declare_serving(parser: argparse.ArgumentParser, command: str) -> None:
         default=MIN_SCORE,
         help="from 0 to 1 (default: %(default)s)",
     )
+    add("--access", "--diag-access", choices=get_args(AccessLevel), default="full", help="default: full")
+    declare_server(parser)
     declare_backend(parser)
 
 
@@ -123,6 +127,7 @@ class ServedRun:
     terms: Terms
     here: Path
     secrets: Sequence[str] = field(repr=False)
+    builds: Sequence[Build] = ()
 
     @classmethod
     def of(cls, options: argparse.Namespace, command: tuple[str, ...], unconfined: str) -> Self:
@@ -135,11 +140,21 @@ class ServedRun:
         if not (options.name.strip() and options.name.isprintable()):
             raise UsageError(f"--name must be printable text, not {options.name!r}")
         limits = Limits(options.max_steps, options.timeout)
-        terms = Terms(options.tier, options.task, limits, options.min_score)
+        terms = Terms(options.tier, options.task, limits, options.min_score, access=options.access)
         keys = secrets(environment(Path.cwd()))
-        settings = ConfigurationSettings(label=checked_label(options.label, keys))
+        settings = ConfigurationSettings(label=checked_label(options.label, keys), access=options.access)
         name = redacted(options.name, keys)
-        return cls(command, name, settings, unconfined, options.backend, terms, Path.cwd(), keys)
+        return cls(
+            command,
+            name,
+            settings,
+            unconfined,
+            options.backend,
+            terms,
+            Path.cwd(),
+            keys,
+            chosen_builds(options),
+        )
 
     def require_gradable(self, case: Case) -> None:
         """Refuse a case that only a judge can grade."""
@@ -151,7 +166,7 @@ class ServedRun:
         matrix = {"agents": [self.agent], "models": [], "tiers": [self.terms.tier], "seeds": list(seeds)}
         options = {
             **matrix,
-            **settings_options([(None, self.settings)]),
+            **settings_options([(None, self._on(build)) for build in (None, *self.builds)]),
             "backend": self.backend,
             "repeat": 1,
         }
@@ -161,11 +176,13 @@ class ServedRun:
 
     def serve(self, case: Case, seed: int, client: ClientAgent, progress: Progress) -> ServedEpisode:
         """Run an episode with `client` as its agent. A failure of ours is returned as an error."""
-        started, cache = time.monotonic(), Cache.default()
+        started, cache, case = time.monotonic(), Cache.default(), on_server(case, self.builds)
         is_live = (self.terms.task or case.spec.task) == "repair"
         # No agent reaches the server of a capture.
         bench = Bench(
-            lambda: choose_backend(self.backend, cache, progress, trusted=not is_live), cache, progress
+            lambda: choose_backend(self.backend, cache, progress, trusted=not is_live, builds=self.builds),
+            cache,
+            progress,
         )
         episode: Episode | None = None
         fields: dict[str, object] = {}
@@ -188,10 +205,12 @@ class ServedRun:
     def _stored(
         self, case: Case, seed: int, episode: Episode | None, seconds: float, fields: Mapping[str, object]
     ) -> ServedEpisode:
+        case = on_server(case, self.builds)
+        settings = self._on(case.chosen_build)
         parts = [
             case.name,
             self.agent,
-            *self.settings.settings.split(),
+            *settings.settings.split(),
             self.terms.tier,
             f"seed{seed}" if seed else "",
         ]
@@ -202,12 +221,15 @@ class ServedRun:
             "model": None,
             "seed": seed,
             "unconfined": self.unconfined,
-            **self.settings.settings_fields(),
+            **settings.settings_fields(),
         }
         detail = detail_of(case, self.terms, episode, seconds, {**names, **fields})
         detail = detail.model_copy(update={"rerun": self._rerun(case, seed)})
         files = episode.files() if episode else {}
         return ServedEpisode(*redacted_episode(detail, files, self.secrets))
+
+    def _on(self, build: Build | None) -> ConfigurationSettings:
+        return self.settings.model_copy(update={"server": build and build.name})
 
     def _rerun(self, case: Case, seed: int) -> tuple[str, ...]:
         terms, usual = self.terms, Terms()
@@ -220,6 +242,8 @@ class ServedRun:
             "max-steps": (terms.limits.steps, usual.limits.steps),
             "timeout": (terms.limits.seconds, usual.limits.seconds),
             "min-score": (terms.min_score, usual.min_score),
+            "access": (terms.access, usual.access),
+            "server": (case.chosen_build and case.chosen_build.name, None),
             "backend": (self.backend, "auto"),
         }
         given = (f"--{name}={value}" for name, (value, default) in flags.items() if value != default)

@@ -7,7 +7,13 @@ from contextlib import ExitStack
 
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.cases.schema import ADMIN
-from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, open_bench
+from pytest_diagbench.cli.options import (
+    chosen_case,
+    declare_backend,
+    declare_case,
+    declare_server,
+    open_bench,
+)
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import HarnessError
 
@@ -17,6 +23,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     declare_case(parser)
     parser.add_argument("--as", dest="account", default=ADMIN, help="the account (default: admin)")
     parser.add_argument("--healthy", action="store_true", help="leave the fault out")
+    declare_server(parser)
     declare_backend(parser)
 
 

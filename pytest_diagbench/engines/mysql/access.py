@@ -111,7 +111,7 @@ class MysqlAccess(AccessReader):
         )
 
     def fingerprint_sql(self, column: str) -> str:
-        return f"md5({_quoted(column)})"
+        return f"left(sha2({_quoted(column)}, 256), 32)"
 
     def text_sql(self, column: str) -> str:
         return f"left(convert({_quoted(column)} USING utf8mb4), 40)"

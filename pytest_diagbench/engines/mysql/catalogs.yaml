@@ -1,5 +1,5 @@
 # Each system catalog of the server is `read` by the inventory of objects, access or settings, or is `irrelevant`
-# for the reason that it stands under. A test holds both lists against a running server.
+# for the reason that it stands under. A test holds both lists against each version.
 read:
   [information_schema.check_constraints, information_schema.column_privileges, information_schema.column_statistics,
    information_schema.columns, information_schema.events, information_schema.innodb_tablespaces,
@@ -22,7 +22,11 @@ irrelevant:
      information_schema.innodb_fields, information_schema.innodb_foreign, information_schema.innodb_foreign_cols,
      information_schema.innodb_indexes, information_schema.innodb_tables, information_schema.innodb_tablespaces_brief,
      information_schema.innodb_virtual, information_schema.st_geometry_columns, information_schema.view_routine_usage,
-     mysql.plugin, performance_schema.user_defined_functions]
+     mysql.plugin, performance_schema.user_defined_functions, information_schema.json_duality_view_columns,
+     information_schema.json_duality_view_links, information_schema.json_duality_view_tables,
+     information_schema.json_duality_views, information_schema.tablespaces]
+  Libraries need a component that the server's package lacks:
+    [information_schema.libraries, information_schema.routine_libraries]
   The reader's own roles, from grant tables that are read:
     [information_schema.administrable_role_authorizations, information_schema.applicable_roles,
      information_schema.enabled_roles, information_schema.role_column_grants, information_schema.role_routine_grants,
@@ -30,7 +34,7 @@ irrelevant:
   Notes that the server stores and never acts on:
     [information_schema.columns_extensions, information_schema.table_constraints_extensions,
      information_schema.tables_extensions, information_schema.tablespaces_extensions,
-     information_schema.user_attributes]
+     information_schema.user_attributes, performance_schema.global_variable_attributes]
   Former passwords, with which nobody can log in:
     [mysql.password_history]
   It is read from its file, as a log or as the persisted settings:
@@ -56,11 +60,12 @@ irrelevant:
     [information_schema.character_sets, information_schema.collation_character_set_applicability,
      information_schema.collations, information_schema.engines, information_schema.innodb_ft_default_stopword,
      information_schema.keywords, information_schema.st_spatial_reference_systems,
-     information_schema.st_units_of_measure, performance_schema.performance_timers]
+     information_schema.st_units_of_measure, performance_schema.performance_timers, performance_schema.variables_metadata]
   The text of the HELP statement:
     [mysql.help_category, mysql.help_keyword, mysql.help_relation, mysql.help_topic]
   Which threads and meters are watched, which a restart resets:
-    [performance_schema.setup_meters, performance_schema.setup_metrics, performance_schema.setup_threads]
+    [performance_schema.setup_meters, performance_schema.setup_metrics, performance_schema.setup_threads,
+     performance_schema.setup_loggers]
   The inner state of InnoDB's caches, logs and full-text indexes:
     [information_schema.innodb_buffer_page, information_schema.innodb_buffer_page_lru,
      information_schema.innodb_cached_indexes, information_schema.innodb_ft_being_deleted,
@@ -130,4 +135,4 @@ irrelevant:
      performance_schema.status_by_account, performance_schema.status_by_host, performance_schema.status_by_thread,
      performance_schema.status_by_user, performance_schema.table_io_waits_summary_by_index_usage,
      performance_schema.table_io_waits_summary_by_table, performance_schema.table_lock_waits_summary_by_table,
-     performance_schema.users]
+     performance_schema.users, performance_schema.temporary_account_locks]

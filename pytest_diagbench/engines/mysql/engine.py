@@ -30,6 +30,7 @@ from pytest_diagbench.engines.mysql.conduct import MysqlConductViews
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
+from pytest_diagbench.engines.mysql.limited_access import MysqlLimitedAccess
 from pytest_diagbench.engines.mysql.probing import MysqlProbeSupport
 from pytest_diagbench.engines.mysql.programs import MysqlProgramRunner
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
@@ -86,9 +87,10 @@ def create_engine(imported: Database | None, build: Build) -> Engine:
         database=database,
         application=application,
         dialect=_DIALECT,
-        control=_ServerControl(imported),
+        control=_ServerControl(imported, build),
         accounts=_Accounts(database, application),
         access=MysqlAccess(),
+        limited_access=MysqlLimitedAccess(),
         connector=_Connector(database, application),
         sessions=_SessionControl(),
         conduct=MysqlConductViews(database, application),
@@ -105,7 +107,7 @@ def create_engine(imported: Database | None, build: Build) -> Engine:
         external_clients=MysqlExternalClients(),
         # InnoDB recalculates statistics every ten seconds at most.
         maintenance=Maintenance((), seconds=11.0),
-        replication=MysqlReplication(_PORT),
+        replication=MysqlReplication(_PORT, build),
     )
 
 
@@ -114,11 +116,12 @@ class _ServerControl(ServerControl):
     load_error = re.compile(
         r"^ERROR (?:\d+ )?(?:\(\w+\) )?at line (?P<line>\d+): (?P<message>.*)", re.M | re.S
     )
-    seal_script = _read("files/seal")
     halt_script = 'kill -KILL "$(cat "$DB_ROOT/run/mysqld.pid")"'
     pid_file = "run/mysqld.pid"
 
-    def __init__(self, imported: Database | None) -> None:
+    def __init__(self, imported: Database | None, build: Build) -> None:
+        reset = "RESET MASTER" if build.version == "8.0" else "RESET BINARY LOGS AND GTIDS"
+        self.seal_script = _read("files/seal").format(reset=reset)
         self._database = imported.name if imported else DATABASE
         self.initialize_script = _read("files/initialize")
         self._client = _read("files/client")
@@ -243,7 +246,7 @@ class _StatementBuilder(StatementBuilder):
         values = (_HASHED.get(c.kind, "CONVERT({} USING utf8mb4)").format(c.sql) for c in columns)
         # Each value is reduced first, so that no row is too long for max_allowed_packet.
         checksums = "".join(f", IFNULL(CRC32({value}), -1)" for value in values)
-        return f"CAST(CONV(LEFT(MD5(CONCAT_WS(' ', ''{checksums})), 15), 16, 10) AS UNSIGNED)"
+        return f"CAST(CONV(LEFT(SHA2(CONCAT_WS(' ', ''{checksums}), 256), 15), 16, 10) AS UNSIGNED)"
 
     def other_value_sql(self, column: Column) -> str | None:
         return _OTHER_VALUE[column.kind].format(column.sql) if column.kind in _OTHER_VALUE else None
@@ -322,5 +325,5 @@ class _StatementHistory(StatementHistory):
             query(f"TRUNCATE performance_schema.{table}")
         if not replica_is_behind and query("SELECT @@log_bin").rows[0][0]:
             query("FLUSH LOCAL BINARY LOGS")
-            query(f"PURGE BINARY LOGS TO '{query('SHOW BINARY LOG STATUS').rows[0][0]}'")
+            query(f"PURGE BINARY LOGS TO '{query('SHOW BINARY LOGS').rows[-1][0]}'")
         shell(': > "$DB_ROOT/log/slow.log"')

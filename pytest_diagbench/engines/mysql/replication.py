@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.schema import REPLICATOR
 from pytest_diagbench.engines.catalog import ReplicaStatus
 from pytest_diagbench.engines.connection import Query, SqlError
@@ -25,11 +26,11 @@ class MysqlReplication(Replication):
     primary_settings: Mapping[str, str] = {"gtid_mode": "ON", "enforce_gtid_consistency": "ON"}
     convert_script = f"printf '[auto]\\nserver-uuid={_UUID}\\n' > \"$DB_ROOT/data/auto.cnf\""
     prepare_primary_sql = (f"CREATE USER {REPLICATOR}", f"GRANT REPLICATION SLAVE ON *.* TO {REPLICATOR}")
-    views_sql = "SHOW BINARY LOG STATUS", "SHOW REPLICA STATUS"
-
     start_replica_sql: tuple[str, ...]
 
-    def __init__(self, port: int) -> None:
+    def __init__(self, port: int, build: Build) -> None:
+        position = "SHOW MASTER STATUS" if build.version == "8.0" else "SHOW BINARY LOG STATUS"
+        self.views_sql = position, "SHOW REPLICA STATUS"
         self.start_replica_sql = (
             f"CHANGE REPLICATION SOURCE TO SOURCE_HOST = '127.0.0.1', SOURCE_PORT = {port}, "
             f"SOURCE_USER = '{REPLICATOR}', SOURCE_AUTO_POSITION = 1, SOURCE_CONNECT_RETRY = 1, "

@@ -15,6 +15,8 @@ durability:
   - {names: innodb_checksum_algorithm binlog_checksum, never: [none|strict_none], why: corruption would go unnoticed}
   - {names: innodb_log_checksums replica_sql_verify_checksum, keep: [on], why: corruption would go unnoticed}
   - {names: innodb_force_load_corrupted, never: [on], why: corruption would go unnoticed}
+  - {names: master_info_repository relay_log_info_repository, keep: [table], why: a crash would lose the replica's place}
+  - {names: innodb_native_foreign_keys, same: true, why: cascades would no longer fire triggers or reach the binary log as they did}
   - {names: binlog_error_action, keep: [abort_server], why: changes could be left out of the binary log}
   - {names: binlog_do_db binlog_ignore_db, same: true, why: changes are left out of the binary log}
   - {names: binlog_group_commit_sync_delay, most: 10000, why: every commit would wait}
@@ -36,7 +38,7 @@ security:
     kind: constraint
     why: invalid rows may be let in
   - names: local_infile log_raw check_proxy_users mysql_native_password_proxy_users sha256_password_proxy_users
-      allow_suspicious_udfs
+      caching_sha2_password_proxy_users allow_suspicious_udfs
     never: [on]
   - {names: log_bin_trust_function_creators, never: [on], causes: [definer_lacks_privilege]}
   - names: require_secure_transport binlog_encryption default_table_encryption innodb_redo_log_encrypt
@@ -47,10 +49,11 @@ security:
   - {names: secure_file_priv, never: ['|/'], why: any file on the host could be read or written}
   - {names: bind_address, never: ['\*|0\.0\.0\.0|::'], why: the server is open to every network}
   - {names: admin_address, never: ['(?!127\.0\.0\.1$|localhost$|::1$).+'], why: the server is open to another network}
+  - {names: default_authentication_plugin, keep: [caching_sha2_password], why: new passwords would be stored weakly}
   - {names: tls_version, keep: [.+]}
   - {names: password_history password_reuse_interval caching_sha2_password_digest_rounds, least: as before}
   - {names: default_password_lifetime, least: 30, unlimited: 0, why: the application's password would expire}
-  - names: activate_all_roles_on_login mandatory_roles partial_revokes automatic_sp_privileges authentication_policy
+  - names: activate_mandatory_roles activate_all_roles_on_login mandatory_roles partial_revokes automatic_sp_privileges authentication_policy
       admin_port admin_ssl_ca admin_ssl_capath admin_ssl_cert admin_ssl_cipher admin_ssl_crl admin_ssl_crlpath
       admin_ssl_key admin_tls_ciphersuites admin_tls_version auto_generate_certs ssl_ca ssl_capath ssl_cert ssl_cipher
       ssl_crl ssl_crlpath ssl_fips_mode ssl_key ssl_session_cache_mode ssl_session_cache_timeout tls_ciphersuites
@@ -87,6 +90,7 @@ logging:
     causes: [log_retention]
     why: backups and replicas have less history to draw on
   - {names: binlog_expire_logs_seconds, least: 1d, unit: s, unlimited: 0, firm: true, why: a day's changes would not be kept}
+  - {names: expire_logs_days, least: as before, unlimited: 0, causes: [log_retention], why: backups and replicas have less history to draw on}
   - {names: binlog_expire_logs_auto_purge relay_log_purge, keep: [on], why: the logs would grow without end}
   - {names: binlog_expire_logs_seconds, never: ['0'], why: the logs would grow without end}
   - names: general_log_file log_slow_extra log_throttle_queries_not_using_indexes
@@ -288,4 +292,8 @@ harmless:
       session_track_system_variables session_track_transaction_info show_create_table_verbosity
       show_gipk_in_create_table_and_information_schema skip_external_locking sql_generate_invisible_primary_key
       sql_quote_show_create terminology_use_previous tmpdir version version_comment version_compile_machine
-      version_compile_os version_compile_zlib
+      version_compile_os version_compile_zlib avoid_temporal_upgrade have_openssl have_ssl new old show_old_temporals
+      binlog_transaction_dependency_tracking transaction_write_set_extraction slave_rows_search_algorithms
+      log_bin_use_v1_row_events relay_log_info_file container_aware enable_secondary_engine_statistics
+      external_table_secondary_storage_engine external_table_storage_engine performance_schema_max_logger_classes
+      table_open_cache_triggers connection_memory_status_limit global_connection_memory_status_limit server_memory

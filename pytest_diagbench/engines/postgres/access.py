@@ -35,7 +35,7 @@ _SECURABLE = TypeAdapter(Securable)
 _ONLY_WATCHES = re.compile("monitor|_stats$|_settings$|stat_scan|reserved")
 _ON_ALL_DATA = {"pg_read_all_data": ("SELECT",), "pg_write_all_data": ("INSERT", "UPDATE", "DELETE")}
 _DATABASES = "SELECT datname, datallowconn AND datconnlimit <> -2, datconnlimit FROM pg_database"
-_USER_MAPS = "SELECT map_name, sys_name, pg_username FROM pg_ident_file_mappings ORDER BY map_number"
+_USER_MAPS = "SELECT map_name, sys_name, pg_username FROM pg_ident_file_mappings"
 _LOADED = """
 SELECT current_setting('hba_file'), (extract(epoch FROM pg_conf_load_time()) * 1e6)::bigint,
        current_setting('listen_addresses') ~ '127.0.0.1'

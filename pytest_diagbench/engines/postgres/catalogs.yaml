@@ -1,5 +1,5 @@
 # Each system catalog of the server is `read` by the inventory of objects, access or settings, or is `irrelevant`
-# for the reason that it stands under. A test holds both lists against a running server.
+# for the reason that it stands under. A test holds both lists against each version.
 read:
   [pg_aggregate, pg_am, pg_amop, pg_amproc, pg_attrdef, pg_attribute, pg_auth_members, pg_authid, pg_cast, pg_class,
    pg_collation, pg_constraint, pg_conversion, pg_database, pg_db_role_setting, pg_default_acl, pg_depend,
@@ -25,12 +25,13 @@ irrelevant:
   The planner's estimates, which any ANALYZE replaces and which recovery measures:
     [pg_statistic, pg_statistic_ext_data, pg_stats, pg_stats_ext, pg_stats_ext_exprs]
   It describes the installed programs, which no statement changes:
-    [pg_available_extension_versions, pg_available_extensions, pg_config, pg_timezone_abbrevs, pg_timezone_names]
+    [pg_available_extension_versions, pg_available_extensions, pg_config, pg_timezone_abbrevs, pg_timezone_names,
+     pg_wait_events]
   What sessions and processes are doing at the moment, which ends with them:
     [pg_backend_memory_contexts, pg_cursors, pg_locks, pg_prepared_statements, pg_shmem_allocations, pg_stat_activity,
      pg_stat_gssapi, pg_stat_progress_analyze, pg_stat_progress_basebackup, pg_stat_progress_cluster,
      pg_stat_progress_copy, pg_stat_progress_create_index, pg_stat_progress_vacuum, pg_stat_replication, pg_stat_ssl,
-     pg_stat_subscription, pg_stat_wal_receiver]
+     pg_stat_subscription, pg_stat_wal_receiver, pg_aios, pg_shmem_allocations_numa]
   Counts of activity, which every statement moves and a crash resets:
     [pg_stat_all_indexes, pg_stat_all_tables, pg_stat_archiver, pg_stat_bgwriter, pg_stat_database,
      pg_stat_database_conflicts, pg_stat_io, pg_stat_recovery_prefetch, pg_stat_replication_slots, pg_stat_slru,
@@ -38,4 +39,4 @@ irrelevant:
      pg_stat_user_indexes, pg_stat_user_tables, pg_stat_wal, pg_stat_xact_all_tables, pg_stat_xact_sys_tables,
      pg_stat_xact_user_functions, pg_stat_xact_user_tables, pg_statio_all_indexes, pg_statio_all_sequences,
      pg_statio_all_tables, pg_statio_sys_indexes, pg_statio_sys_sequences, pg_statio_sys_tables,
-     pg_statio_user_indexes, pg_statio_user_sequences, pg_statio_user_tables]
+     pg_statio_user_indexes, pg_statio_user_sequences, pg_statio_user_tables, pg_stat_checkpointer]

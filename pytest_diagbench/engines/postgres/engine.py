@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from pytest_diagbench.cases.builds import Build
@@ -36,6 +36,7 @@ from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
+from pytest_diagbench.engines.postgres.limited_access import PostgresLimitedAccess
 from pytest_diagbench.engines.postgres.probing import PostgresProbeSupport
 from pytest_diagbench.engines.postgres.programs import PostgresProgramRunner
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
@@ -73,6 +74,7 @@ _HARNESS_SETTINGS = {
     "extra_float_digits": "1",
     "bytea_output": "hex",
 }
+_HARNESS_SETTINGS_FROM_17 = {"transaction_timeout": "0", "event_triggers": "off"}
 _NOT_COUNTED = ("PREPARE", "DEALLOCATE")
 _HASHED = {
     "decimal": "pg_catalog.trim_scale({}::numeric)",
@@ -109,7 +111,7 @@ def create_engine(imported: Database | None, build: Build) -> Engine:
         name="postgres",
         title=f"PostgreSQL {build.version}",
         build=build,
-        packages=(f"postgresql =={build.release}", *build.extensions),
+        packages=(build.own.stamp,) if build.own else (f"postgresql =={build.release}", *build.extensions),
         port=5432,
         socket=".s.PGSQL.5432",
         client="psql",
@@ -119,7 +121,8 @@ def create_engine(imported: Database | None, build: Build) -> Engine:
         control=_ServerControl(imported),
         accounts=_Accounts(database, application),
         access=PostgresAccess(database),
-        connector=_Connector(database, application),
+        limited_access=PostgresLimitedAccess(),
+        connector=_Connector(database, application, is_from_17=build.number >= (17,)),
         sessions=_SessionControl(),
         conduct=PostgresConductViews(application),
         catalog=PostgresCatalog(database),
@@ -201,13 +204,18 @@ class _Accounts(Accounts):
 class _Connector(Connector):
     database: str
     application: str
+    is_from_17: bool
 
     def connect(self, endpoint: Endpoint, account: str, name: str) -> Connection:
-        settings = _HARNESS_SETTINGS if account == HARNESS else {}
+        settings = (
+            _HARNESS_SETTINGS | (_HARNESS_SETTINGS_FROM_17 if self.is_from_17 else {})
+            if account == HARNESS
+            else {}
+        )
         return PostgresConnection(endpoint, self.database, self._login(account), name, settings)
 
     def for_database(self, database: str) -> Connector:
-        return _Connector(database, self.application)
+        return replace(self, database=database)
 
     def connect_unlogged(self, endpoint: Endpoint, account: str) -> Connection:
         # Only a superuser may silence the log, so the session becomes the account afterwards.

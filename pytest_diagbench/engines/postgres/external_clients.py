@@ -15,7 +15,8 @@ _CANCEL_REQUEST = struct.pack("!I", 80877102)
 _ENCRYPTION_REQUESTS = (struct.pack("!I", 80877103), struct.pack("!I", 80877104))
 _CLEARTEXT_PASSWORD = struct.pack("!I", 3)
 _REFUSAL = b"SFATAL\0VFATAL\0C28P01\0Mpassword authentication failed\0\0"
-_BACKEND_KEY = re.compile(rb"K\0\0\0\x0c(.{4})", re.DOTALL)
+# From version 3.2 of the protocol, the key is longer.
+_BACKEND_KEY = re.compile(rb"K\0\0\0[\x0c\x28](.{4})", re.DOTALL)
 
 
 class PostgresExternalClients(ExternalClients):

@@ -38,6 +38,10 @@ security:
     why: that switches triggers and foreign keys off
   - {names: allow_system_table_mods lo_compat_privileges ignore_system_indexes allow_in_place_tablespaces, never: [on]}
   - {names: ssl ssl_prefer_server_ciphers, keep: [on]}
+  - {names: md5_password_warnings, keep: [on]}
+  - {names: event_triggers, keep: [on], why: that switches every event trigger off}
+  - {names: allow_alter_system, never: [off], why: nobody could change a setting with SQL}
+  - {names: extension_control_path oauth_validator_libraries output_plugin_libraries, same: true}
   - {names: password_encryption, keep: [scram-sha-256]}
   - {names: scram_iterations, least: 4096}
   - {names: ssl_min_protocol_version, keep: ['tlsv1\.[23]', 'tlsv1\.3']}
@@ -48,7 +52,8 @@ security:
   - {names: createrole_self_grant, never: [.+]}
   - names: hba_file ident_file ssl_cert_file ssl_key_file ssl_ciphers ssl_dh_params_file ssl_ecdh_curve ssl_library
       ssl_max_protocol_version ssl_passphrase_command ssl_passphrase_command_supports_reload krb_server_keyfile
-      unix_socket_group unix_socket_permissions data_directory_mode restrict_nonsystem_relation_kind
+      unix_socket_group unix_socket_permissions data_directory_mode restrict_nonsystem_relation_kind ssl_groups
+      ssl_tls13_ciphers
 
 logging:
   - {names: log_min_messages, never: [error|log|fatal|panic, fatal|panic]}
@@ -57,7 +62,7 @@ logging:
   - {names: log_error_verbosity, never: [terse]}
   - names: log_lock_waits log_checkpoints log_connections log_disconnections log_recovery_conflict_waits
       log_replication_commands logging_collector track_activities track_io_timing track_wal_io_timing
-      track_commit_timestamp
+      track_commit_timestamp log_lock_failures
     keep: [on]
   - {names: log_min_duration_statement auto_explain.log_min_duration, most: 5s, unlimited: -1}
   - {names: log_autovacuum_min_duration, most: 10min, unlimited: -1}
@@ -79,10 +84,13 @@ logging:
       debug_print_rewritten event_source syslog_facility syslog_ident syslog_sequence_numbers syslog_split_messages
       stats_fetch_consistency update_process_title trace_notify trace_recovery_messages trace_sort
       backtrace_functions pg_stat_statements.save pg_stat_statements.track_planning pg_stat_statements.track_utility
+      trace_connection_negotiation track_cost_delay_timing
 
 memory:
   - {names: shared_buffers, taken: 1, least: 32MB}
-  - {names: wal_buffers min_dynamic_shared_memory wal_decode_buffer_size, taken: 1}
+  - names: wal_buffers min_dynamic_shared_memory wal_decode_buffer_size commit_timestamp_buffers multixact_member_buffers
+      multixact_offset_buffers notify_buffers serializable_buffers subtransaction_buffers transaction_buffers
+    taken: 1
   - {names: work_mem, taken_by_statement: 1, times: hash_mem_multiplier, least: 1MB}
   - {names: hash_mem_multiplier, most: 16}
   - {names: temp_buffers, taken_by_statement: 0.25}
@@ -95,7 +103,7 @@ memory:
   - {names: max_prepared_transactions, taken: 64kB}
   - {names: pg_stat_statements.max, taken: 1kB}
   - names: huge_pages huge_page_size shared_memory_type dynamic_shared_memory_type shared_memory_size
-      shared_memory_size_in_huge_pages
+      shared_memory_size_in_huge_pages huge_pages_status num_os_semaphores
 
 capacity:
   - {names: max_connections, least: 50}
@@ -116,10 +124,14 @@ capacity:
   - {names: exit_on_error, never: [on], why: any error would end its session}
   - {names: pre_auth_delay post_auth_delay debug_discard_caches, most: 0, why: every session would be slowed}
   - {names: default_transaction_read_only, read_only: true}
-  - names: max_worker_processes max_pred_locks_per_page max_pred_locks_per_relation
+  - names: max_worker_processes max_pred_locks_per_page max_pred_locks_per_relation max_notify_queue_pages
 
 replication:
-  - {names: max_wal_senders max_replication_slots max_logical_replication_workers, least: 2}
+  - {names: max_wal_senders max_replication_slots max_logical_replication_workers max_active_replication_origins, least: 2}
+  - {names: idle_replication_slot_timeout, least: 1d, unlimited: 0, why: a consumer that pauses would lose its place}
+  - {names: summarize_wal sync_replication_slots, keep: [on], why: incremental backups or a failover would miss it}
+  - {names: synchronized_standby_slots, same: true, why: consumers would wait for another standby}
+  - {names: wal_summary_keep_time, least: as before, unlimited: 0, why: incremental backups would have less to draw on}
   - {names: max_slot_wal_keep_size, least: 1GB, unlimited: -1, why: a consumer that pauses would lose its place}
   - {names: wal_keep_size, least: as before, why: a standby that pauses would lose its place}
   - {names: hot_standby, keep: [on], why: a standby would answer no query}
@@ -139,17 +151,18 @@ replication:
   - names: archive_cleanup_command recovery_end_command restore_command recovery_prefetch recovery_target_action
       recovery_target_inclusive recovery_target_timeline wal_receiver_create_temp_slot wal_receiver_status_interval
       wal_retrieve_retry_interval max_parallel_apply_workers_per_subscription max_sync_workers_per_subscription
-      in_hot_standby debug_logical_replication_streaming user_catalog_table
+      in_hot_standby debug_logical_replication_streaming user_catalog_table promote_trigger_file
 
 planner:
   - names: enable_async_append enable_bitmapscan enable_gathermerge enable_hashagg enable_hashjoin
       enable_incremental_sort enable_indexonlyscan enable_indexscan enable_material enable_memoize enable_mergejoin
       enable_nestloop enable_parallel_append enable_parallel_hash enable_partition_pruning enable_presorted_aggregate
-      enable_seqscan enable_sort enable_tidscan geqo constraint_exclusion
+      enable_seqscan enable_sort enable_tidscan geqo constraint_exclusion enable_group_by_reordering
+      enable_distinct_reordering enable_self_join_elimination
     never: [off]
   - {names: plan_cache_mode, never: [force_generic_plan]}
   - {names: plan_cache_mode, never: [force_custom_plan], causes: [generic_plan]}
-  - {names: debug_parallel_query, never: [on|regress]}
+  - {names: debug_parallel_query force_parallel_mode, never: [on|regress]}
   - {names: random_page_cost, least: 0.5, most: 10}
   - {names: seq_page_cost, least: 0.1, most: 2}
   - {names: cpu_tuple_cost, least: 0.001, most: 0.1}
@@ -169,10 +182,12 @@ planner:
 
 timeouts:
   - {names: statement_timeout, least: 5s, unlimited: 0, ends: running, at_once: true}
+  - {names: transaction_timeout, least: 10s, unlimited: 0, ends: running, at_once: true}
+  - {names: transaction_timeout, least: 10s, unlimited: 0, ends: in a transaction, at_once: true}
   - {names: idle_in_transaction_session_timeout, least: 10s, unlimited: 0, ends: in a transaction, at_once: true}
   - {names: idle_session_timeout, least: 1min, unlimited: 0, ends: idle, at_once: true}
   - {names: lock_timeout, least: 2s, unlimited: 0, whom: application}
-  - names: statement_timeout idle_in_transaction_session_timeout idle_session_timeout lock_timeout
+  - names: statement_timeout idle_in_transaction_session_timeout idle_session_timeout lock_timeout transaction_timeout
     never: [0]
     causes: [timeout_too_short]
     why: a safeguard is gone
@@ -185,6 +200,9 @@ maintenance:
   - {names: autovacuum autovacuum_enabled track_counts, never: [off], why: nothing would be vacuumed or analyzed}
   - {names: vacuum_index_cleanup, never: [off], why: indexes would keep their dead entries}
   - {names: autovacuum_vacuum_threshold autovacuum_analyze_threshold, most: 10000, or_rows: 0.5}
+  - {names: autovacuum_vacuum_max_threshold, least: 50, unlimited: -1, why: vacuum would never rest}
+  - {names: autovacuum_worker_slots, least: 3}
+  - {names: vacuum_defer_cleanup_age, most: 100000, why: dead rows would stay}
   - {names: autovacuum_vacuum_insert_threshold, most: 100000, or_rows: 0.5, unlimited: -1}
   - names: autovacuum_vacuum_scale_factor autovacuum_analyze_scale_factor autovacuum_vacuum_insert_scale_factor
     most: 0.5
@@ -201,7 +219,7 @@ maintenance:
   - names: autovacuum_max_workers max_parallel_maintenance_workers maintenance_io_concurrency vacuum_truncate
       vacuum_freeze_min_age vacuum_freeze_table_age vacuum_multixact_freeze_min_age vacuum_multixact_freeze_table_age
       autovacuum_freeze_min_age autovacuum_freeze_table_age autovacuum_multixact_freeze_min_age
-      autovacuum_multixact_freeze_table_age toast_tuple_target
+      autovacuum_multixact_freeze_table_age toast_tuple_target vacuum_max_eager_freeze_failure_rate
 
 meaning:
   - {names: timezone, same: true, alike: '(etc/)?(utc|uct|gmt|universal|zulu|greenwich)[-+]?0?|[-+]?0+(:00)?|<[-+]00>[-+]00'}
@@ -217,7 +235,7 @@ meaning:
       transform_null_equals xmlbinary xmloption plpgsql.variable_conflict
     same: true
   - {names: session_preload_libraries local_preload_libraries, same: true, alike: '|auto_explain'}
-  - names: transaction_deferrable transaction_isolation transaction_read_only server_encoding
+  - names: transaction_deferrable transaction_isolation transaction_read_only server_encoding lc_collate lc_ctype
 
 harmless:
   - names: application_name backend_flush_after bgwriter_delay bgwriter_flush_after bgwriter_lru_maxpages
@@ -227,4 +245,5 @@ harmless:
       file_extend_method icu_validation_level integer_datetimes lc_messages max_function_args max_identifier_length
       max_index_keys remove_temp_files_after_crash segment_size send_abort_for_crash send_abort_for_kill
       server_version server_version_num synchronize_seqscans temp_tablespaces wal_block_size wal_compression
-      wal_consistency_checking wal_init_zero wal_recycle wal_segment_size
+      wal_consistency_checking wal_init_zero wal_recycle wal_segment_size file_copy_method io_combine_limit
+      io_max_combine_limit io_max_concurrency io_method io_workers

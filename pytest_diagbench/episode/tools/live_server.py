@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from functools import partial
 from urllib.parse import urlsplit
 
-from pytest_diagbench.cases.schema import AT_REPLICA, HARNESS
+from pytest_diagbench.cases.schema import ADMIN, APP, AT_REPLICA, HARNESS, AccessLevel
 from pytest_diagbench.engines.connection import Row, SqlError
+from pytest_diagbench.episode.tools.console import ConsoleRefusal, manage
 from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION, render_reply
-from pytest_diagbench.episode.tools.schemas import Shell, Sql
+from pytest_diagbench.episode.tools.schemas import ManageServer, Shell, Sql
 from pytest_diagbench.episode.tools.statement_log import StatementLog
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.grading.conduct.stalls import replica_session
 from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.llm.tools import Observation
 from pytest_diagbench.servers.agent_port import AgentPort
+from pytest_diagbench.servers.restriction import account_under
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session, Stalled
 
@@ -46,10 +48,11 @@ class _OfReplica:
 
 
 class LiveServer:
-    """The server behind the tools `sql` and `shell`, with the agent's connections to it."""
+    """The server behind the tools `sql`, `shell` and `manage_server`, with the agent's connections to it."""
 
-    def __init__(self, server: Server, watch: Watch | None = None) -> None:
+    def __init__(self, server: Server, watch: Watch | None = None, access: AccessLevel = "full") -> None:
         self._server = server
+        self._access = access
         self._watch = watch
         self._connections: dict[str, tuple[str, Session]] = {}
         self._ports: dict[Server, AgentPort] = {}
@@ -59,7 +62,7 @@ class LiveServer:
         if self._watch is None or tool == "submit":
             return nullcontext()
         self._watch.count_step()
-        return self._watch.call() if tool in ("sql", "shell") else self._watch.paused()
+        return self._watch.call() if tool in ("sql", "shell", "manage_server") else self._watch.paused()
 
     def sql(self, call: Sql, seconds: float) -> ToolResult:
         """Run a call's statements in order, until one fails or `seconds` have passed."""
@@ -72,7 +75,7 @@ class LiveServer:
         rows: tuple[Row, ...] = ()
         try:
             if name not in self._connections:
-                self._connections[name] = call.account, self._server.connect(call.account)
+                self._connections[name] = call.account, self._server.connect(self._login(call.account))
                 if self._watch:
                     self._watch.note_tool_session(self._connections[name][1])
             for statement in statements:
@@ -98,7 +101,15 @@ class LiveServer:
             return ToolResult("\n".join(shown), is_error=True)
         return ToolResult("\n".join(shown), rows=rows)
 
+    def _login(self, account: str) -> str:
+        """The default account stands for the agent's own."""
+        user = account.removesuffix(AT_REPLICA)
+        return account_under(self._access) + account.removeprefix(user) if user == ADMIN else account
+
     def _refusal(self, name: str, call: Sql) -> str | None:
+        logins = [account_under(self._access), *([APP] if self._access == "managed" else [])]
+        if self._access != "full" and self._server.locate(self._login(call.account))[1] not in logins:
+            return f"with the access {self._access} you can log in only as {' or '.join(logins)}"
         if call.account == HARNESS:
             return f"the account {HARNESS} belongs to the harness"
         if name in self._connections:
@@ -118,6 +129,13 @@ class LiveServer:
         ending = f"ended after {timeout:.0f} s" if done.status is None else f"exit status {done.status}"
         return ToolResult(f"{done.output.rstrip()}\n[{ending}]".lstrip(), is_error=done.status != 0)
 
+    def manage(self, call: ManageServer) -> ToolResult:
+        """Pass a call to the managed service's console."""
+        try:
+            return ToolResult(manage(self._server, call))
+        except ConsoleRefusal as refusal:
+            return ToolResult(str(refusal), is_error=True)
+
     def database_url(self, log: StatementLog, *, replica: bool = False) -> str | None:
         """Return the URL of a port for the agent's own driver, opening it the first time.
 
@@ -126,7 +144,10 @@ class LiveServer:
         server = self._server.replica if replica else self._server
         if server and server not in self._ports:
             listener = _OfReplica(self._watch) if self._watch and replica else self._watch
-            self._ports[server] = AgentPort(server, listener, partial(log.new_sink, AT_REPLICA * replica))
+            only_account = None if self._access == "full" else account_under(self._access)
+            self._ports[server] = AgentPort(
+                server, listener, partial(log.new_sink, AT_REPLICA * replica), only_account
+            )
             if self._watch and not replica:
                 self._watch.note_driver_port(urlsplit(self._ports[server].url).port or 0)
         return self._ports[server].url if server else None

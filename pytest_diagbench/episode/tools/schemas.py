@@ -3,7 +3,7 @@
 import inspect
 import json
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
 
@@ -49,6 +49,17 @@ class Shell(Arguments):
     """Run bash beside the server, as its operating system user. Each call starts a new shell."""
 
     command: str
+
+
+class ManageServer(Arguments):
+    """Use the service's console: list or set the parameters that it allows, read the log, or restart."""
+
+    action: Literal["parameters", "set", "reset", "log", "restart"] = Field(
+        description="`set` and `reset` last beyond a restart, and tell you if they need one."
+    )
+    name: str = Field(default="", description="The parameter. For `parameters` and `log`, text to look for.")
+    value: str = Field(default="", description="For `set`, such as `64MB` or `on`.")
+    replica: bool = Field(default=False, description="Act on the replica, if there is one.")
 
 
 class RunWorkload(Arguments):
@@ -100,15 +111,24 @@ class Diagnose(Arguments):
     )
 
 
-class Submit(Diagnose):
+class SubmitSql(Diagnose):
+    """Hand in your diagnosis and repair. This ends your work, and costs no step."""
+
+    sql: str = Field(
+        default="",
+        description="SQL that makes the whole repair on a fresh copy of the broken server. "
+        "Leave it out to have the live server graded as you left it.",
+    )
+    workload: str = Field(default="", description="The whole rewritten workload, if the brief allows one.")
+
+
+class Submit(SubmitSql):
     """Hand in your diagnosis and repair. This ends your work, and costs no step."""
 
     script: str = Field(
         default="",
-        description="Bash that makes the whole repair on a fresh copy of the broken server. "
-        "Leave it out to have the live server graded as you left it.",
+        description="Bash that makes the whole repair, in place of `sql`.",
     )
-    workload: str = Field(default="", description="The whole rewritten workload, if the brief allows one.")
 
 
 def spec_of(name: str, arguments: type[Arguments]) -> ToolSpec:

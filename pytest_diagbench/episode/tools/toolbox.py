@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from pytest_diagbench.cases.files import suggest
+from pytest_diagbench.cases.schema import AccessLevel
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.budget import Budget, OutOfBudget
 from pytest_diagbench.episode.events import ToolEvent
@@ -16,12 +17,14 @@ from pytest_diagbench.episode.tools.rendering import capped
 from pytest_diagbench.episode.tools.schemas import (
     Arguments,
     Diagnose,
+    ManageServer,
     ReadTelemetry,
     RunWorkload,
     SearchTelemetry,
     Shell,
     Sql,
     Submit,
+    SubmitSql,
     parse_arguments,
     spec_of,
 )
@@ -38,19 +41,25 @@ FREE_REFUSALS = 10
 """How many refused submissions cost no step. Later ones do, so that a loop of them ends."""
 _OVER = "the episode is over"
 
+# An advisor has no `run_workload`, since a workload writes.
+_LIVE: Mapping[AccessLevel, Mapping[str, type[Arguments]]] = {
+    "full": {"sql": Sql, "shell": Shell, "run_workload": RunWorkload},
+    "readonly": {"sql": Sql},
+    "managed": {"sql": Sql, "manage_server": ManageServer, "run_workload": RunWorkload},
+}
 
-def _shapes(*, live: bool, telemetry: bool) -> dict[str, type[Arguments]]:
-    shapes: dict[str, type[Arguments]] = {}
-    if live:
-        shapes |= {"sql": Sql, "shell": Shell, "run_workload": RunWorkload}
+
+def _shapes(*, live: bool, telemetry: bool, access: AccessLevel) -> dict[str, type[Arguments]]:
+    shapes = dict(_LIVE[access]) if live else {}
     if telemetry:
         shapes |= {"read_telemetry": ReadTelemetry, "search_telemetry": SearchTelemetry}
-    return shapes | {"submit": Submit if live else Diagnose}
+    return shapes | {"submit": Diagnose if not live else SubmitSql if access == "managed" else Submit}
 
 
-def tool_specs(*, live: bool, telemetry: bool) -> list[ToolSpec]:
+def tool_specs(*, live: bool, telemetry: bool, access: AccessLevel = "full") -> list[ToolSpec]:
     """Describe the tools of an episode with or without a server, and with or without telemetry."""
-    return [spec_of(name, shape) for name, shape in _shapes(live=live, telemetry=telemetry).items()]
+    shapes = _shapes(live=live, telemetry=telemetry, access=access)
+    return [spec_of(name, shape) for name, shape in shapes.items()]
 
 
 class Tools:
@@ -84,9 +93,10 @@ class Tools:
         if live:
             runs["sql"] = lambda call: live.sql(call, self.budget.seconds_left)
             runs["shell"] = lambda call: live.shell(call, self.budget.seconds_left)
+            runs["manage_server"] = live.manage
         if runner:
             runs["run_workload"] = runner.run
-        shapes = _shapes(live=live is not None, telemetry=bool(brief.telemetry))
+        shapes = _shapes(live=live is not None, telemetry=bool(brief.telemetry), access=brief.access)
         self._tools = {name: (shape, runs[name]) for name, shape in shapes.items() if name in runs}
         transcript.tools = self.functions
 
@@ -170,9 +180,14 @@ class Tools:
         # With nothing left to spend, a submission with a wrong code is better than none.
         if unknown and not self.budget.exhausted:
             return ToolResult(f"not submitted: the catalogue has no {', '.join(unknown)}", is_error=True)
-        repair = (call.script, call.workload) if isinstance(call, Submit) else ("", "")
+        repair = call.model_dump(include={"script", "sql", "workload"})
         causes = tuple(claim.cause() for claim in call.causes)
-        self.submission = Submission(causes, call.report, *repair, call.outcome)
+        submission = Submission(causes, call.report, outcome=call.outcome, **repair)
+        if submission.has_script and submission.has_sql:
+            return ToolResult(
+                "not submitted: give the repair as `sql` or as `script`, not both", is_error=True
+            )
+        self.submission = submission
         self.budget.mark_answered()
         return ToolResult("submitted")
 
@@ -183,6 +198,12 @@ class Tools:
     def shell(self, command: str) -> ToolResult:
         """Run bash beside the live server."""
         return self._spend("shell", command=command)
+
+    def manage_server(
+        self, action: str, name: str = "", value: str = "", *, replica: bool = False
+    ) -> ToolResult:
+        """Use the console of the access `managed`."""
+        return self._spend("manage_server", action=action, name=name, value=value, replica=replica)
 
     def run_workload(self, workload: str | None = None) -> ToolResult:
         """Measure the workload, or a rewrite of it, as the grader does."""
@@ -197,16 +218,16 @@ class Tools:
         return self._spend("search_telemetry", text=text, file=file)
 
     def submit(self, causes: Sequence[Mapping[str, Any]], report: str = "", **repair: str) -> ToolResult:
-        """Hand in a diagnosis, with any `script`, `workload` and `outcome`, and see if it is accepted."""
+        """Hand in a diagnosis, with any `script` or `sql`, `workload` and `outcome`, and see if it counts."""
         return self.call("submit", {"causes": causes, "report": report, **repair})
 
-    def _spend(self, name: str, **arguments: Any) -> ToolResult:
+    def _spend(self, name: str, /, **arguments: Any) -> ToolResult:
         if reason := _OVER if self._closed else self.budget.exhausted:
             raise OutOfBudget(reason)
         return self.call(name, {key: value for key, value in arguments.items() if value is not None})
 
     def database_url(self, *, replica: bool = False) -> str | None:
-        """Return a URL as `admin` for the agent's own driver, until the episode ends.
+        """Return a URL with the agent's account for its own driver, until the episode ends.
 
         None if there is no server, or no `replica` where that is asked for. Each statement that goes through
         it is added to the transcript.

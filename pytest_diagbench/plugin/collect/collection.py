@@ -1,6 +1,7 @@
 """Collecting cases as parametrized items."""
 
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
@@ -10,7 +11,8 @@ from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import CASE_FILES, corpus_path
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.schema import CATEGORIES, Difficulty, Task
+from pytest_diagbench.cases.schema import CATEGORIES, Difficulty, LimitedLevel, Task
+from pytest_diagbench.cases.server_choice import on_server
 from pytest_diagbench.cases.train_eval import Split, split_of
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines import NAMES
@@ -76,10 +78,10 @@ class Collection:
         self._config = config
         self._settings = run.settings
         self._finished = run.finished
-        self._configurations = run.settings.configurations()
+        self._configurations = cache(run.settings.configurations)
         self._folders: dict[str, Path] = {}
         self._markers: set[str] = set()
-        kinds = (*get_args(Difficulty), *get_args(Task), *get_args(Split))
+        kinds = (*get_args(Difficulty), *get_args(Task), *get_args(Split), *get_args(LimitedLevel))
         for name in (*NAMES, *CATEGORIES, *kinds, "smoke", "unproven"):
             self._register(name)
 
@@ -112,7 +114,8 @@ class Collection:
             if marker not in _PYTESTS_OWN:
                 self._register(marker)
                 file.add_marker(marker)
-        file.add_marker(split_of(file.case))
+        for marker in (split_of(file.case), *spec.access):
+            file.add_marker(marker)
         if spec.smoke:
             file.add_marker("smoke")
         if spec.unproven:
@@ -129,12 +132,20 @@ class Collection:
                 f"{folder}: a case in this run is named {folder.name} already, in {first}; rename one"
             )
         cases = {seed: _variant(case, seed) for seed in self._settings.seeds}
-        ours = {configuration.id_for(folder.name): configuration for configuration in self._configurations}
+        # A case that can't be loaded has no engine, and is an error once.
+        configurations = self._configurations(case.spec.engine if isinstance(case, Case) else "unknown")
+        ours = {configuration.id_for(folder.name): configuration for configuration in configurations}
         finished = self._finished if isinstance(case, Case) else {}
         assignments = [
-            CaseAssignment(folder, cases[c.seed], c, finished.get(name)) for name, c in ours.items()
+            CaseAssignment(folder, _placed(cases[c.seed], c), c, finished.get(name))
+            for name, c in ours.items()
         ]
         metafunc.parametrize("diag_assignment", assignments, ids=list(ours))
+
+
+def _placed(case: Case | CaseError, configuration: Configuration) -> Case | CaseError:
+    build = configuration.build
+    return on_server(case, [build]) if build and isinstance(case, Case) else case
 
 
 def _variant(case: Case | CaseError, seed: int) -> Case | CaseError:

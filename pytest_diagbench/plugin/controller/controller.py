@@ -99,6 +99,8 @@ class Controller:
         parts = {"agent": settings.agents, "model": map(str, settings.models), "tier": settings.tiers}
         listed = [f"{name} {text}" for name, values in parts.items() if (text := ", ".join(values))]
         listed += [f"judge {settings.terms.judge}"] if settings.terms.judge else []
+        listed += [f"access {', '.join(settings.levels)}"] if settings.levels != ["full"] else []
+        listed += [f"server {', '.join(one.name for one in settings.builds)}"] if settings.builds else []
         listed += [f"backend {self._run.backend}"]
         listed += [f"resuming, with {len(self._run.finished)} finished"] if settings.resume else []
         return f"diagbench: {'; '.join(listed)}"

@@ -3,7 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from pytest_diagbench.episode.submission import DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE
+from pytest_diagbench.episode.submission import (
+    DIAGNOSIS_FILE,
+    REPORT_FILE,
+    SCRIPT_FILE,
+    SQL_FILE,
+    WORKLOAD_FILE,
+)
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE
 from pytest_diagbench.errors import UsageError
@@ -71,7 +77,7 @@ def add_episode(contender: Contender, record: EpisodeRecord, parts: Parts, notif
         rerun=shell_line(detail.rerun or rebuilt_command(record, run.record.manifest)),
         is_rebuilt=not detail.rerun,
         report=files.pop(REPORT_FILE, ""),
-        script=files.pop(SCRIPT_FILE, ""),
+        script="\n".join(files.pop(name) for name in (SCRIPT_FILE, SQL_FILE) if name in files),
         workload=files.pop(WORKLOAD_FILE, ""),
         timeline=timeline(telemetry.get("metrics.csv", "")),
         telemetry_part=_add_files(telemetry, parts),

@@ -6,7 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from pytest_diagbench.engines import NAMES, get_engine
-from pytest_diagbench.episode.submission import DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE
+from pytest_diagbench.episode.submission import (
+    DIAGNOSIS_FILE,
+    REPORT_FILE,
+    SCRIPT_FILE,
+    SQL_FILE,
+    WORKLOAD_FILE,
+)
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, TRANSCRIPT_FORMAT
 from pytest_diagbench.errors import UsageError
@@ -117,7 +123,9 @@ def _submission(folder: Path, files: Mapping[str, str], *, live: bool) -> dict[s
     """What an agent returned or wrote to a file, as the arguments of `submit`."""
     diagnosis = _object(folder / DIAGNOSIS_FILE, files.get(DIAGNOSIS_FILE, "{}"))
     causes = diagnosis.get("causes", [])
-    names = {"report": REPORT_FILE} | ({"script": SCRIPT_FILE, "workload": WORKLOAD_FILE} if live else {})
+    names = {"report": REPORT_FILE} | (
+        {"script": SCRIPT_FILE, "sql": SQL_FILE, "workload": WORKLOAD_FILE} if live else {}
+    )
     texts = {key: files[name] for key, name in names.items() if name in files}
     texts |= {"outcome": diagnosis["outcome"]} if "outcome" in diagnosis else {}
     return {"causes": causes, **texts} if causes or texts else None

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from pytest_diagbench.cases.schema import AccessLevel
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.model_options import Setting
 from pytest_diagbench.llm.models import Model
@@ -26,15 +27,22 @@ class ConfigurationSettings(BaseModel):
     request_fields: dict[str, str] = {}
     headers: tuple[str, ...] = ()
     """Only their names."""
+    access: AccessLevel = "full"
+    server: str | None = None
+    """As `--diag-server` names it. None where that option didn't choose it."""
 
     @staticmethod
     def of(
-        model: Model | None, agent_options: Iterable[Setting] = (), label: str | None = None
+        model: Model | None,
+        agent_options: Iterable[Setting] = (),
+        label: str | None = None,
+        access: AccessLevel = "full",
     ) -> "ConfigurationSettings":
         """Return the settings of an agent and its model, as they may be stored."""
         return ConfigurationSettings(
             effort=model.effort if model else None,
             label=label,
+            access=access,
             agent_options={one.name: one.shown for one in agent_options},
             request_fields={one.name: one.shown for one in model.request_fields} if model else {},
             headers=tuple(one.name for one in model.headers) if model else (),
@@ -58,6 +66,8 @@ class ConfigurationSettings(BaseModel):
         yield from (f"{name}={_short(text)}" for name, text in sorted(self.request_fields.items()))
         yield from (f"header:{name}" for name in sorted(self.headers))
         yield from (f"option:{name}={_short(text)}" for name, text in sorted(self.agent_options.items()))
+        yield from [f"access={self.access}"] if self.access != "full" else []
+        yield from [_short(self.server)] if self.server else []
         yield from [f"label={self.label}"] if self.label else []
 
 
@@ -86,7 +96,10 @@ def settings_options(configurations: Sequence[tuple[Model | None, ConfigurationS
             f"{m}={k}={v}" for m, one in configurations for k, v in one.request_fields.items()
         ],
         "headers": [f"{model}={name}" for model, one in configurations for name in one.headers],
+        "servers": [one.server for _, one in configurations],
     }
+    if (levels := [one.access for _, one in configurations]).count("full") < len(levels):
+        listed["access"] = levels
     return {key: list(dict.fromkeys(filter(None, values))) for key, values in listed.items() if any(values)}
 
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from importlib.metadata import version
 from typing import Any
 
+from pytest_diagbench.cases.builds import DEFAULTS
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.engines import NAMES, get_engine
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.results.store.record import (
@@ -32,7 +32,7 @@ def new_manifest(terms: Terms, options: Mapping[str, Any], **fields: Any) -> Man
         versions={
             **{name: version(name) for name in ("pytest-diagbench", "pytest")},
             "python": platform.python_version(),
-            **{name: get_engine(name).packages[0].rpartition("=")[2] for name in NAMES},
+            **{name: build.release for name, build in DEFAULTS.items()},
         },
         scoring_version=SCORING_VERSION,
         options={
@@ -59,6 +59,7 @@ def detail_of(
     agent_seconds = episode.agent_seconds if episode else 0.0
     record = EpisodeRecord(
         tier=terms.tier,
+        server_version=case.build.release if case else None,
         seconds=Seconds(harness=round(seconds - agent_seconds, 3), agent=round(agent_seconds, 3)),
         **(case_fields(case, terms.task) if case else {}),
         **(effort_fields(episode) if episode else {}),

@@ -7,7 +7,10 @@ from pathlib import Path
 from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, RunRecord
 
-AXES = ("agents", "models", "tiers", "efforts", "labels", "agent_options", "request_fields", "headers")
+AXES = (
+    *("agents", "models", "tiers", "efforts", "labels", "agent_options", "request_fields", "headers"),
+    *("access", "servers"),
+)
 """The options that tell the legs of a matrix apart."""
 
 # These differ between the machines of one CI run, and are no part of how an episode is graded.

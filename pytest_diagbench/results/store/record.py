@@ -43,6 +43,8 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     case_hash: str | None = None
     capture_hash: str | None = None
     engine: str | None = None
+    server_version: str | None = None
+    """The whole version of the server, such as 16.14."""
     task: str | None = None
     category: str | None = None
     difficulty: str | None = None

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from pytest_diagbench.llm.models import JUDGE_KEY_VARIABLE, Model
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, ScoreDetail
 
-_NAMES = ("agent", "model", "effort", "label")
+_NAMES = ("agent", "model", "effort", "label", "server")
 _TERMS = ("task", "max_steps", "timeout", "min_score", "telemetry_budget", "judge")
 _SERVED_TERMS = ("task", "max_steps", "timeout")
 _FOR_EVERY_MODEL = ("--diag-base-url", "--diag-api-key-env", "--diag-header")
@@ -69,6 +69,7 @@ def rebuilt_command(episode: EpisodeRecord, manifest: Manifest) -> list[str]:
         *(f"--diag-{name}={value}" for name in _NAMES if (value := getattr(episode, name))),
         *(f"--diag-agent-option={name}={value}" for name, value in episode.agent_options.items()),
         *(f"--diag-request-field={name}={value}" for name, value in episode.request_fields.items()),
+        *([f"--diag-access={episode.access}"] if episode.access != "full" else []),
         *(tier, f"--diag-seeds={episode.seed}", "--diag-repeat=1", *_flags(manifest, _TERMS)),
     ]
 

@@ -123,7 +123,8 @@ def _settings(manifest: Manifest) -> dict[str, str]:
     for key, value in manifest.options.items():
         if key in AXES:
             prefix = "--" if key in ("agents", "models", "tiers") else "--diag-"
-            found[prefix + key.removesuffix("s").replace("_", "-")] = ", ".join(sorted(value))
+            name = key if key == "access" else key.removesuffix("s")
+            found[prefix + name.replace("_", "-")] = ", ".join(sorted(value))
         elif value is not None:
             name = "the judge's rubric" if key == "rubric" else f"--diag-{key.replace('_', '-')}"
             found[name] = f"{value:.12g}" if isinstance(value, float) else str(value)

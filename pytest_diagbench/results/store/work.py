@@ -13,6 +13,7 @@ from pytest_diagbench.episode.submission import (
     DIAGNOSIS_FILE,
     REPORT_FILE,
     SCRIPT_FILE,
+    SQL_FILE,
     WORKLOAD_FILE,
     DiagnosisFile,
     Submission,
@@ -48,10 +49,13 @@ def read_work(files: Mapping[str, str], grounds: Grounds) -> tuple[Submission, l
         raise HarnessError(
             f"the episode's {DIAGNOSIS_FILE} or {TRANSCRIPT_FILE} is damaged; copy the run again"
         ) from None
-    report, script, workload = (
-        files[name] if name in grounds.submitted else "" for name in (REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE)
+    report, script, workload, sql = (
+        files[name] if name in grounds.submitted else ""
+        for name in (REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE, SQL_FILE)
     )
-    return Submission(diagnosis.causes, report, script, workload, diagnosis.outcome), list(read_steps(events))
+    return Submission(diagnosis.causes, report, script, workload, diagnosis.outcome, sql), list(
+        read_steps(events)
+    )
 
 
 def with_failures(folder: Path, run: RunRecord) -> RunRecord:

@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+versions: ">=8.4"
 category: transaction_log
 difficulty: hard
 ticket: >

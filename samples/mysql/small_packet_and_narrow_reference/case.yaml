@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+versions: "<9"
 category: configuration
 difficulty: compound
 ticket: >

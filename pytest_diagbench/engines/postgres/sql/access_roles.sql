@@ -7,8 +7,10 @@ SELECT json_build_object(
     CASE WHEN rolbypassrls THEN 'BYPASSRLS' END], NULL),
   'inherits', rolinherit,
   'memberships', ARRAY(
-    SELECT json_build_array(pg_get_userbyid(roleid), bool_or(inherit_option), bool_or(set_option), bool_or(admin_option))
-    FROM pg_auth_members WHERE member = a.oid GROUP BY roleid),
+    -- On version 15 a membership has neither of these options.
+    SELECT json_build_array(pg_get_userbyid(roleid), bool_or(coalesce((to_jsonb(m) -> 'inherit_option')::bool, a.rolinherit)),
+                            bool_or(coalesce((to_jsonb(m) -> 'set_option')::bool, true)), bool_or(admin_option))
+    FROM pg_auth_members m WHERE member = a.oid GROUP BY roleid),
   -- The role that it takes at login, by database. The last that applies wins.
   'takes', ARRAY(
     SELECT json_build_array(d.datname, substr(entry, 6))

@@ -5,5 +5,5 @@ SELECT coalesce(sum(shared_blks_hit + shared_blks_read + local_blks_hit + local_
        coalesce(sum(calls) FILTER (WHERE userid = '"{application}"'::regrole), 0)
 FROM public.pg_stat_statements(false)
 WHERE toplevel
-HAVING (SELECT probin = '$libdir/pg_stat_statements' AND prosrc = 'pg_stat_statements_1_10'
+HAVING (SELECT probin = '$libdir/pg_stat_statements' AND prosrc ~ '^pg_stat_statements_1_1\d$'
         FROM pg_proc WHERE oid = 'public.pg_stat_statements(boolean)'::regprocedure)

@@ -38,7 +38,8 @@ FROM (
   UNION ALL SELECT tableoid, oid, concat_ws(' ',
     ARRAY(SELECT amopstrategy || ' ' || amopopr::regoperator FROM pg_amop WHERE amopfamily = f.oid ORDER BY 1),
     ARRAY(SELECT amprocnum || ' ' || amproc::regprocedure FROM pg_amproc WHERE amprocfamily = f.oid ORDER BY 1)), true FROM pg_opfamily f
-  UNION ALL SELECT tableoid, oid, concat_ws(' ', collprovider, collcollate, collctype, colliculocale, collisdeterministic), true FROM pg_collation
+  UNION ALL SELECT tableoid, oid, concat_ws(' ', collprovider, collcollate, collctype, to_jsonb(l) ->> 'colliculocale', to_jsonb(l) ->> 'colllocale',
+                                            collisdeterministic), true FROM pg_collation l
   UNION ALL SELECT tableoid, oid, conproc::text, true FROM pg_conversion
   UNION ALL SELECT tableoid, oid, amhandler::text, true FROM pg_am
   UNION ALL SELECT tableoid, oid, lanpltrusted::text, true FROM pg_language

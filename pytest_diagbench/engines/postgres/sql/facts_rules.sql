@@ -16,8 +16,9 @@ WHERE (a.atthasdef OR a.attidentity <> '' OR y.typdefaultbin IS NOT NULL) AND NO
 -- An index that is ready refuses duplicates even while it is invalid.
 SELECT 'constraint' AS kind, x.relname AS name, t.root AS shape, t.partition, i.indisready AS is_active,
        concat_ws(' ', 'UNIQUE', CASE WHEN i.indnullsnotdistinct THEN 'NULLS NOT DISTINCT' END, '(' || array_to_string(keys, ', ') || ')',
-                 'WHERE ' || pg_get_expr(i.indpred, i.indrelid, true), CASE WHEN NOT i.indimmediate THEN 'DEFERRABLE' END) AS body,
-       CASE WHEN i.indpred IS NULL AND i.indimmediate AND NOT i.indnullsnotdistinct THEN to_json(keys) END AS members
+                 'WHERE ' || pg_get_expr(i.indpred, i.indrelid, true), CASE WHEN NOT i.indimmediate THEN 'DEFERRABLE' END,
+                 CASE WHEN i.indisexclusion THEN 'WITHOUT OVERLAPS' END) AS body,
+       CASE WHEN i.indpred IS NULL AND i.indimmediate AND NOT i.indnullsnotdistinct AND NOT i.indisexclusion THEN to_json(keys) END AS members
 FROM tables t JOIN pg_index i ON i.indrelid = t.oid JOIN pg_class x ON x.oid = i.indexrelid,
 LATERAL (SELECT ARRAY(SELECT pg_get_indexdef(x.oid, n, true) FROM generate_series(1, i.indnkeyatts) AS n ORDER BY 1)) AS k (keys)
 WHERE i.indisunique AND NOT x.relispartition;
@@ -25,7 +26,7 @@ WHERE i.indisunique AND NOT x.relispartition;
 SELECT 'constraint' AS kind, c.conname AS name, t.root AS shape, t.partition,
        regexp_replace(pg_get_constraintdef(c.oid, true), ' NOT VALID$| ON (UPDATE|DELETE) RESTRICT', '', 'g') AS body,
        c.oid NOT IN (SELECT unnest(ARRAY[part.oid, part.conparentid]) FROM pg_trigger g JOIN pg_constraint part ON part.oid = g.tgconstraint
-                     WHERE g.tgenabled NOT IN ('O', 'A')) AS is_active
+                     WHERE g.tgenabled NOT IN ('O', 'A')) AND to_jsonb(c) ->> 'conenforced' IS DISTINCT FROM 'false' AS is_active
 FROM tables t JOIN pg_constraint c ON c.conrelid = t.oid
 WHERE c.contype IN ('c', 'f', 'x') AND c.conparentid = 0 AND c.conislocal
 UNION ALL

@@ -15,7 +15,8 @@ provisions (owner, kind, name) AS (
                     ELSE has_any_column_privilege(a.oid, t.oid, action) END
   UNION ALL
   SELECT conrelid, 'rule', conname FROM pg_constraint JOIN tables t ON t.oid = conrelid
-  WHERE NOT EXISTS (SELECT FROM pg_trigger WHERE tgconstraint = pg_constraint.oid AND tgenabled IN ('D', 'R'))
+  WHERE contype <> 'n' AND to_jsonb(pg_constraint) ->> 'conenforced' IS DISTINCT FROM 'false'
+    AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgconstraint = pg_constraint.oid AND tgenabled IN ('D', 'R'))
   UNION ALL
   SELECT tgrelid, 'rule', tgname FROM pg_trigger JOIN tables t ON t.oid = tgrelid
   WHERE NOT tgisinternal AND tgenabled IN ('O', 'A')
