@@ -13,6 +13,7 @@ from pytest_diagbench.cases.server_choice import on_server, one_of_each
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.results.reports.text import printable
 
 
 def declare_backend(parser: argparse.ArgumentParser) -> None:
@@ -39,8 +40,8 @@ def chosen_builds(options: argparse.Namespace) -> list[Build]:
 
 
 def tell(message: str) -> None:
-    """Print a notice on standard error."""
-    print(f"diagbench: {message}", file=sys.stderr, flush=True)
+    """Print a notice on standard error. A case's or a model's words in it can't drive the terminal."""
+    print(printable(f"diagbench: {message}"), file=sys.stderr, flush=True)
 
 
 def open_bench(options: argparse.Namespace) -> Bench:

@@ -1,5 +1,6 @@
 """Reading a file of incident records into what a model may see."""
 
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -14,9 +15,16 @@ from pytest_diagbench.authoring.records.field_map import (
     FieldMap,
     read_mapping,
 )
+from pytest_diagbench.authoring.records.front_matter import heading_of, split_front_matter
 from pytest_diagbench.authoring.records.rows import BadRecord, RawRecord, SourceRow, find, texts, tidy
 from pytest_diagbench.authoring.records.tables import is_table, read_table
-from pytest_diagbench.authoring.records.vocabulary import Untranslatable, category_of, criterion_of, engine_of
+from pytest_diagbench.authoring.records.vocabulary import (
+    Untranslatable,
+    category_of,
+    criterion_of,
+    engine_of,
+    engines_in,
+)
 from pytest_diagbench.cases.files import MOST_TEXT_MB, decode, line_at, suggest
 from pytest_diagbench.errors import UsageError
 
@@ -30,6 +38,7 @@ _READERS = {
     ".ndjson": read_json_lines,
 }
 _PROSE = (".md", ".markdown", ".txt")
+_TOML_TITLE = re.compile(r"\A(\+\+\+\n(?:(?!\+\+\+).*\n)*?)title *=.*\n", re.IGNORECASE)
 _ANY_ESSENTIAL = f"{', '.join(ESSENTIAL[:-1])} or {ESSENTIAL[-1]}"
 _MOST_NAMES_SHOWN = 20
 _MOST_BYTES = MOST_TEXT_MB << 20
@@ -47,10 +56,12 @@ class Incident:
     origin: str
     """The file's name, with `:LINE`, or `#POSITION` in a JSON document. It is not masked: never send it."""
     fields: Mapping[str, str]
-    """Masked. Those of `SENT` that the record has, in that order, or a post-mortem's `text`."""
+    """Masked. Those of `SENT` that the record has, in that order, or a post-mortem's `title` and `text`."""
     category: str | None = None
     engine: EngineName | None = None
     criterion: Criterion | None = None
+    mentioned: tuple[EngineName, ...] = ()
+    """The engines in its prose, if it has no `engine`."""
 
 
 def read_incidents(
@@ -70,8 +81,7 @@ def read_incidents(
     if reader is None:
         if len(text) > _LONGEST_RECORD:
             return [BadRecord(path.name, _TOO_LONG)]
-        prose = tidy(text)
-        return [Incident(path.name, {"text": _masks([prose])(prose)})]
+        return [_post_mortem(path.name, tidy(text), field_map)]
     records = reader(path, text, field_map)
     if not records:
         raise UsageError(f"{path}: it holds no records, or none below its header; export it again")
@@ -158,4 +168,29 @@ def _incident(record: RawRecord, field_map: FieldMap) -> Incident | BadRecord:
     except Untranslatable as error:
         return BadRecord(record.origin, mask(str(error)))
     category = category_of(found["category"], field_map.values, lambda word: mask(word) == word)
-    return Incident(record.origin, fields, category, engine, criterion)
+    mentioned = () if engine else engines_in("\n".join(fields.values()), "\n".join(written.values()))
+    return Incident(record.origin, fields, category, engine, criterion, mentioned)
+
+
+def _post_mortem(origin: str, prose: str, field_map: FieldMap) -> Incident:
+    """Its front matter is a site's, where `engine` may be a renderer: a word that isn't ours is no error."""
+    keys, body = split_front_matter(prose)
+
+    def said(name: str) -> list[str]:
+        return texts(field_map.found(keys, name) or FieldMap().found(keys, name))
+
+    title = " ".join(next(iter(said("title")), "").split() or heading_of(body).split())
+    # The title is sent by itself. As a line of TOML, it would be masked as a query's value.
+    rest = _TOML_TITLE.sub(r"\1", prose) if title else prose
+    mask = _masks([title, rest])
+    fields = ({"title": mask(title)} if title else {}) | {"text": mask(rest)}
+    engine = criterion = None
+    with suppress(Untranslatable):
+        engine = engine_of(said("engine") or texts(find(keys, "database")), field_map.values)
+    with suppress(Untranslatable):
+        criterion = criterion_of(said("criterion"), field_map.values)
+    mentioned = () if engine else engines_in("\n".join(fields.values()), prose)
+    if len(mentioned) == 1:
+        engine, mentioned = mentioned[0], ()
+    category = category_of(said("category"), field_map.values, lambda word: mask(word) == word)
+    return Incident(origin, fields, category, engine, criterion, mentioned)

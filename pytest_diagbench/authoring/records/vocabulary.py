@@ -14,6 +14,17 @@ Ours = TypeVar("Ours", bound=str)
 _NOT_SAID = {"", "n/a", "#n/a", "na", "none", "null", "\\n", "unknown", "?"}
 # These are searched for in folded text.
 _ENGINES: Mapping[EngineName, str] = {"postgres": r"postgre|pgsql|^(?:pg|psql)(?![a-z])", "mysql": "mysql"}
+# These are searched for in prose, where Chinese or an underscore may stand right beside a name.
+_NAMES: Mapping[EngineName, str] = {
+    "postgres": r"postgre(?:s|s?[ -]?sql)?|pgsql",
+    "mysql": r"mysqld?|innodb|myisam",
+}
+_SIGNS: Mapping[EngineName, str] = {
+    "postgres": r"psql|pg ?(?:9|1\d)(?!\d)|pg_[a-z]+|pgbouncer|pgpool|pgbackrest|pgvector|psycopg|autovacuum"
+    r"|patroni|postgis|timescaledb|citus|alloydb",
+    "mysql": r"mysql[a-z]+|mariadb|vitess|galera|xtradb|xtrabackup|proxysql|binlogs?|gtids?|gh-ost"
+    r"|pt-online-schema-change",
+}
 _CRITERIA: Mapping[Criterion, str] = {
     "slowdown": "^(?:slowdown|performancedegradation)$",
     "blocking": "^(?:blocking|blockingtimeout)$",
@@ -28,6 +39,19 @@ class Untranslatable(Exception):
 def engine_of(words: Sequence[str], values: ValueMap) -> EngineName | None:
     """Return the engine that `words` name, if any. Raises `Untranslatable` if that is in doubt."""
     return _one_of("engine", words, values.engine, _ENGINES)
+
+
+def engines_in(masked: str, written: str) -> tuple[EngineName, ...]:
+    """Return the engines that a record's prose names.
+
+    Only where it names none do their tools and parts count, and the links and hosts that masking removes.
+    """
+    by_name = tuple(engine for engine, pattern in _NAMES.items() if _has_word(pattern, masked))
+    return by_name or tuple(e for e in _NAMES if _has_word(f"{_NAMES[e]}|{_SIGNS[e]}", written))
+
+
+def _has_word(pattern: str, text: str) -> bool:
+    return bool(re.search(rf"(?<![a-z])(?:{pattern})(?![a-z])", text, re.IGNORECASE))
 
 
 def criterion_of(words: Sequence[str], values: ValueMap) -> Criterion | None:

@@ -24,6 +24,7 @@ from pytest_diagbench.cli.cases.batch_options import (
     sandboxed_bench,
 )
 from pytest_diagbench.cli.cases.consent import DUMP_WARNING, require_consent
+from pytest_diagbench.cli.options import tell
 from pytest_diagbench.engines import NAMES
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import UsageError
@@ -37,7 +38,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("-o", "--out", type=Path, metavar="DIR", help="where the cases go")
     add("--mapping", type=Path, metavar="FILE", help="which of the records' fields are ours")
     add("--encoding", metavar="NAME", help="the records' encoding, where it is in doubt")
-    add("--engine", choices=NAMES, help="for records that name none")
+    add("--engine", choices=NAMES, help="for records that name none, or both")
     add("--criterion", choices=list(CRITERIA), help="for records that name none")
     add("--dry-run", action="store_true", help="print what a model would be sent, and send nothing")
     add("--yes", action="store_true", help="send the records to another host without showing them and asking")
@@ -82,8 +83,9 @@ def _plan(
     for record in records:
         if isinstance(record, BadRecord):
             left_out.append(Outcome(record.origin, "unusable", record.reason))
-        elif not (engine := record.engine or options.engine):
-            left_out.append(Outcome(record.origin, "unusable", "it names no engine: give --engine"))
+        elif not (engine := _engine_for(record, options)):
+            named = f"both {' and '.join(record.mentioned)}" if record.mentioned else "no engine"
+            left_out.append(Outcome(record.origin, "unusable", f"it names {named}: give --engine"))
         else:
             plan = Reproduction(
                 record, record.criterion or options.criterion, *database_for(engine), definitions
@@ -91,6 +93,15 @@ def _plan(
             if (first := plans.setdefault(plan.name, plan)) is not plan:
                 left_out.append(Outcome(record.origin, "dropped", f"it repeats {first.incident.origin}"))
     return list(plans.values()), left_out
+
+
+def _engine_for(record: Incident, options: argparse.Namespace) -> str | None:
+    given: str | None = options.engine
+    if given and (options.schema or not record.engine):  # A dump loads on only one engine.
+        return given
+    if given and given != record.engine:
+        tell(f"{record.origin} names {record.engine}, which is used in place of --engine={given}")
+    return record.engine or (record.mentioned[0] if len(record.mentioned) == 1 else None)
 
 
 def _as_sent(plans: Sequence[Reproduction], left_out: Sequence[Outcome], dump: Path | None) -> str:

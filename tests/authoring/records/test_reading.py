@@ -35,7 +35,10 @@ def test_a_record_has_our_fields_in_order_masked_and_no_others(read):
 def test_a_post_mortem_is_one_masked_text(read, name):
     text = "# Outage\r\n\r\nSymptom\r\nOrders hung, on 10.0.0.5.\r\n\tSELECT\ta\tb\r\n"
     assert read(name, text) == [
-        Incident(name, {"text": "# Outage\n\nSymptom\nOrders hung, on <HOST_1>.\n\tSELECT\ta\tb"})
+        Incident(
+            name,
+            {"title": "Outage", "text": "# Outage\n\nSymptom\nOrders hung, on <HOST_1>.\n\tSELECT\ta\tb"},
+        )
     ]
 
 
