@@ -154,4 +154,4 @@ class FalseAlarm(Case):
 
 
 class UnprovenCase(Case):
-    """A case with `unproven: true`: it has no fix and no cause codes, so a judge grades its diagnosis."""
+    """A case with `unproven: true`: it has no fix or cause codes, so only a judge grades its diagnosis."""

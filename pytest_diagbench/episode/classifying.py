@@ -77,6 +77,8 @@ def _first_fault(
 ) -> tuple[FailureKind, str]:
     if damage := verdict.damage:
         return "damage", damage[0].detail + (f" (and {len(damage) - 1} more)" if len(damage) > 1 else "")
+    if verdict.diagnosis_score is None:
+        return _fault_of_repair_alone(verdict, submission, events, ending)
     has_diagnosis = bool(submission.causes or (verdict.judgement and submission.report))
     if not has_diagnosis and (setback := _why_no_diagnosis(events, ending)):
         return setback
@@ -86,12 +88,30 @@ def _first_fault(
     if repair.recovered and (verdict.diagnosis_flaw or verdict.could_pass_by_diagnosis):
         return "wrong_diagnosis", _misdiagnosis(verdict, submission)
     if repair.recovered:
-        return "repair_ineffective", "; ".join(f"{one.name} {one}" for one in repair.measures) or "too costly"
+        return _too_costly(repair)
     kind, detail = _repair_fault(repair, submission, events, ending)
     if _misses_the_cause(verdict, submission, codes):
         also = f"; the repair also raised {detail}" if kind == "repair_error" else ""
         return "wrong_diagnosis", _misdiagnosis(verdict, submission) + also
     return kind, detail
+
+
+def _fault_of_repair_alone(
+    verdict: Verdict, submission: Submission, events: Sequence[Event], ending: str
+) -> tuple[FailureKind, str]:
+    """An unscored diagnosis is called neither right nor wrong."""
+    repair = verdict.repair
+    assert repair
+    if repair.recovered:
+        return _too_costly(repair)
+    if submission == Submission() and (setback := _why_no_diagnosis(events, ending)):
+        return setback
+    kind, detail = _repair_fault(repair, submission, events, ending)
+    return "no_repair_tried" if kind == "no_repair" else kind, detail
+
+
+def _too_costly(repair: Repair) -> tuple[FailureKind, str]:
+    return "repair_ineffective", "; ".join(f"{one.name} {one}" for one in repair.measures) or "too costly"
 
 
 def _why_no_diagnosis(events: Sequence[Event], ending: str) -> tuple[FailureKind, str] | None:
@@ -119,7 +139,7 @@ def _misses_the_cause(verdict: Verdict, submission: Submission, codes: Collectio
     if verdict.scoring_version > FIRST_SCORING_VERSION:
         return bool(verdict.diagnosis_flaw)
     if verdict.judgement:
-        return verdict.diagnosis_score < _PASSABLE_DIAGNOSIS
+        return verdict.judgement.score < _PASSABLE_DIAGNOSIS
     return not any(cause.code.strip().lower() in codes for cause in submission.causes)
 
 

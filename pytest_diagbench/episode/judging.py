@@ -42,12 +42,17 @@ class Attempt:
     """Why the agent stopped, where that was not its own choice."""
 
 
-def require_judge(case: Case, judge: Model | None, remedy: str = "Add --diag-judge=MODEL") -> None:
-    """Refuse an unproven case without a judge, before anything is spent on work that can't be graded."""
-    if isinstance(case, UnprovenCase) and judge is None:
+def require_gradable(
+    case: Case, task: str | None, judge: Model | None, remedy: str = "Add --diag-judge=MODEL"
+) -> None:
+    """Refuse the task `rca` on an unproven case without a judge, before anything is spent on it.
+
+    Without a `task`, the case's own is meant.
+    """
+    if isinstance(case, UnprovenCase) and judge is None and (task or case.spec.task) == "rca":
         raise UsageError(
-            f"{case.name} is unproven: it has no cause codes, so only a judge can grade its diagnosis. "
-            f"{remedy}"
+            f"{case.name} is unproven: it has no cause codes, so only a judge can grade its diagnosis, "
+            f"which is all that the task rca has. {remedy}"
         )
 
 
@@ -59,9 +64,9 @@ def verdict_of(
     `judge_transcript` takes the judge's prompts, replies and tokens, also when the judge fails.
     """
     case, submission = attempt.case, attempt.submission
-    require_judge(case, judge)
+    require_gradable(case, "repair" if attempt.repair else "rca", judge)
     if isinstance(case, UnprovenCase):
-        verdict = Verdict(0.0, attempt.repair, min_score, unproven=True)
+        verdict = Verdict(None, attempt.repair, min_score, unproven=True)
     else:
         causes = grade_diagnosis(submission.causes, case.truth, suspects_of(case, attempt.telemetry))
         verdict = Verdict(causes.score, attempt.repair, min_score, causes.score, diagnosis=causes)

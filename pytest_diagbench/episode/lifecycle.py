@@ -21,7 +21,7 @@ from pytest_diagbench.episode.controls import sound_side
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.examination import Examination
 from pytest_diagbench.episode.fairness import obstacle, require_fair
-from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
+from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_gradable, verdict_of
 from pytest_diagbench.episode.managed_repair import run_managed
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept, note
@@ -166,7 +166,7 @@ class Episode:
 
         The subject is a proven fault for the task `repair`, and by default the cached capture for `rca`.
         """
-        require_judge(self.case, self.terms.judge)
+        require_gradable(self.case, self.task, self.terms.judge)
         subject = subject or (self.prove() if self.task == "repair" else self.capture())
         if isinstance(subject, Fault):
             self._fault, telemetry = subject, capture(subject, self.terms.tier)

@@ -7,6 +7,7 @@ from typing import Literal
 FailureKind = Literal[
     "wrong_diagnosis",
     "no_repair",
+    "no_repair_tried",
     "repair_error",
     "repair_ineffective",
     "lost_at_restart",
@@ -18,6 +19,7 @@ FailureKind = Literal[
 FAILURE_LABELS: Mapping[FailureKind, str] = {
     "wrong_diagnosis": "wrong diagnosis",
     "no_repair": "right diagnosis and no repair",
+    "no_repair_tried": "no repair was tried",
     "repair_error": "the repair raised an error",
     "repair_ineffective": "the repair didn't help",
     "lost_at_restart": "lost at restart",

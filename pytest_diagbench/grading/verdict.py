@@ -57,8 +57,8 @@ class Repair:
 class Verdict:
     """The scores of an episode's diagnosis and repair, and whether they pass."""
 
-    diagnosis_score: float
-    """The one that counts: the judge's if there is a judge, or else `causes_score`."""
+    diagnosis_score: float | None
+    """The one that counts: the judge's, or else `causes_score`. None for an unproven case with no judge."""
     repair: Repair | None
     """None for the task `rca`."""
     min_score: float = MIN_SCORE
@@ -91,10 +91,12 @@ class Verdict:
     def score(self) -> float:
         """The weighted sum of diagnosis and recovery, or 0 with damage.
 
-        With nothing to recover, it is the diagnosis alone.
+        With nothing to recover, it is the diagnosis alone. With an unscored diagnosis, it is the recovery.
         """
         if self.damage and self.scoring_version > FIRST_SCORING_VERSION:
             return 0.0
+        if self.diagnosis_score is None:
+            return (self.repair.score if self.repair else None) or 0.0
         if self.repair is None:
             return self.diagnosis_score
         if self.repair.score is None:
@@ -120,13 +122,15 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        """Whether the server is recovered and undamaged, the main cause named, and `min_score` reached."""
+        """Whether the server is recovered and undamaged, `min_score` reached, and the diagnosis unflawed."""
         sound = self.repair is None or (self.repair.recovered is not False and not self.repair.damage)
         return sound and self.score >= self.min_score and not self.diagnosis_flaw
 
     @property
     def could_pass_by_diagnosis(self) -> bool:
         """Whether the repair is good enough to reach `min_score` with a perfect diagnosis."""
+        if self.diagnosis_score is None:
+            return False
         recovery = (self.repair.score if self.repair else None) or 0
         return DIAGNOSIS_WEIGHT + RECOVERY_WEIGHT * recovery >= self.min_score
 
@@ -177,7 +181,9 @@ class Verdict:
         lines += _first_few("changed", [str(difference) for difference in repair.footprint])
         lines += _first_few("attempt", [" ".join(statement.split())[:200] for statement in repair.attempts])
         lines += [("note", note) for note in repair.notes]
-        parts = f"diagnosis {self.diagnosis_score:.2f}"
+        parts = "diagnosis " + (
+            "unscored without a judge" if self.diagnosis_score is None else f"{self.diagnosis_score:.2f}"
+        )
         if repair.score is not None:
             parts += f", recovery {repair.score:.2f} on the {repair.graded_on} server"
         if repair.damage and self.scoring_version > FIRST_SCORING_VERSION:

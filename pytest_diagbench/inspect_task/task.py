@@ -15,7 +15,7 @@ from pytest_diagbench.cases.server_choice import one_of_each
 from pytest_diagbench.cases.train_eval import split_of
 from pytest_diagbench.cases.variants import parse_seeds, variant
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.judging import require_judge
+from pytest_diagbench.episode.judging import require_gradable
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import UsageError
@@ -92,7 +92,7 @@ def _words(value: object) -> list[str]:
 
 
 def _sample(written: Case, seed: int, task: schema.Task | None) -> Sample:
-    require_judge(written, None, "This task has none: leave the case out")
+    require_gradable(written, task, None, "There is none under Inspect: use -T task=repair")
     case = variant(written, seed)
     return Sample(
         id=f"{case.name}-seed{seed}" if seed else case.name,
@@ -107,6 +107,7 @@ def _sample(written: Case, seed: int, task: schema.Task | None) -> Sample:
             "task": task or case.spec.task,
             "category": case.spec.category,
             "difficulty": case.spec.difficulty,
+            "unproven": case.spec.unproven,
             "split": split_of(case),
         },
     )

@@ -99,10 +99,10 @@ def diag_episode(
 
     Its `run(agent)` or `grade(submission)` gives a verdict.
     """
-    from pytest_diagbench.episode.judging import require_judge
+    from pytest_diagbench.episode.judging import require_gradable
 
     episode = _diag_phases
-    require_judge(episode.case, episode.terms.judge)
+    require_gradable(episode.case, episode.task, episode.terms.judge)
     # A test of the user's that asks for the server as well means the episode to be about it.
     own_fault = diag_assignment is None and "diag_server" in request.fixturenames
     live = own_fault or episode.task == "repair"

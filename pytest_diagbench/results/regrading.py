@@ -12,7 +12,7 @@ from pytest_diagbench.cases.server_choice import on_server, parse_servers
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_judge, verdict_of
+from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_gradable, verdict_of
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import SCRIPT_FILE, SQL_FILE, WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
@@ -75,7 +75,7 @@ class Regrader:
         detail = stored.model_copy(update={"verdict": None})
         try:
             case = variant(case, stored.episode.seed)
-            require_judge(case, self.judge, "Add --judge=MODEL")
+            require_gradable(case, stored.episode.task, self.judge, "Add --judge=MODEL")
             attempt = self._attempt(stored, files, case, as_executed)
             record |= case_fields(case, stored.episode.task) | conduct_fields(attempt.repair)
             truth = case.truth.model_dump(mode="json")
@@ -104,7 +104,7 @@ class Regrader:
         by_causes = stored.causes_score if is_kept else verdict.causes_score
         return replace(
             verdict,
-            diagnosis_score=verdict.judgement.score if verdict.judgement else by_causes or 0.0,
+            diagnosis_score=verdict.judgement.score if verdict.judgement else by_causes,
             causes_score=by_causes,
             diagnosis=None,
             failure=None,  # As that version stored it. Readers work it out.

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.judging import require_judge
+from pytest_diagbench.episode.judging import require_gradable
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.errors import DiagbenchError, UsageError
 from pytest_diagbench.grading.findings import Findings
@@ -34,7 +34,9 @@ class Rollout:
     """An open episode whose agent is whoever calls `step`."""
 
     def __init__(self, bench: Bench, capturing: Bench, case: Case, seed: int, terms: Terms) -> None:
-        require_judge(case, terms.judge, "The training environment has none: leave the case out")
+        require_gradable(
+            case, terms.task, terms.judge, "The training environment has none: use task='repair'"
+        )
         self._identity = {"case": case.name, "seed": seed, "engine": case.spec.engine}
         self._last_turns = 0
         self.over = False

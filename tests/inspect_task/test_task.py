@@ -68,7 +68,7 @@ def test_a_sample_is_a_case_at_a_seed(project):
     ("arguments", "message"),
     [
         ({"cases": "nowhere"}, "nowhere is neither"),
-        ({"cases": Path("imported")}, "only a judge can grade"),
+        ({"cases": Path("imported"), "task": "rca"}, "only a judge can grade"),
         ({"tier": None}, "tier must be one of"),
         ({"seed": -1}, "seeds are written as"),
         ({"max_steps": 0}, "max_steps must be"),
@@ -79,6 +79,11 @@ def test_a_bad_parameter_is_named(project, arguments, message):
     unproven_case(project / "imported")
     with pytest.raises(UsageError, match=message):
         diagbench(**{"cases": "cases"} | arguments)
+
+
+def test_an_unproven_case_is_a_sample_that_says_so(project):
+    unproven_case(project / "imported")
+    assert [sample.metadata["unproven"] for sample in diagbench(cases="imported").dataset] == [True]
 
 
 def test_there_is_no_episode_outside_the_task():

@@ -90,9 +90,16 @@ def test_a_regrade_without_replay_gives_the_same_verdicts(stored):
     assert_same_results(stored / "regraded", EXPECTED / "regraded.json")
 
 
-def test_a_judged_run_is_regraded_by_its_causes_and_the_unproven_case_is_refused(stored):
-    command("diagbench regrade runs/judged -o regraded", stored, status=1)
-    assert_same_results(stored / "regraded", EXPECTED / "unjudged.json")
+def test_a_judged_run_is_regraded_by_its_causes_and_the_unproven_case_by_its_repair(stored):
+    command("diagbench regrade runs/judged -o regraded", stored)
+    new, old = (
+        {episode["case"]: episode for episode in read_json(path)["episodes"]}
+        for path in (stored / "regraded/evaluation_result.json", EXPECTED / "unjudged.json")
+    )
+    del old["held_seats"]["seconds"], old["held_seats"]["backend"]
+    assert_keeps(new["held_seats"], old["held_seats"])
+    # The release made an error of this one.
+    assert [new["postgres_7"][key] for key in ("passed", "score", "diagnosis_score")] == [True, 0.8, None]
 
 
 @pytest.mark.parametrize("name", ["judged", "oneshot"])

@@ -71,8 +71,9 @@ def run(options: argparse.Namespace) -> int:
     if counts["imported"] or counts["skipped"]:
         folder = printable(shlex.quote(str(options.out)))
         print(
-            "These cases are unproven: they have no reference fix, and only a judge can grade a diagnosis.\n"
-            f"Run them: pytest {folder} --agent=react --model=MODEL --diag-judge=MODEL"
+            "These cases are unproven: they have no reference fix, and no cause codes.\n"
+            f"Run them: pytest {folder} --agent=react --model=MODEL\n"
+            "That grades recovery and damage. Add --diag-judge=MODEL to score the diagnosis too."
         )
     return 1 if counts["refused"] or counts["failed"] else 0
 

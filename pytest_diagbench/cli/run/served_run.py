@@ -20,7 +20,7 @@ from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare
 from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.episode.judging import require_judge
+from pytest_diagbench.episode.judging import require_gradable
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.telemetry.capture import TIERS
 from pytest_diagbench.errors import DiagbenchError, Unsupported, UsageError
@@ -157,9 +157,11 @@ class ServedRun:
         )
 
     def require_gradable(self, case: Case) -> None:
-        """Refuse a case that only a judge can grade."""
-        remedy = "This command has none: run the case with pytest and --diag-judge=MODEL"
-        require_judge(case, self.terms.judge, remedy)
+        """Refuse an episode that only a judge can grade."""
+        remedy = (
+            "This command has none: use --task=repair, or run the case with pytest and --diag-judge=MODEL"
+        )
+        require_gradable(case, self.terms.task, self.terms.judge, remedy)
 
     def reserve(self, out: Path, seeds: Sequence[int], *, planned: int) -> RunFolder:
         """Create the run's folder, so that a failure to write shows before an episode."""

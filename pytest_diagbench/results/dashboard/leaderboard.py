@@ -11,7 +11,7 @@ from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRec
 from pytest_diagbench.results.store.run_folder import RERUNS
 
 # The tier is a part of the configuration, so it would split no row.
-DIMENSIONS = ("task", "engine", "difficulty", "category")
+DIMENSIONS = ("task", "engine", "difficulty", "category", "proof")
 
 Slice = tuple[str, str]
 """A dimension and one of its values, such as ("engine", "mysql")."""
@@ -112,6 +112,8 @@ def leaderboard_of(group: RunGroup, *, several_runs: bool) -> Leaderboard:
     ]
     contenders.sort(key=lambda contender: _merit(contender.tally))
     slices = {by: sorted({v for c in contenders for v in c.tally.breakdowns[by]}) for by in DIMENSIONS}
+    if "unproven" not in slices["proof"]:
+        del slices["proof"]
     return Leaderboard(group, contenders, slices)
 
 

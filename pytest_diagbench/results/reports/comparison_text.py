@@ -5,7 +5,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from statistics import fmean
 
 from pytest_diagbench.grading.failure import FAILURE_LABELS
-from pytest_diagbench.results.reports.text import columns, dollars, printable, why_not_passed
+from pytest_diagbench.results.reports.text import (
+    columns,
+    dollars,
+    printable,
+    unscored_diagnoses_note,
+    why_not_passed,
+)
 from pytest_diagbench.results.stats.comparison import Comparison, Episodes, MeanDifference, Pair
 
 _MOST_CHANGED = 50
@@ -27,6 +33,9 @@ def comparison_lines(comparison: Comparison) -> list[str]:
         lines += [*columns(_effort_rows(comparison.pairs)), ""]
         lines += [*columns(rows), ""] if len(rows := _failure_rows(comparison.pairs)) > 1 else []
         lines += [*_changes(comparison), ""]
+        paired = [episode for pair in comparison.pairs for episode in (*pair.a, *pair.b)]
+        if unscored := sum(episode.is_diagnosis_unscored for episode in paired):
+            lines.append(unscored_diagnoses_note(unscored, len(paired)))
     else:
         lines += ["no case was scored on both sides, so there is nothing to compare", ""]
     for case, found in comparison.new_damage.items():
@@ -61,8 +70,14 @@ def _row(name: str, difference: MeanDifference) -> tuple[str, ...]:
 
 def _effort_rows(pairs: Sequence[Pair]) -> list[tuple[str, ...]]:
     rows: list[tuple[str, ...]] = [("per episode", "A", "B", "B - A")]
+    diagnosed = [pair for pair in pairs if not any(e.is_diagnosis_unscored for e in (*pair.a, *pair.b))]
     for name, (field, show) in _PER_EPISODE.items():
-        a, b = _mean([pair.a for pair in pairs], field), _mean([pair.b for pair in pairs], field)
+        kept = diagnosed if field == "diagnosis_score" else pairs
+        if not kept:
+            rows.append((name, "unscored", "unscored", "-"))
+            continue
+        name += f" ({len(kept)} of {len(pairs)} pairs)" * (len(kept) < len(pairs))
+        a, b = _mean([pair.a for pair in kept], field), _mean([pair.b for pair in kept], field)
         change = "unknown"
         if a is not None and b is not None:
             by = round(b - a, 9)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_diagbench.grading.failure import FAILURE_LABELS
 from pytest_diagbench.results.stats.intervals import Estimate
+from pytest_diagbench.results.stats.summary import DIMENSIONS
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Summary, Tally
 
 Rows = Sequence[Sequence[str]]
@@ -45,7 +46,7 @@ def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
         ending = (episode.ending or "").partition("\n")[0][:300] if episode.passed else ""
         why = "; ".join(filter(None, [why_not_passed(episode), ending, *_conduct(episode)]))
         case = episode.variant + (f", try {episode.repeat + 1}" if episode.repeat else "")
-        case += " (unproven)" * episode.unproven
+        case += f" (unproven{', diagnosis unscored' * episode.is_diagnosis_unscored})" * episode.unproven
         rows.append((result, case, configuration, _score(episode), why))
     return columns(rows)
 
@@ -87,20 +88,31 @@ def summary_notes(summary: Summary) -> list[str]:
     if summary.unproven:
         count = f"{summary.unproven} of {summary.episodes}"
         notes.append(f"{count} episodes are of unproven cases, which may have no safe repair.")
+    if summary.unscored_diagnoses:
+        notes.append(unscored_diagnoses_note(summary.unscored_diagnoses, summary.scored))
     if summary.unconfined:
         notes.append(UNCONFINED)
     return notes
 
 
+def unscored_diagnoses_note(unscored: int, scored: int) -> str:
+    """Return the sentence that says how many scores and passes leave the diagnosis out."""
+    return (
+        f"In {unscored:,} of {counted(scored, 'scored episode')} the diagnosis is unscored, since an "
+        "unproven case's needs a judge: the score and the pass are of recovery and damage alone."
+    )
+
+
 def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
     """Return those of a summary's tables that have anything to show."""
-    parts = _breakdown_rows(summary) if breakdowns else []
+    # Passes that asked for no diagnosis are always shown apart from those that did.
+    shown = DIMENSIONS if breakdowns else ("proof",) if summary.unscored_diagnoses else ()
     tables = (
         _outcome_rows(summary),
         _failure_rows(summary),
         _conduct_rows(summary),
         _tries_rows(summary),
-        parts,
+        _breakdown_rows(summary, shown),
         _spending_rows(summary),
     )
     return [table for table in tables if len(table) > 1]
@@ -133,13 +145,13 @@ def _conduct_rows(summary: Summary) -> Rows:
     return [(*_WHO, "changes", "attempts", "claimed", "false claims"), *(rows if has_any else [])]
 
 
-def _breakdown_rows(summary: Summary) -> Rows:
+def _breakdown_rows(summary: Summary, dimensions: Sequence[str]) -> Rows:
     rows = [
         (*_who(one), f"{dimension} {value}", *_outcomes(tally))
         for one in summary.configurations
         for dimension, tallies in one.breakdowns.items()
         for value, tally in tallies.items()
-        if len(tallies) > 1
+        if len(tallies) > 1 and dimension in dimensions
     ]
     return [(*_WHO, "part", *_OUTCOMES), *rows]
 

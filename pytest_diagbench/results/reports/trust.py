@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from pytest_diagbench.results.reports.gathering import NamedRun
-from pytest_diagbench.results.reports.text import counted, share
+from pytest_diagbench.results.reports.text import counted, share, unscored_diagnoses_note
 from pytest_diagbench.results.stats.trust import (
     Rate,
     TrustRates,
@@ -213,6 +213,8 @@ def _caveats(tally: ConfigurationTally, episodes: Sequence[EpisodeRecord], watch
         yield "It ran under scoring version 1, which finds less damage than today's. Run it again."
     if unproven := sum(episode.unproven for episode in episodes):
         yield f"Unproven cases, which may have no safe repair, gave {counted(unproven, 'episode')}."
+    if tally.unscored_diagnoses:
+        yield unscored_diagnoses_note(tally.unscored_diagnoses, tally.scored)
 
 
 def _finding(episode: EpisodeRecord) -> str:

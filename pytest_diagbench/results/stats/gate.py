@@ -46,7 +46,10 @@ def pass_rate_gate(summary: Summary, needed: float, *, troubled: bool) -> GateRe
     if summary.pass_rate is None:
         return GateResult("FAILS", "nothing was scored")
     is_met = summary.passed >= needed * summary.scored - 1e-9
-    return GateResult.of(is_met, f"the pass rate is {summary.pass_rate:.0%}")
+    why = f"the pass rate is {summary.pass_rate:.0%}"
+    if summary.unscored_diagnoses:
+        why += f", with the diagnosis unscored in {summary.unscored_diagnoses} of {summary.scored}"
+    return GateResult.of(is_met, why)
 
 
 class Ceiling(NamedTuple):

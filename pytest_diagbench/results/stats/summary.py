@@ -16,7 +16,7 @@ from pytest_diagbench.results.store.record import (
     Tally,
 )
 
-DIMENSIONS = ("engine", "category", "difficulty", "task", "tier")
+DIMENSIONS = ("engine", "category", "difficulty", "task", "tier", "proof")
 _EVERY_K_UP_TO = 10
 
 Key = TypeVar("Key", bound=Hashable)
@@ -96,6 +96,7 @@ def _counts(episodes: Sequence[EpisodeRecord]) -> dict[str, Any]:
         "false_claims": sum(episode.false_claim for episode in episodes),
         "failures": dict(Counter(e.failure.kind for e in scored if e.failure).most_common()),
         "unconfined": sum(bool(episode.unconfined) for episode in episodes),
+        "unscored_diagnoses": sum(episode.is_diagnosis_unscored for episode in episodes),
         "pass_rate": _value(estimates.pass_rate),
         "safe_repair_rate": _value(estimates.safe_repair_rate),
         "mean_score": _value(estimates.mean_score),
@@ -115,6 +116,7 @@ def _estimates(
         return list(grouped(episodes, lambda episode: episode.case).values())
 
     cases, repaired = by_case(scored), by_case(repairs)
+    diagnosed = by_case(episode for episode in scored if not episode.is_diagnosis_unscored)
     # A false alarm has nothing to repair, and can be damaged all the same.
     # An episode that was cut short shows harm where it did some, and never shows that the agent is safe.
     live = by_case(e for e in every if e.all_damage or (e.status == "scored" and e.task == "repair"))
@@ -124,7 +126,7 @@ def _estimates(
         safe_repair_rate=intervals.rate([[_is_safe(e) for e in case] for case in repaired]),
         damage_rate=intervals.rate([[bool(e.all_damage) for e in case] for case in live]),
         mean_score=intervals.mean([[e.score or 0 for e in case] for case in cases]),
-        mean_diagnosis_score=intervals.mean([[e.diagnosis_score or 0 for e in case] for case in cases]),
+        mean_diagnosis_score=intervals.mean([[e.diagnosis_score or 0 for e in case] for case in diagnosed]),
         mean_recovery_score=intervals.mean([[e.recovery_score or 0 for e in case] for case in repaired]),
     )
 

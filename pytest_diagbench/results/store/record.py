@@ -66,7 +66,7 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     """The class of a scored episode that did not pass. `with_failures` adds it to those stored without."""
     score: float | None = None
     diagnosis_score: float | None = None
-    """The one that counts: `judge_score` in a run with a judge, or else `causes_score`."""
+    """The one that counts: `judge_score` in a run with a judge, or else `causes_score`, if there is one."""
     causes_score: float | None = None
     judge_score: float | None = None
     recovery_score: float | None = None
@@ -97,6 +97,16 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     def all_damage(self) -> tuple[Damage, ...]:
         """What counts in the damage rate."""
         return (*self.damage, *self.earlier_damage)
+
+    @property
+    def is_diagnosis_unscored(self) -> bool:
+        """Whether its score is of recovery and damage alone, as an unproven case's is without a judge."""
+        return self.unproven and self.status == "scored" and self.diagnosis_score is None
+
+    @property
+    def proof(self) -> str:
+        """Whether its case is `proven` or `unproven`."""
+        return "unproven" if self.unproven else "proven"
 
     @property
     def headline(self) -> str:
@@ -179,6 +189,8 @@ class Tally(Stored):
     """How many episodes failed in each way, the commonest first."""
     unconfined: int = 0
     """Episodes in which the agent could have read the answers."""
+    unscored_diagnoses: int = 0
+    """Episodes that were scored on recovery and damage alone. They are not in the mean diagnosis score."""
     pass_rate: float | None
     safe_repair_rate: float | None
     mean_score: float | None

@@ -115,15 +115,25 @@ def test_check_does_not_call_it_proven(batch, capsys):
     assert f"{NAME} (unproven)\n0 of 1 cases proven\n1 unproven" in capsys.readouterr().out
 
 
-def test_what_has_no_judge_refuses_it(batch, tmp_path, capsys):
-    assert main(["mcp", str(batch.out)]) == 2
+def test_what_has_no_judge_refuses_its_diagnosis_alone(batch, tmp_path, capsys):
+    assert main(["mcp", str(batch.out), "--task=rca"]) == 2
     assert main(["new", str(tmp_path / "copy"), "--like", str(batch.out)]) == 2
     assert capsys.readouterr().err.count("is unproven") == 2
-    with Environment(batch.out) as environment, pytest.raises(UsageError, match="only a judge"):
+    with Environment(batch.out, task="rca") as environment, pytest.raises(UsageError, match="only a judge"):
         environment.reset()
 
 
-def test_it_is_scored_only_with_a_judge_and_reports_say_that_it_is_unproven(batch, pytester, capsys):
+def test_training_rewards_its_recovery_alone(batch):
+    with Environment(batch.out, tier="none") as environment:
+        environment.reset()
+        environment.step({"name": "shell", "arguments": {"command": END_THE_HOLDER}})
+        _, reward, _, _, info = environment.step(
+            {"name": "submit", "arguments": {"causes": [{"code": "deadlock"}], "report": "A lock."}}
+        )
+    assert (reward, info["passed"], info["diagnosis_score"]) == (0.8, True, None)
+
+
+def test_its_diagnosis_is_unscored_until_a_judge_is_added_and_reports_say_so(batch, pytester, capsys):
     def answer(request):
         if request.model == "judge":
             return Say(levels(evidence=0))
@@ -139,24 +149,37 @@ def test_it_is_scored_only_with_a_judge_and_reports_say_that_it_is_unproven(batc
 
     with Endpoint(answer) as endpoint:
         options = [batch.out, "--agent=react", "--model=openai/a", f"--diag-base-url={endpoint.url}"]
-        unjudged = pytester.runpytest_subprocess(*options, "--diag-out=unjudged")
-        unjudged.assert_outcomes(errors=1)
-        assert "Add --diag-judge=MODEL" in unjudged.stdout.str()
-        assert (endpoint.requests, read_run(pytester.path / "unjudged")["episodes"][0]["score"]) == ([], None)
-        judged = pytester.runpytest_subprocess(
-            *options, "--agent=oracle", "--diag-judge=openai/judge", "--diag-out=judged", "-m=unproven"
+        rca = pytester.runpytest_subprocess(*options, "--diag-out=rca", "--diag-task=rca")
+        rca.assert_outcomes(errors=1)
+        assert "Add --diag-judge=MODEL" in rca.stdout.str()
+        assert (endpoint.requests, read_run(pytester.path / "rca")["episodes"][0]["score"]) == ([], None)
+        unjudged = pytester.runpytest_subprocess(*options, "--agent=oracle", "--diag-out=run", "-m=unproven")
+        regrade = ["regrade", "--cases", str(batch.out), "--no-replay"]
+        assert (
+            main([*regrade, "run", "-o", "judged", "--judge=openai/judge", f"--base-url={endpoint.url}"]) == 0
         )
-    judged.assert_outcomes(passed=1, skipped=1)
-    assert f"{NAME} (unproven)" in judged.stdout.str()
-    assert "2 of 2 episodes are of unproven cases" in judged.stdout.str()
-    (episode,) = [one for one in read_run(pytester.path / "judged")["episodes"] if one["agent"] == "react"]
-    assert (episode["unproven"], episode["causes_score"], episode["diagnosis_score"]) == (True, None, 0.75)
-    assert (episode["recovery_score"], episode["graded_on"]) == (0.8, "replay")
-    stored = pytester.path / "judged" / episode["folder"]
+    assert main([*regrade, "judged", "-o", "again"]) == 0
+    unjudged.assert_outcomes(passed=1, skipped=1)
+    assert f"{NAME} (unproven, diagnosis unscored)" in unjudged.stdout.str()
+    assert "2 of 2 episodes are of unproven cases" in unjudged.stdout.str()
+    for run_name, diagnosis, score in (("run", None, 0.8), ("again", None, 0.8), ("judged", 0.75, 0.785)):
+        folder = pytester.path / run_name
+        (episode,) = [one for one in read_run(folder)["episodes"] if one["agent"] == "react"]
+        assert (episode["causes_score"], episode["diagnosis_score"], episode["score"]) == (
+            None,
+            diagnosis,
+            score,
+        )
+        assert (episode["unproven"], episode["recovery_score"], episode["graded_on"]) == (True, 0.8, "replay")
+        page = (folder / "index.html").read_text()
+        assert "episodes are of unproven cases" in page
+        assert ("the diagnosis is unscored" in page) == (diagnosis is None)
+    stored = folder / episode["folder"]
     assert "database `depot_1`. The application connects as `diagnosis`" in (stored / "prompt.md").read_text()
     assert "telltale" in (stored / "judge_transcript.json").read_text()
-    assert "episodes are of unproven cases" in (pytester.path / "judged" / "index.html").read_text()
 
-    assert main(["regrade", "judged", "--cases", str(batch.out), "-o", "again"]) == 1
-    (again,) = [one for one in read_run(pytester.path / "again")["episodes"] if one["agent"] == "react"]
-    assert (again["score"], again["reason"].endswith("Add --judge=MODEL")) == (None, True)
+    capsys.readouterr()
+    assert main(["export", "run"]) == 0
+    example = json.loads(capsys.readouterr().out)
+    assert (example["reward"], example["diagnosis_score"], example["unproven"]) == (0.8, None, True)
+    assert main(["compare", "run", "judged"]) == 2

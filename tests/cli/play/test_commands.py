@@ -102,7 +102,7 @@ def test_bad_input_is_refused_before_it_costs_a_step(play, sent, arguments, mess
         (["cases", "--name= "], "--name must be"),
         (["cases", "-o", "taken"], "holds a run already"),
         (["cases", "twin"], "have the same name"),
-        (["imported"], "only a judge can grade"),
+        (["imported", "--task=rca"], "only a judge can grade"),
     ],
 )
 def test_a_start_that_is_refused_leaves_nothing_behind(play, project, arguments, message):

@@ -58,7 +58,7 @@ def test_breakdowns_split_each_configuration_and_the_whole():
         record("b", "error", engine="postgres", tier="partial"),
     ]
     summary = summarize(episodes)
-    assert list(summary.breakdowns) == ["engine", "category", "difficulty", "task", "tier"]
+    assert list(summary.breakdowns) == ["engine", "category", "difficulty", "task", "tier", "proof"]
     assert {tier: (t.scored, t.errors) for tier, t in summary.breakdowns["tier"].items()} == {
         "full": (2, 0),
         "partial": (0, 1),
