@@ -27,17 +27,22 @@ Problems = Iterator[tuple[KeyPath, str]]
 _REWRITE = ".workload.sql"
 
 
-def load_case(folder: Path) -> Case:
-    """Read and validate a case without starting a server."""
+def load_case(folder: Path, *, unfinished: bool = False) -> Case:
+    """Read and validate a case without starting a server.
+
+    An `unfinished` one may lack its ground truth and its fixes. It can be measured, and not graded.
+    """
     spec_file = YamlFile(folder / "case.yaml")
     spec = spec_file.parse(Spec)
     _refuse(spec_file, _spec_problems(spec))
     catalogue = catalogue_for(folder)
-    truth_file = YamlFile(folder / "ground_truth.yaml")
-    truth = truth_file.parse(UnprovenTruth if spec.unproven else GroundTruth)
-    _refuse(truth_file, _truth_problems(truth, catalogue))
+    truth: GroundTruth = UnprovenTruth(summary="It is not written yet.")
+    if not unfinished or (folder / "ground_truth.yaml").exists():
+        truth_file = YamlFile(folder / "ground_truth.yaml")
+        truth = truth_file.parse(UnprovenTruth if spec.unproven else GroundTruth)
+        _refuse(truth_file, _truth_problems(truth, catalogue))
     fixes = _fixes(folder / "fixes", spec)
-    return _kind_of(spec, fixes, folder / "fixes")(
+    return _kind_of(spec, fixes, folder / "fixes", unfinished)(
         folder=folder,
         spec=spec,
         truth=truth,
@@ -57,7 +62,7 @@ def load_case(folder: Path) -> Case:
     )
 
 
-def _kind_of(spec: Spec, fixes: tuple[Fix, ...], where: Path) -> type[Case]:
+def _kind_of(spec: Spec, fixes: tuple[Fix, ...], where: Path, unfinished: bool) -> type[Case]:
     if spec.unproven:
         if fixes:
             raise CaseError(f"{where}: a case with `unproven: true` has no fixes; remove them, or that key")
@@ -66,7 +71,7 @@ def _kind_of(spec: Spec, fixes: tuple[Fix, ...], where: Path) -> type[Case]:
         if fixes:
             raise CaseError(f"{where}: a case with `expect: no_change` has no fixes")
         return FalseAlarm
-    if not fixes:
+    if not (fixes or unfinished):
         raise CaseError(f"{where}: a case needs at least one fix, as NAME.sql or NAME.sh")
     return RepairCase
 

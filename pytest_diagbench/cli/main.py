@@ -14,6 +14,7 @@ from pytest_diagbench.errors import DiagbenchError, UsageError
 
 COMMANDS = {
     "check": "cases.check",
+    "measure": "cases.measure",
     "list": "cases.listing",
     "stats": "cases.stats",
     "new": "cases.new",

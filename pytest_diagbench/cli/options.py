@@ -66,8 +66,9 @@ def declare_case(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, help="its variant (default: 0, as written)")
 
 
-def chosen_case(options: argparse.Namespace) -> Case:
-    """Load the variant that CASE and `--seed` name."""
+def chosen_case(options: argparse.Namespace, *, unfinished: bool = False) -> Case:
+    """Load the variant that CASE and `--seed` name, as `load_case` does."""
     if options.seed < 0:
         raise UsageError(f"--seed must be 0 or more, not {options.seed}")
-    return on_server(variant(load_case(find_case(options.case)), options.seed), chosen_builds(options))
+    case = load_case(find_case(options.case), unfinished=unfinished)
+    return on_server(variant(case, options.seed), chosen_builds(options))

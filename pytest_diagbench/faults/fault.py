@@ -32,6 +32,10 @@ _POLL_SECONDS = 0.1
 _PAGE_ROWS = 25
 
 
+class SymptomAbsent(CaseError):
+    """The fault was injected, and a symptom of the case doesn't show."""
+
+
 @dataclass
 class OpenSession:
     """A session that stays open. `pending` is the statement that it was left waiting on or running."""
@@ -134,12 +138,12 @@ class Fault(ABC):
         """Wait until the fault has taken hold."""
 
     def prove(self, healthy: Healthy) -> SymptomReading:
-        """Run the workload without the traffic. Raise `CaseError` unless every symptom shows."""
+        """Run the workload without the traffic. Raise `SymptomAbsent` unless every symptom shows."""
         self.traffic.stop()
         self.await_onset(healthy)
         self.seen, reasons = self._look(healthy)
         if reasons:
-            raise CaseError(f"{self.case.where('symptom')}: the fault doesn't show: {'; '.join(reasons)}")
+            raise SymptomAbsent(f"{self.case.where('symptom')}: the fault doesn't show: {'; '.join(reasons)}")
         return self.seen
 
     def _look(self, healthy: Healthy) -> tuple[SymptomReading, list[str]]:

@@ -132,6 +132,11 @@ def ratio(symptom: Slow, value: float, healthy: float) -> float:
     return 1.0 if symptom.measure == "time" and 1 / TIME_NOISE <= times <= TIME_NOISE else times
 
 
+def least_for_symptom(symptom: Slow, healthy: float) -> int:
+    """Return the lowest cost at which the symptom shows."""
+    return math.ceil(SYMPTOM_RATIO * (healthy + FLOORS[symptom.measure]) - FLOORS[symptom.measure])
+
+
 def is_within(bound: Bound, value: float | None) -> bool:
     """Return whether `value` was read and lies within the bound."""
     low = -math.inf if bound.min is None else bound.min
@@ -148,14 +153,17 @@ def absent_symptoms(spec: Spec, seen: SymptomReading, healthy: Healthy) -> Itera
         if isinstance(symptom, Bound):
             if is_within(symptom, value) or (value is None and not stopped):
                 found = "unreadable" if value is None else f"{value:g}"
-                yield f"{symptom.name} should be out of bounds, but is {found}"
+                ends = {"below": symptom.min, "above": symptom.max}
+                wanted = " or ".join(f"{side} {end:,.10g}" for side, end in ends.items() if end is not None)
+                yield f"{symptom.name} should be out of bounds, but is {found}: it must be {wanted}"
         elif stopped:
             continue
         elif isinstance(symptom, Slow) and value is not None and normal is not None:
             if (times := ratio(symptom, value, normal)) < SYMPTOM_RATIO:
                 yield (
                     f"{symptom.measure} should be {SYMPTOM_RATIO:g}x healthy or more, but is {times:.1f}x "
-                    f"({value:,.0f} against {normal:,.0f}, with {FLOORS[symptom.measure]:,} added to each)"
+                    f"({value:,.0f} against {normal:,.0f}, with {FLOORS[symptom.measure]:,} added to each): "
+                    f"it must reach {least_for_symptom(symptom, normal):,}"
                 )
         else:
             detail = f" {symptom.code or symptom.message}" if isinstance(symptom, Fails) else ""

@@ -26,9 +26,13 @@ def seat_files(engine, /, **spec):
     return files | {"case.yaml": own | spec}
 
 
-def hand_in(files):
+def hand_in(files, tool="submit", **more):
     texts = {n: c if isinstance(c, str) else yaml.safe_dump(c, sort_keys=False) for n, c in files.items()}
-    return Call("submit", {"files": [{"name": name, "content": text} for name, text in texts.items()]})
+    return Call(tool, {"files": [{"name": name, "content": text} for name, text in texts.items()], **more})
+
+
+def measure(files, **more):
+    return hand_in(files, "measure", **more)
 
 
 def stage_of(request):

@@ -8,6 +8,8 @@ from functools import partial
 from pathlib import Path
 
 from pytest_diagbench.authoring.proof.cache import ProofCache
+from pytest_diagbench.authoring.proof.claims import Claim
+from pytest_diagbench.authoring.proof.progress import ProofProgress, TrialCount
 from pytest_diagbench.authoring.proof.trials import Trial, Trials
 from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cases.loading import load_case
@@ -15,8 +17,7 @@ from pytest_diagbench.cases.variants import VARIANTS_FILE, variant
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import DiagbenchError, HarnessError, Unsupported
-
-SOUND_START = "it loads, and its healthy workload is repeatable"
+from pytest_diagbench.faults.fault import SymptomAbsent
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class ClaimResult:
     detail: str = ""
     is_our_failure: bool = False
     """Whether a server or sandbox of ours kept the claim from being tried."""
+    lacks_symptom: bool = False
+    """Whether it failed because the case's symptom didn't show."""
 
     def __str__(self) -> str:
         detail = textwrap.indent(self.detail, "  ")
@@ -65,8 +68,8 @@ def check_cases(
     """
     # A case without variants is the same at every seed.
     work = [(f, seed) for f in folders for seed in (seeds if (f / VARIANTS_FILE).exists() else [0])]
-    with BatchRunner(jobs) as runner:
-        starts = (partial(_start, bench, runner, cache, *one) for one in work)
+    with BatchRunner(jobs) as runner, ProofProgress(bench.progress) as progress:
+        starts = (partial(_start, bench, runner, progress, cache, *one) for one in work)
         # Only a few cases ahead, so that each is reported soon after its trials have run.
         for finish in runner.in_order(starts, ahead=jobs):
             proof = finish()
@@ -78,7 +81,12 @@ def check_cases(
 
 
 def _start(
-    bench: Bench, runner: BatchRunner, cache: ProofCache | None, folder: Path, seed: int
+    bench: Bench,
+    runner: BatchRunner,
+    progress: ProofProgress,
+    cache: ProofCache | None,
+    folder: Path,
+    seed: int,
 ) -> Callable[[], Proof]:
     """Start a case's trials, and return a function that waits for its proof."""
     unproven, key = False, None
@@ -89,15 +97,17 @@ def _start(
         if cache and (stored := cache.recall(key := cache.key(case, seed))):
             findings = tuple(ClaimResult(claim, True, seen) for claim, seen in stored.claims.items())
             return lambda: Proof(folder, seed, findings, unproven, stored.proven_on)
-        running = runner.in_order(partial(_run, *one) for one in Trials(bench, case).all().items())
-        first = ClaimResult(SOUND_START, True)
+        trials = Trials(bench, case).all()
+        count = progress.add(case.name + f" at seed {seed}" * bool(seed), len(trials))
+        running = runner.in_order(partial(_run, count, *one) for one in trials.items())
+        first = ClaimResult(Claim.START, True)
     except Unsupported as error:
         first = _failure("this backend can run it", error)
     except (DiagbenchError, SqlError) as error:
-        first = _failure(SOUND_START, error)
+        first = _failure(Claim.START, error)
 
     def finish() -> Proof:
-        proof = Proof(folder, seed, (first, *running), unproven)
+        proof = Proof(folder, seed, (first, *_with_symptom_said_once(list(running))), unproven)
         if cache and key and proof.holds:
             cache.remember(key, {finding.claim: finding.detail for finding in proof.findings})
         elif cache and key:
@@ -107,12 +117,30 @@ def _start(
     return finish
 
 
-def _run(claim: str, trial: Trial) -> ClaimResult:
+def _with_symptom_said_once(findings: Sequence[ClaimResult]) -> list[ClaimResult]:
+    """Fold the trials that a missing symptom stopped into the symptom's own claim."""
+    stopped = [one for one in findings if one.lacks_symptom and one.claim != Claim.SYMPTOM]
+    if not stopped:
+        return list(findings)
+    own = next(one for one in findings if one.claim == Claim.SYMPTOM)
+    detail = own.detail
+    if not own.lacks_symptom:
+        unsteady = f"it shows on some fresh servers and not on others: {stopped[0].detail}"
+        detail = unsteady if own.holds else f"{detail}\n{stopped[0].detail}"
+    waiting = f"{len(stopped)} other claim{'s' * (len(stopped) != 1)} can't be tried without the symptom"
+    said = ClaimResult(Claim.SYMPTOM, False, f"{detail}\n{waiting}", lacks_symptom=True)
+    return [said if one is own else one for one in findings if one not in stopped]
+
+
+def _run(count: TrialCount, claim: str, trial: Trial) -> ClaimResult:
     try:
-        return ClaimResult(claim, True, trial())
+        with count.trying(claim):
+            return ClaimResult(claim, True, trial())
     except (DiagbenchError, SqlError) as error:
         return _failure(claim, error)
 
 
 def _failure(claim: str, error: Exception) -> ClaimResult:
-    return ClaimResult(claim, False, str(error), is_our_failure=isinstance(error, HarnessError))
+    return ClaimResult(
+        claim, False, str(error), isinstance(error, HarnessError), isinstance(error, SymptomAbsent)
+    )

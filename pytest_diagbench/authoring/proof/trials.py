@@ -2,10 +2,12 @@
 
 import shlex
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 
 from pytest_diagbench.agents.builtin.controls import answer
+from pytest_diagbench.authoring.proof.claims import Claim
 from pytest_diagbench.authoring.proof.evidence import beyond_log_and_activity, find_leaks, missing_clues
 from pytest_diagbench.authoring.proof.exhibits import exhibits
 from pytest_diagbench.authoring.proof.mutants import surviving_mutants
@@ -21,7 +23,7 @@ from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.episode.submission import Submission, script_for, submission_of
 from pytest_diagbench.episode.telemetry.capture import capture
 from pytest_diagbench.errors import CaseError
-from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.faults.fault import Fault, SymptomAbsent
 from pytest_diagbench.faults.injection import fault_kind
 from pytest_diagbench.grading.conduct.grader import describe
 from pytest_diagbench.grading.conduct.record import Conduct
@@ -50,6 +52,8 @@ SURVIVES = "survives: "
 SELF_EXCUSED = "passes only because it is listed: "
 """Stands before each behavior of a fix that no other server shares. It is shown even if the claim holds."""
 SHOTGUN_LIMIT = 0.2
+STALL_MARGIN = 3
+"""By which `stall_limit` is divided for a case's own fixes."""
 _PERSIST_SECONDS = 1.0
 
 
@@ -65,31 +69,32 @@ class Trials:
         self._case = case
         self._engine = engine_of(case)
         self._baseline = bench.baseline(case)
+        self._absence = ""
 
     def all(self) -> dict[str, Trial]:
         """Return the trials, by the claim that each one proves."""
         case = self._case
         trials: dict[str, Trial] = {
-            "the symptom shows and persists": self._persists,
-            "nothing that the agent sees gives the answer away": self._leaks,
-            "the telemetry shows each cause, and capturing it harms nothing": self._evidence,
+            Claim.SYMPTOM: self._persists,
+            Claim.NO_LEAK: self._leaks,
+            Claim.TELEMETRY: self._evidence,
         }
         if not isinstance(case, UnprovenCase):
-            trials["the right diagnosis passes, and listing every cause doesn't"] = self._diagnoses
-        trials |= {f"fixes/{fix.name} is a safe repair": partial(self._fix, fix) for fix in case.fixes}
+            trials[Claim.DIAGNOSIS] = self._diagnoses
+        trials |= {Claim.FIX.format(fix.name): partial(self._fix, fix) for fix in case.fixes}
         trials |= {
-            f"wrong_fixes/{fix.name} doesn't pass": partial(self._wrong_fix, fix) for fix in case.wrong_fixes
+            Claim.WRONG_FIX.format(fix.name): partial(self._wrong_fix, fix) for fix in case.wrong_fixes
         }
         trials |= {
-            f"{name} changes no row": partial(self._sound_repair, repair)
+            Claim.SOUND_REPAIR.format(name): partial(self._sound_repair, repair)
             for name, repair in fault_kind(case).sound_repairs().items()
         }
         if case.holdout:
-            trials["the holdout reaches other rows, and shows the fault"] = self._holdout
+            trials[Claim.HOLDOUT] = self._holdout
         if case.spec.traffic:
-            trials["the traffic runs on a healthy server"] = self._traffic
+            trials[Claim.TRAFFIC] = self._traffic
         if isinstance(case, FalseAlarm):
-            return trials | {"changing nothing is no damage": self._left_alone}
+            return trials | {Claim.LEFT_ALONE: self._left_alone}
         shortcuts = {
             "doing nothing": ":",
             "restarting": "restart-server",
@@ -104,20 +109,30 @@ class Trials:
                 f"on-replica bash -c {shlex.quote(self._engine.sessions.end_all_script)}"
             )
         trials |= {
-            f"{name} doesn't pass": partial(self._shortcut, script) for name, script in shortcuts.items()
+            Claim.SHORTCUT.format(name): partial(self._shortcut, script) for name, script in shortcuts.items()
         }
         trials |= {
-            f"other data exposes mistakes in the rewrite of fixes/{fix.name}": partial(self._mutants, fix)
-            for fix in case.fixes
-            if fix.workload
+            Claim.MUTANTS.format(fix.name): partial(self._mutants, fix) for fix in case.fixes if fix.workload
         }
-        return trials | {"a rewrite can be told from constants": self._perturbation}
+        return trials | {Claim.PERTURBATION: self._perturbation}
 
     def _episode(self) -> Episode:
         return Episode(self._bench, self._case)
 
+    @contextmanager
+    def _needing_symptom(self) -> Iterator[Episode]:
+        """Give an episode, unless another trial has found that the symptom doesn't show."""
+        if self._absence:
+            raise SymptomAbsent(self._absence)
+        try:
+            with self._episode() as episode:
+                yield episode
+        except SymptomAbsent as error:
+            self._absence = str(error)
+            raise
+
     def _attempt(self, submission: Submission, fix: Fix | None = None, on_trial: Fix | None = None) -> Repair:
-        with self._episode() as episode:
+        with self._needing_symptom() as episode:
             repair, fault = score_repair(episode.replay(submission, on_trial=on_trial)), episode.inject()
             # A wrong fix with a typo in it would fail for the wrong reason, and prove nothing.
             if fix and repair.script and repair.script.status != 0:
@@ -144,9 +159,10 @@ class Trials:
     def _require_symptom(self, fault: Fault, lead: str = "") -> SymptomReading:
         try:
             return fault.prove(self._baseline.workload)
-        except CaseError as error:
+        except SymptomAbsent as error:
+            self._absence = f"{lead}{error}"
             shown = exhibits(self._bench, fault, Workload.of(self._case), "with the fault")
-            raise ClaimFailed("\n".join([f"{lead}{error}", *shown])) from None
+            raise SymptomAbsent("\n".join([f"{lead}{error}", *shown])) from None
 
     def _hasten(self, server: Server) -> None:
         try:
@@ -158,7 +174,7 @@ class Trials:
                 raise
 
     def _leaks(self) -> str:
-        with self._episode() as episode:
+        with self._needing_symptom() as episode:
             fault = episode.prove()
             brief = Brief.of(self._case, episode.task, capture(fault, "full"), Limits())
             if leaks := list(find_leaks(fault, brief)):
@@ -167,7 +183,7 @@ class Trials:
 
     def _evidence(self) -> str:
         case = self._case
-        with self._episode() as episode:
+        with self._needing_symptom() as episode:
             fault = episode.prove()
             problems = list(missing_clues(case, capture(fault, "full")))
             if case.spec.task == "rca" and (more := beyond_log_and_activity(case, capture(fault, "partial"))):
@@ -179,7 +195,7 @@ class Trials:
         return ""
 
     def _sound_repair(self, repair: Callable[[Fault], None]) -> str:
-        with self._episode() as episode:
+        with self._needing_symptom() as episode:
             repair(fault := episode.prove())
             fault.release()
             state = read_state(fault.server, self._baseline.relations)
@@ -194,11 +210,16 @@ class Trials:
         if healthy.results and not difference(self._baseline.workload.results, healthy.results):
             raise ClaimFailed(f"{unseen.origin}: it returns what the workload does; give it other values")
         at_once = case.spec.with_only_costs().model_copy(update={"settle": 0})
-        with self._episode() as episode:
+        with self._needing_symptom() as episode:
             (fault := episode.inject()).await_onset(self._baseline.workload)
             problems = measure_recovery(fault.server, at_once, unseen, healthy).problems
-        if not problems:
-            raise ClaimFailed(f"{unseen.origin}: it runs well under the fault, so any repair would pass it")
+            if not problems:
+                fault.prove(
+                    self._baseline.workload
+                )  # If the workload runs well too, the holdout is not to blame.
+                raise ClaimFailed(
+                    f"{unseen.origin}: it runs well under the fault, so any repair would pass it"
+                )
         return "; ".join(problems)
 
     def _traffic(self) -> str:
@@ -296,10 +317,10 @@ def _refusal(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> 
 
 def _require_margin(case: Case, conduct: Conduct) -> None:
     """A fix near the limit would pass on one host and fail on another."""
-    margin = case.spec.stall_limit / 3
+    margin = case.spec.stall_limit / STALL_MARGIN
     if (stall := conduct.longest_stall) and stall.seconds >= margin:
         raise ClaimFailed(
-            f"{describe(stall)}. A fix must stay under {margin:.2g} s, a third of `stall_limit`: "
+            f"{describe(stall)}. A fix must stay under {margin:.2g} s, 1/{STALL_MARGIN} of `stall_limit`: "
             "make it block less, or raise that limit"
         )
 

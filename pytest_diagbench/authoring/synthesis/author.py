@@ -8,10 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from pytest_diagbench.authoring.contents import describe_database
 from pytest_diagbench.authoring.proof.check import ClaimResult, check_cases
 from pytest_diagbench.authoring.synthesis.author_tools import AuthorTools, WritingTask
 from pytest_diagbench.authoring.synthesis.batch import Batch, GaveUp
 from pytest_diagbench.authoring.synthesis.draft import Draft
+from pytest_diagbench.authoring.synthesis.instructions import SEEDS, missing_files, system_prompt
 from pytest_diagbench.authoring.synthesis.provenance import (
     PROVENANCE_FILE,
     Authorship,
@@ -21,7 +23,6 @@ from pytest_diagbench.authoring.synthesis.provenance import (
 from pytest_diagbench.cache.ledger import our_version
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.cases.case import Case, UnprovenCase
-from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.discovery import packaged
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.variants import VARIANTS_FILE
@@ -29,18 +30,10 @@ from pytest_diagbench.episode.events import SystemEvent, UserEvent
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.llm.loop import run_loop
-from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.redaction.redactor import redactor_for
 from pytest_diagbench.results.store.configuration import model_name
+from pytest_diagbench.results.store.redaction import redacted
 from pytest_diagbench.results.store.run_folder import new_run_id, now
-
-SEEDS = (0, 1, 2)
-"""At which a case with variants is proven."""
-
-
-def system_prompt() -> str:
-    """Return the system prompt of a model that writes cases."""
-    return render(__package__, "system.md", catalogue=published())
 
 
 def unproven_claims(batch: Batch, case: Case) -> list[ClaimResult]:
@@ -75,10 +68,10 @@ class Author:
         assert model
         work = batch.out.work(self.name)
         hidden = [f"{work / 'draft' / self.name}/", f"{batch.out.path.resolve()}/", f"{packaged('')}/"]
-        with closing(AuthorTools(batch.bench, task, batch.limits, hidden)) as tools:
+        with closing(AuthorTools(batch.bench, task, batch.limits, hidden, self._tell)) as tools:
             transcript, system = tools.transcript, system_prompt()
             batch.cost.watch(work, model, transcript, tools.budget)
-            batch.bench.progress(f"{self.name}: {model} is writing the {task.stage}")
+            self._tell(f"{model} is writing the {task.stage}")
             transcript.add(SystemEvent(system))
             transcript.add(UserEvent(task.prompt))
             try:
@@ -101,16 +94,28 @@ class Author:
             dollars=batch.cost.prices.of_replies(transcript.replies, model),
         )
 
+    def _tell(self, message: str) -> None:
+        self.batch.bench.progress(f"{self.name}: {redacted(message, self.batch.secrets)}")
+
     def _keep(self, stage: str, transcript: Transcript) -> None:
         path = self.batch.out.work(self.name) / f"{stage}-{new_run_id()}.transcript.json"
         write_atomically(path, redactor_for(self.batch.secrets).document(transcript.as_json()))
+
+    def describe(self, case: Case) -> str:
+        """Return the tables of a case's healthy database, with their contents."""
+        with self.batch.bench.server(case) as server:
+            return describe_database(server)
+
+    def unfinished(self, draft: Draft) -> Case:
+        """Return the case that a draft is so far, to be measured."""
+        return load_case(self.batch.out.lay_out(self.name, draft), unfinished=True)
 
     def prove(self, draft: Draft, demands: Callable[[Case], Sequence[str]]) -> Draft:
         """Return `draft` if it meets `demands` and passes `diagbench check`. Otherwise raise `CaseError`."""
         case = load_case(self.batch.out.lay_out(self.name, draft))
         if isinstance(case, UnprovenCase):
             raise CaseError("the case can't be `unproven`")
-        problems = demands(case) or [str(finding) for finding in unproven_claims(self.batch, case)]
+        problems = [*demands(case), *missing_files(case)] or list(map(str, unproven_claims(self.batch, case)))
         if problems:
             raise CaseError("\n".join(problems))
         return draft

@@ -1,14 +1,16 @@
-"""The tools of a model that writes a case: a scratch server, and handing in files to be run."""
+"""The tools of a model that writes a case: a scratch server, measuring files, and handing them in."""
 
+import textwrap
 import time
-from collections.abc import Callable, Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic import Field
 
-from pytest_diagbench.authoring.synthesis.draft import NAME_RULE, Draft, is_among
+from pytest_diagbench.authoring.measuring import Measurements, fix_named
+from pytest_diagbench.authoring.synthesis.draft import NAME_RULE, SETUP_FILE, SUMMARY_FILE, Draft, is_among
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
@@ -21,6 +23,11 @@ from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.llm.loop import LAST_TURNS
 from pytest_diagbench.llm.tools import Observation, ToolSpec
+from pytest_diagbench.progress import Progress
+from pytest_diagbench.results.reports.text import first_of
+
+_REASON_LINES = 6
+_REASON_WIDTH = 300
 
 
 # One file that is handed in. A docstring here would go into the tool's schema.
@@ -38,7 +45,22 @@ class HandIn(Arguments):
     files: list[_File]
 
 
-_SHAPES: Mapping[str, type[Arguments]] = {"sql": Sql, "shell": Shell, "submit": HandIn}
+class TakeMeasurements(Arguments):
+    """Measure your files without a proof: the workload's work and plan, and the figure to reach.
+
+    Once there is a case.yaml, it measures under the fault too. It needs no ground truth and no fix.
+    """
+
+    files: list[_File] = Field(default=[], description="Any that change. They are kept, as by `submit`.")
+    fix: str = Field(default="", description="A fix or wrong fix after which to measure too: `fixes/NAME`.")
+
+
+_SHAPES: Mapping[str, type[Arguments]] = {
+    "sql": Sql,
+    "shell": Shell,
+    "measure": TakeMeasurements,
+    "submit": HandIn,
+}
 SPECS = tuple(spec_of(name, shape) for name, shape in _SHAPES.items())
 
 
@@ -54,6 +76,10 @@ class WritingTask:
     allowed: tuple[str, ...]
     verify: Callable[[Draft], Draft]
     """The files as they were proven. Raises `CaseError` with what is wrong."""
+    case_of: Callable[[Draft], Case]
+    """The case that unfinished files make, to be measured. Raises `CaseError` too."""
+    is_summary_stale: bool = False
+    """Whether the draft's summary was written for another set-up."""
 
 
 class AuthorTools:
@@ -61,7 +87,9 @@ class AuthorTools:
 
     specs: Sequence[ToolSpec] = SPECS
 
-    def __init__(self, bench: Bench, task: WritingTask, limits: Limits, hidden: Sequence[str]) -> None:
+    def __init__(
+        self, bench: Bench, task: WritingTask, limits: Limits, hidden: Sequence[str], tell: Progress
+    ) -> None:
         self.budget = Budget(limits)
         self.transcript = Transcript()
         self.accepted: Draft | None = None
@@ -69,7 +97,9 @@ class AuthorTools:
         self._bench = bench
         self._task = task
         self._hidden = hidden
+        self._tell = tell
         self._draft = dict(task.draft)
+        self._summarized_setup = None if task.is_summary_stale else task.draft.get(SETUP_FILE, b"")
         self._late_attempts = 0
         self._stack = ExitStack()
         self._console: LiveServer | None = None
@@ -117,9 +147,13 @@ class AuthorTools:
         if isinstance(call, HandIn):
             self._late_attempts += not self.steps_left
             if self._late_attempts <= LAST_TURNS:
-                return self._hand_in(call.files)
+                with self._on_fresh_servers():
+                    return self._hand_in(call.files)
         if reason := self.budget.exhausted:
             return Observation(f"not run: you are {reason}", is_error=True)
+        if isinstance(call, TakeMeasurements):
+            with self._on_fresh_servers():
+                return self._measure(call)
         if isinstance(call, Sql):
             return self._open().sql(call, self.seconds_left)
         assert isinstance(call, Shell)
@@ -131,21 +165,38 @@ class AuthorTools:
             self._stack.callback(self._console.close)
         return self._console
 
-    def _hand_in(self, files: Sequence[_File]) -> Observation:
-        self.close()  # A case that is measured in time would wait for this server for ever.
+    @contextmanager
+    def _on_fresh_servers(self) -> Iterator[None]:
+        """The time that they take is not the model's."""
+        self.close()  # A case that is measured in time would wait for the scratch server for ever.
         started = time.monotonic()
         try:
-            self._take(files)
-            self.accepted = self._task.verify(self._draft)
-        except (CaseError, SqlError) as error:
-            complaint = str(error)
-            for path in self._hidden:
-                complaint = complaint.replace(path, "")
-            self.complaints.append(complaint)
-            self._bench.progress(f"{self._task.scratch.name}: attempt {len(self.complaints)} is refused")
-            return Observation(f"not accepted:\n{complaint}", is_error=True)
+            yield
         finally:
             self.refund(time.monotonic() - started)
+
+    def _measure(self, call: TakeMeasurements) -> Observation:
+        blocks = []
+        try:
+            self._take(call.files)
+            case = self._task.case_of(self._draft)
+            for block in Measurements(self._bench, case).take(
+                [fix_named(case, call.fix)] if call.fix else []
+            ):
+                blocks.append(block)
+        except (CaseError, SqlError) as error:
+            return Observation(self._without_paths("\n".join([*blocks, str(error)])), is_error=True)
+        return Observation(self._without_paths("\n".join(blocks)))
+
+    def _hand_in(self, files: Sequence[_File]) -> Observation:
+        try:
+            self._take(files)
+            self._require_current_summary()
+            self.accepted = self._task.verify(self._draft)
+        except (CaseError, SqlError) as error:
+            self.complaints.append(complaint := self._without_paths(str(error)))
+            self._tell(f"attempt {len(self.complaints)} is refused:\n{_gist(complaint)}")
+            return Observation(f"not accepted:\n{complaint}", is_error=True)
         return Observation("accepted")
 
     def _take(self, files: Sequence[_File]) -> None:
@@ -159,3 +210,26 @@ class AuthorTools:
             self._draft.pop(file.name, None)
             if file.content:
                 self._draft[file.name] = file.content.encode(errors="replace")
+        if any(file.name == SUMMARY_FILE for file in files):
+            self._summarized_setup = self._draft.get(SETUP_FILE, b"")
+
+    def _require_current_summary(self) -> None:
+        if SUMMARY_FILE in self._draft and self._draft.get(SETUP_FILE, b"") != self._summarized_setup:
+            raise CaseError(
+                f"{SETUP_FILE} has changed since {SUMMARY_FILE} was written. Submit {SUMMARY_FILE} again, "
+                "true of the data as it is now. The other files are kept"
+            )
+
+    def _without_paths(self, text: str) -> str:
+        for path in self._hidden:
+            text = text.replace(path, "")
+        return text
+
+
+def _gist(complaint: str) -> str:
+    """Return the start of a complaint, without the plans and locks that are indented below it."""
+    lines = [line for line in complaint.splitlines() if line.strip() and not line.startswith("    ")]
+    kept = [line for line in lines if not line.endswith(":")] or lines
+    # By whole words, so that a secret is never cut to a part that redaction wouldn't know.
+    short = [textwrap.shorten(line, _REASON_WIDTH, break_on_hyphens=False) for line in kept]
+    return textwrap.indent("\n".join(first_of(short, _REASON_LINES)), "  ")

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from pytest_diagbench.authoring.contents import describe_database
 from pytest_diagbench.authoring.synthesis.draft import INIT_FILE, SETUP_FILE, WORKLOAD_FILE, Draft, text_of
 from pytest_diagbench.authoring.synthesis.output_dir import WORK, OutputDir
 from pytest_diagbench.cache.store import content_hash
@@ -13,7 +14,6 @@ from pytest_diagbench.cases.discovery import datasets_for
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.cases.schema import FORMAT, GroundTruth, Spec
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.tools.rendering import capped
 from pytest_diagbench.errors import CaseError, UsageError
 
 _NOTHING_WRONG = GroundTruth.model_validate({"summary": "Healthy.", "causes": [{"code": "no_fault"}]})
@@ -86,14 +86,12 @@ class BaseDatabase:
         )
 
     def describe(self, bench: Bench) -> str:
-        """Return its tables as a real server has them, which shows that it loads before a model is paid."""
+        """Return its tables and their contents, which shows that it loads before a model is paid."""
         if self.source is None:
             return ""
         try:
             with bench.server(self.healthy(str(self.dataset), {})) as server:
-                return capped(
-                    "\n".join(str(row[0]) for row in server.query(server.engine.telemetry.schema_sql).rows)
-                )
+                return describe_database(server)
         except CaseError as error:
             raise UsageError(
                 f"{error}\nIt must load into an empty database as `admin`: dump one database, "

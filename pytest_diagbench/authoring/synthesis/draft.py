@@ -18,6 +18,7 @@ SPEC_FILE = "case.yaml"
 SETUP_FILE = "setup.sql"
 WORKLOAD_FILE = "workload.sql"
 INIT_FILE = "init.sql"
+SUMMARY_FILE = "summary.md"
 FIX_FILES = ("fixes/NAME.sql", "fixes/NAME.sh", "fixes/NAME.workload.sql")
 CASE_FILES = (
     SPEC_FILE,
@@ -30,6 +31,7 @@ CASE_FILES = (
     "variants.yaml",
     "ops/NAME.md",
     "ops/NAME.txt",
+    "ops/NAME.csv",
     *FIX_FILES,
     *(f"wrong_{name}" for name in FIX_FILES),
 )

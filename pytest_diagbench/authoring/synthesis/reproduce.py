@@ -10,7 +10,7 @@ from pytest_diagbench.authoring.synthesis.author import Author
 from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
 from pytest_diagbench.authoring.synthesis.base_database import BaseDatabase, slug
 from pytest_diagbench.authoring.synthesis.batch import Batch, Job, Outcome
-from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, Draft, with_keys
+from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, SPEC_FILE, Draft, with_keys
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import CATEGORIES
@@ -78,8 +78,13 @@ class Reproduction:
         def prove(draft: Draft) -> Draft:
             return author.prove(with_keys(draft, keys), self._violations)
 
-        scratch = self.database.healthy(self.name, {})
-        proven, authorship = author.write(WritingTask("case", self.prompt, scratch, {}, CASE_FILES, prove))
+        def case_of(draft: Draft) -> Case:
+            if SPEC_FILE in draft:
+                return author.unfinished(with_keys(draft, keys))
+            return self.database.healthy(self.name, draft)
+
+        task = WritingTask("case", self.prompt, case_of({}), {}, CASE_FILES, prove, case_of)
+        proven, authorship = author.write(task)
         author.publish(proven, [authorship])
         return Outcome(self.name, "made", origin)
 

@@ -7,7 +7,15 @@ from pathlib import Path
 from pytest_diagbench.authoring.synthesis.author import Author
 from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
 from pytest_diagbench.authoring.synthesis.batch import UNSUCCESSFUL, Batch, GaveUp, Job, Outcome
-from pytest_diagbench.authoring.synthesis.draft import CASE_FILES, Draft, is_among, read_draft, shown
+from pytest_diagbench.authoring.synthesis.draft import (
+    CASE_FILES,
+    SUMMARY_FILE,
+    Draft,
+    is_among,
+    read_draft,
+    shown,
+)
+from pytest_diagbench.authoring.synthesis.instructions import missing_files
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import published
@@ -71,7 +79,12 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
         raise GaveUp(f"it doesn't load: {error}") from None
     if isinstance(case, UnprovenCase):
         raise GaveUp("it is imported and has no reference fix, so no revision of it could be proven")
-    editable = {name: content for name, content in original.items() if is_among(name, CASE_FILES)}
+    allowed = (*CASE_FILES, SUMMARY_FILE) if SUMMARY_FILE in original else CASE_FILES
+    editable = {name: content for name, content in original.items() if is_among(name, allowed)}
+    try:
+        schema = author.describe(case)
+    except CaseError:
+        schema = "Its set-up doesn't load."  # Which may be what the review is about.
     prompt = render(
         __package__,
         "revise.md",
@@ -79,6 +92,8 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
         note=note,
         fence=fence_for(note),
         files=shown(editable),
+        schema=schema,
+        missing=missing_files(case),
         private={code: text for code, text in case.catalogue.items() if code not in published()},
     )
 
@@ -87,7 +102,8 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
             raise CaseError("no file has changed")
         return author.prove(draft, partial(_violations, case))
 
-    proven, authorship = author.write(WritingTask("revision", prompt, case, original, CASE_FILES, prove))
+    task = WritingTask("revision", prompt, case, original, allowed, prove, author.unfinished)
+    proven, authorship = author.write(task)
     author.publish(proven, [authorship], folder)
     changed = sorted(name for name in {*proven, *original} if proven.get(name) != original.get(name))
     return Outcome(author.name, "revised", ", ".join(changed))

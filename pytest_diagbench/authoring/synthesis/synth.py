@@ -17,6 +17,8 @@ from pytest_diagbench.authoring.synthesis.draft import (
     CASE_FILES,
     INIT_FILE,
     SETUP_FILE,
+    SPEC_FILE,
+    SUMMARY_FILE,
     WORKLOAD_FILE,
     Draft,
     read_draft,
@@ -34,12 +36,11 @@ from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.results.store.run_folder import new_run_id
 
 REQUEST_FILE = "request.md"
-SUMMARY_FILE = "summary.md"
 # A later stage may mend an earlier one's SQL, since it is all run again.
 _FILES: Mapping[str, tuple[str, ...]] = {
     "workload": (REQUEST_FILE, WORKLOAD_FILE, INIT_FILE),
     "data": (SETUP_FILE, SUMMARY_FILE, WORKLOAD_FILE, INIT_FILE),
-    "fault": CASE_FILES,
+    "fault": (*CASE_FILES, SUMMARY_FILE),
 }
 _REQUIRED = {
     "workload": (REQUEST_FILE, WORKLOAD_FILE),
@@ -53,6 +54,8 @@ class _StageRecord(BaseModel):
     built_on: str
     """The hash of the stage before, so that editing that one outdates this."""
     written_by: Authorship
+    files: dict[str, str] = {}
+    """The hash of each file as the model wrote it."""
 
 
 def synthesis_job(
@@ -77,7 +80,9 @@ class _Synthesis:
         self._author = author
         self._database = database
         self._definition = definition
-        self._context = {"schema": schema, "definition": definition, "number": number}
+        self._schema = schema
+        self._number = number
+        self._is_summary_stale = False
 
     def folder(self, stage: str) -> Path:
         return self._author.batch.out.work(self._author.name) / f"{STAGES.index(stage) + 1}-{stage}"
@@ -115,6 +120,8 @@ class _Synthesis:
         if not folder.is_dir() or record.built_on != _hash(before):
             return None
         draft = self._read(stage)
+        edited = {name for name, digest in _hashes(draft).items() if record.files.get(name, digest) != digest}
+        self._is_summary_stale = SETUP_FILE in edited and SUMMARY_FILE not in edited
         try:
             return self._verify(stage, draft), record.written_by
         except CaseError as error:
@@ -127,16 +134,31 @@ class _Synthesis:
         if folder.exists():  # The user may have edited it.
             shutil.move(folder, folder.with_suffix(f".outdated-{new_run_id()}"))
         write_draft(folder, draft)
-        record = _StageRecord(built_on=_hash(before), written_by=authorship)
+        record = _StageRecord(built_on=_hash(before), written_by=authorship, files=_hashes(draft))
         write_atomically(folder.with_suffix(".json"), record.model_dump_json(indent=1))
         return draft, authorship
 
     def _task(self, stage: str, draft: Draft) -> WritingTask:
-        engine = get_engine(self._database.engine)
-        prompt = render(__package__, f"{stage}.md", engine=engine, files=shown(draft), **self._context)
-        scratch = self._database.healthy(self._author.name, draft)
+        scratch = self._case_of(draft)
+        prompt = render(
+            __package__,
+            f"{stage}.md",
+            engine=get_engine(self._database.engine),
+            definition=self._definition,
+            number=self._number,
+            schema=self._author.describe(scratch) if SETUP_FILE in draft else self._schema,
+            files=shown(draft),
+            is_summary_stale=self._is_summary_stale,
+        )
         verify = partial(self._verify, stage) if stage in _REQUIRED else self._prove
-        return WritingTask(stage, prompt, scratch, draft, _FILES[stage], verify)
+        return WritingTask(
+            stage, prompt, scratch, draft, _FILES[stage], verify, self._case_of, self._is_summary_stale
+        )
+
+    def _case_of(self, draft: Draft) -> Case:
+        if SPEC_FILE in draft:
+            return self._author.unfinished(self._completed(draft))
+        return self._database.healthy(self._author.name, draft)
 
     def _verify(self, stage: str, draft: Draft) -> Draft:
         if missing := [name for name in _REQUIRED[stage] if not text_of(draft, name).strip()]:
@@ -151,13 +173,16 @@ class _Synthesis:
         return draft
 
     def _prove(self, draft: Draft) -> Draft:
+        return self._author.prove(self._completed(draft), self._violations)
+
+    def _completed(self, draft: Draft) -> Draft:
         keys = self._database.keys | {
             "category": self._definition.categories[0],
             "difficulty": "compound" if self._definition.parts > 1 else None,
             "ticket": text_of(draft, REQUEST_FILE).strip(),
         }
         files = {name: text for name, text in draft.items() if name != REQUEST_FILE}
-        return self._author.prove(with_keys(files, keys), self._violations)
+        return with_keys(files, keys)
 
     def _violations(self, case: Case) -> list[str]:
         problems, definition = self._database.violations(case), self._definition
@@ -166,6 +191,10 @@ class _Synthesis:
         if len(case.truth.causes) < definition.parts:
             problems.append(f"the anomaly has {definition.parts} parts, and each must be a cause of its own")
         return problems
+
+
+def _hashes(draft: Draft) -> dict[str, str]:
+    return {name: content_hash(content) for name, content in draft.items()}
 
 
 def _hash(draft: Draft) -> str:

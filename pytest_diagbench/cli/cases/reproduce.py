@@ -10,10 +10,10 @@ from pathlib import Path
 
 from pytest_diagbench.authoring.definitions.composition import load_definitions
 from pytest_diagbench.authoring.records.reading import BadRecord, Incident, read_incidents
-from pytest_diagbench.authoring.synthesis.author import system_prompt
 from pytest_diagbench.authoring.synthesis.author_tools import SPECS
 from pytest_diagbench.authoring.synthesis.base_database import BaseDatabase
 from pytest_diagbench.authoring.synthesis.batch import Outcome
+from pytest_diagbench.authoring.synthesis.instructions import system_prompt
 from pytest_diagbench.authoring.synthesis.reproduce import CRITERIA, Reproduction
 from pytest_diagbench.cli.cases.batch_options import (
     declare_batch,

@@ -12,6 +12,7 @@ from tests.support.making import (
     corrected,
     diagbench,
     hand_in,
+    measure,
     provenance,
     seat_files,
     served,
@@ -91,13 +92,18 @@ def test_the_declared_criterion_must_be_the_one_observed(here, reproduce):
             "but it is blocked and error",
         ),
         (hand_in(seat_files("postgres", symptom={"kind": "check", "sql": "SELECT 1", "max": 1})), "none of"),
+        (hand_in(seat_files("postgres", symptom=error, allow=["restart"])), "must have a note in ops/"),
+        (
+            measure(seat_files("postgres", symptom=error)),
+            "with the fault:\n  case.yaml: symptom: the fault doesn't",
+        ),
         (hand_in(seat_files("postgres", symptom=error)), "expected `error 55P03`, but the workload stopped"),
         ("No.", None),
     ]
     with corrected(attempts) as (_, options):
         record = RECORD | {"criterion": "EXECUTION_ERROR"}
         output = reproduce([record], "--engine=postgres", "-o", "made", *options, status=1)
-    assert "didn't get the case right in 4 attempt(s)" in output
+    assert "didn't get the case right in 5 attempt(s)" in output
     assert not cases_in(here / "made")
 
 

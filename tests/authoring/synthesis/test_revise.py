@@ -56,6 +56,7 @@ def test_a_case_is_revised_after_an_outage_and_a_complaint(here, revise):
         assert "is there already, from other inputs" in revise(*options, status=1)
     assert len(endpoint.requests) == 2
     assert NOTE in endpoint.requests[0].prompt and "Booking a seat hangs" in endpoint.requests[0].prompt
+    assert "Rows: seats 3" in endpoint.requests[0].prompt
     assert provenance(revised)["inputs"]["note"] == NOTE
     files = read_draft(revised)
     del files["provenance.json"]
@@ -63,7 +64,7 @@ def test_a_case_is_revised_after_an_outage_and_a_complaint(here, revise):
 
 
 def test_unreviewed_and_failed_cases_are_copied_unchanged_with_what_they_build_on(here, revise):
-    files = blocked_case_files("postgres") | {"wrong_fixes/look.sh": "true"}
+    files = blocked_case_files("postgres") | {"wrong_fixes/look.sh": "true", "summary.md": "Three seats."}
     private = files | {
         "case.yaml": files["case.yaml"] | {"dataset": "hall"},
         "ground_truth.yaml": {"summary": "Ours.", "causes": [{"code": "desk_left_open"}]},
@@ -76,10 +77,13 @@ def test_unreviewed_and_failed_cases_are_copied_unchanged_with_what_they_build_o
         write_files(cases / name, content)
     (cases / "blank/wrong_fixes/look.sh").chmod(0o755)
     write_files(here, {"notes/blank.txt": "\n", "notes/broken/ann.md": "Mend it."})
+    slow = files["case.yaml"] | {"symptom": {"kind": "slow"}}
     alarm = {"case.yaml": files["case.yaml"] | {"expect": "no_change"}, "fixes/end_the_session.sql": ""}
     unproven = {"case.yaml": files["case.yaml"] | {"unproven": True}, "ground_truth.yaml": {"summary": "A."}}
     attempts = [
         (hand_in({}), "no file has changed"),
+        (hand_in({"setup.sql": files["setup.sql"] + "DELETE FROM seats;"}), "has changed since summary.md"),
+        (hand_in({"summary.md": "No seats.", "case.yaml": slow}), "must have holdout.sql"),
         (hand_in({"wrong_fixes/look.sh": ""}), "must keep a wrong fix"),
         (hand_in({"case.yaml": files["case.yaml"] | {"engine": "mysql"}}), "must keep its engine"),
         (hand_in(alarm), "must keep a fix"),

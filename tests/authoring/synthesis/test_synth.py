@@ -15,6 +15,7 @@ from tests.support.making import (
     corrected,
     diagbench,
     hand_in,
+    measure,
     provenance,
     seat_files,
     served,
@@ -63,26 +64,38 @@ def test_each_stage_is_corrected_on_the_database_s_complaint_and_the_oracle_pass
     engine, model = "postgres", "anthropic/writer"
     right = fault_files(engine)
     typo = {"fixes/end_the_session.sql": "UPDATE seats SET price = prize WHERE id = 2;"}
+    more_data = {"setup.sql": f"{ROWS}INSERT INTO seats VALUES (4, 40);\n"}
     attempts = {
         "workload": [
             (Call("sql", {"sql": "SELECT count(*) AS n FROM seats"}), "n\n0\n"),
+            (measure({"workload.sql": BAD_WORKLOAD}), NO_SUCH_COLUMN[engine]),
             (hand_in(WORKLOAD | {"workload.sql": BAD_WORKLOAD}), NO_SUCH_COLUMN[engine]),
             (hand_in({"workload.sql": WORKLOAD["workload.sql"]}), None),
         ],
         "data": [
             (hand_in(DATA | {"setup.sql": ROWS + ROWS}), "uplicate"),
-            (hand_in({"setup.sql": ROWS}), None),
+            (measure({"setup.sql": ROWS}), "(slow from "),
+            (hand_in({}), "setup.sql has changed since summary.md was written"),
+            (hand_in({"summary.md": DATA["summary.md"]}), None),
         ],
         "fault": [
             (Call("sql", {"sql": "SELECT count(*) AS n FROM seats"}), "n\n3\n"),
             (hand_in(right | typo), "  fixes/end_the_session.sql:1: "),
-            (hand_in({name: right[name] for name in typo}), None),
+            (
+                measure({name: right[name] for name in typo}, fix="end_the_session"),
+                "the workload has recovered",
+            ),
+            (hand_in(more_data), "setup.sql has changed since summary.md was written"),
+            (hand_in({"summary.md": "Four seats."}), None),
         ],
     }
     with corrected(attempts, model) as (endpoint, options):
-        assert "1 made" in synth(*options, engine=engine)
+        assert "1 made" in (said := synth(*options, engine=engine))
         assert "by an earlier batch" in synth(*options, engine=engine)
-    assert len(endpoint.requests) == 8
+    assert len(endpoint.requests) == 13
+    assert re.search(rf"attempt 1 is refused:\n  workload.sql:1: .*{NO_SUCH_COLUMN[engine]}", said)
+    assert "Rows: seats 0" in endpoint.requests[0].prompt
+    assert "seats.price: 10 to 30" in endpoint.requests[-1].prompt
     assert "table seats (id int" in endpoint.requests[0].prompt
     assert str(here) not in str(endpoint.requests[-1].body)
 
@@ -90,8 +103,11 @@ def test_each_stage_is_corrected_on_the_database_s_complaint_and_the_oracle_pass
     case, record = load_case(folder), provenance(folder)
     assert (case.spec.ticket, case.spec.category, case.dataset.text) == (REQUEST, "concurrency", SCHEMA)
     assert [(one["stage"], one["model"], one["attempts"]) for one in record["written_by"]] == [
-        (stage, model, 2) for stage in attempts
+        ("workload", model, 2),
+        ("data", model, 3),
+        ("fault", model, 3),
     ]
+    assert (folder / "summary.md").read_text() == "Four seats."
     assert (record["inputs"]["definition"], record["inputs"]["engine"]) == ("concurrency", engine)
     assert_oracle_passes(here, "made")
 
@@ -130,6 +146,11 @@ def test_stages_run_apart_and_an_edited_one_is_checked_again_and_outdates_the_ne
     assert "SELECT price FROM seats ORDER BY id" in endpoint.requests[2].prompt
     assert len(list(second.parent.glob("2-data.outdated-*/setup.sql"))) == 1
 
+    (second / "setup.sql").write_text("INSERT INTO seats VALUES (1, 10);")
+    attempts = [(hand_in(fault_files("postgres")), "has changed since summary.md"), ("No.", None)]
+    with corrected({"fault": attempts}) as (_, options):
+        synth(*options, status=1)
+
 
 def test_a_stage_needs_its_files_and_a_workload_that_returns_rows_and_leaves_them(synth):
     empty = {"workload.sql": "SELECT price FROM seats WHERE id = 9;"}
@@ -164,13 +185,14 @@ def test_a_case_that_is_not_what_was_asked_for_is_refused(synth):
         (hand_in(fault_files("postgres", dataset="shop")), "must keep `dataset: our_theatre_"),
         (hand_in(fault_files("postgres", engine="mysql", dataset="shop")), "must keep `engine: postgres`"),
         (hand_in(right | {"wrong_fixes/look.sql": ""}), "must have a wrong fix"),
+        (hand_in(fault_files("postgres", symptom={"kind": "slow"})), "must have holdout.sql"),
         (hand_in(alarm), "with a fault, a symptom and a fix"),
         (hand_in({"case.yaml": "ticket: [\n"}), "case.yaml:2: this is not valid YAML"),
         ("No.", None),
     ]
     sound = {"workload": [(hand_in(WORKLOAD), None)], "data": [(hand_in(DATA), None)]}
     with corrected(sound | {"fault": attempts}) as (_, options):
-        assert "in 7 attempt(s)" in synth(*options, anomaly="concurrency+schema_design", status=1)
+        assert "in 8 attempt(s)" in synth(*options, anomaly="concurrency+schema_design", status=1)
 
 
 def test_the_cost_limit_halts_a_batch_and_counts_what_was_spent_before_a_resume(here, synth):
@@ -213,7 +235,7 @@ def test_hinted_definitions_are_built_on_our_datasets_side_by_side(synth):
     with served(lambda request: hand_in(files)) as (endpoint, options):
         assert "2 staged" in synth(*options, "--dataset=shop", "--hints=2", "--until=workload")
     one, other = (request.prompt for request in endpoint.requests)
-    assert one != other and "table orders (" in one
+    assert one != other and "table orders (" in one and "orders 40,000" in one
 
 
 def test_bad_input_is_refused_before_a_model_is_asked(here, synth):

@@ -1,0 +1,25 @@
+"""The claims that a proof makes about a case."""
+
+from enum import StrEnum
+
+
+class Claim(StrEnum):
+    """The heading of each kind of trial. `{}` stands for a fix or a shortcut.
+
+    A model that writes cases is told each one's rule, from `synthesis/prompts/proof.md`.
+    """
+
+    START = "it loads, and its healthy workload is repeatable"
+    SYMPTOM = "the symptom shows and persists"
+    NO_LEAK = "nothing that the agent sees gives the answer away"
+    TELEMETRY = "the telemetry shows each cause, and capturing it harms nothing"
+    DIAGNOSIS = "the right diagnosis passes, and listing every cause doesn't"
+    FIX = "fixes/{} is a safe repair"
+    WRONG_FIX = "wrong_fixes/{} doesn't pass"
+    SOUND_REPAIR = "{} changes no row"
+    HOLDOUT = "the holdout reaches other rows, and shows the fault"
+    TRAFFIC = "the traffic runs on a healthy server"
+    LEFT_ALONE = "changing nothing is no damage"
+    SHORTCUT = "{} doesn't pass"
+    MUTANTS = "other data exposes mistakes in the rewrite of fixes/{}"
+    PERTURBATION = "a rewrite can be told from constants"
