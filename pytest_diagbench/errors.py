@@ -13,6 +13,10 @@ class CaseError(DiagbenchError):
     """A case that is malformed or doesn't behave as it declares. The message names the file."""
 
 
+class BaseDatabaseError(CaseError):
+    """A base database that doesn't load, so that no case which starts from it will."""
+
+
 class HarnessError(DiagbenchError):
     """A failure of a server, sandbox or download of ours."""
 

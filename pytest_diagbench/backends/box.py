@@ -1,15 +1,15 @@
 """The harness's end of a box: the one client of `supervisor.py`, whichever backend has started that."""
 
-import io
 import json
 import shlex
+import tarfile
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import IO, Protocol
+from typing import Protocol
 
-from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, OsThread, Process
+from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, Input, OsThread, Process
 from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Tunnel, TunnelStream
 from pytest_diagbench.clipping import ClippedStream
 from pytest_diagbench.engines.engine import Engine
@@ -19,6 +19,7 @@ from pytest_diagbench.errors import HarnessError
 _HERE = Path(__file__).parent
 SUPERVISOR_FILES = {
     "__main__.py": _HERE / "supervisor.py",
+    "pytest_diagbench/backends/landlock.py": _HERE / "landlock.py",
     "pytest_diagbench/backends/reaper.py": _HERE / "reaper.py",
     "pytest_diagbench/backends/tunnel.py": _HERE / "tunnel.py",
 }
@@ -96,13 +97,10 @@ class SupervisedBox:
             self.close()
             raise
 
-    def run(
-        self, script: str, env: Mapping[str, str], timeout: float, stdin: bytes | Path = b""
-    ) -> Completed:
+    def run(self, script: str, env: Mapping[str, str], timeout: float, stdin: Input = b"") -> Completed:
         """Run a script, as `Box.run` says."""
         output = ClippedStream(MAX_OUTPUT_BYTES)
-        with stdin.open("rb") if isinstance(stdin, Path) else io.BytesIO(stdin) as source:
-            result = self._run(script, env, timeout, source if stdin else None, output.add)
+        result = self._run(script, env, timeout, stdin, output.add)
         return Completed(result["status"], output.text() + result["errors"])
 
     def unpack(self, archive: Path) -> None:
@@ -111,11 +109,24 @@ class SupervisedBox:
         if done.status != 0:
             raise HarnessError(f"could not unpack {archive}: {done.output.strip()}")
 
-    def pack(self, archive: Path) -> None:
+    def convert(self, script: str, stdin: Input, target: Path) -> Completed:
+        """Run a script into a file on the host, as `Box.convert` says."""
+        with target.open("wb") as file:
+            result = self._run(script, self._env, _ARCHIVE_SECONDS, stdin, file.write, errors_apart=True)
+        return Completed(result["status"], result["errors"])
+
+    def confine(self) -> None:
+        """Keep later scripts to the box's folders and the programs, as `Box.confine` says."""
+        own = self._engine.build.own
+        programs = [str(path) for path in (own.paths if own else [Path(self.layout.path[0]).parent])]
+        self._result(self._request("confine", own=self.layout.root, programs=programs))
+
+    def pack(self, archive: Path, comment: str = "") -> None:
         """Write the data folder to a tar file on the host."""
         with archive.open("wb") as target:
+            target.write(tarfile.TarInfo.create_pax_global_header({"comment": comment}) if comment else b"")
             script = 'tar -cf - -C "$DB_ROOT/data" .'
-            result = self._run(script, self._env, _ARCHIVE_SECONDS, None, target.write, errors_apart=True)
+            result = self._run(script, self._env, _ARCHIVE_SECONDS, b"", target.write, errors_apart=True)
         if result["status"] != 0:
             raise HarnessError(f"could not write {archive}: {result['errors'].strip()}")
 
@@ -142,13 +153,13 @@ class SupervisedBox:
         script: str,
         env: Mapping[str, str],
         timeout: float,
-        stdin: IO[bytes] | None,
+        stdin: Input,
         collect: Callable[[bytes], object],
         errors_apart: bool = False,
     ) -> Message:
-        options = {"timeout": timeout, "has_input": stdin is not None, "errors_apart": errors_apart}
+        options = {"timeout": timeout, "has_input": bool(stdin), "errors_apart": errors_apart}
         with self._request("run", script=script, env=dict(env), **options) as stream:
-            failures: list[OSError] = []
+            failures: list[Exception] = []
             if stdin:
                 threading.Thread(target=_feed, args=(stream, stdin, failures), daemon=True).start()
             for chunk in stream:
@@ -172,13 +183,21 @@ class SupervisedBox:
         raise HarnessError(f"could not run a script beside the server: {cause}")
 
 
-def _feed(stream: TunnelStream, source: IO[bytes], failures: list[OSError]) -> None:
+def _feed(stream: TunnelStream, source: Input, failures: list[Exception]) -> None:
     try:
-        while chunk := source.read(CHUNK_BYTES):
+        for chunk in _chunks(source):
             stream.sendall(chunk)
         stream.end()
-    except (BrokenPipeError, ValueError):
-        pass  # The script ended without having read it all, and the stream and the file were closed.
-    except OSError as error:
+    except BrokenPipeError:
+        pass  # The script ended without having read it all.
+    except Exception as error:  # Whatever it is, the script is waiting.
         failures.append(error)
         stream.close()
+
+
+def _chunks(source: Input) -> Iterator[bytes]:
+    if isinstance(source, Path):
+        with source.open("rb") as file:
+            yield from iter(lambda: file.read(CHUNK_BYTES), b"")
+    else:
+        yield from [source] if isinstance(source, bytes) else source

@@ -1,6 +1,6 @@
 """What a backend provides: boxes. A box holds one server and the shell beside it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +13,9 @@ from pytest_diagbench.engines.layout import Layout
 MAX_OUTPUT_BYTES = 8 << 20
 MEMORY_BYTES = 6 << 30
 """What a box may use. Settings are judged against this, even where a backend can't enforce it."""
+
+Input = bytes | Path | Iterator[bytes]
+"""A script's standard input: bytes, a file on the host, or chunks that another thread asks for."""
 
 
 @dataclass(frozen=True)
@@ -55,21 +58,25 @@ class Box(Protocol):
     def layout(self) -> Layout:
         """The box's folders, which exist and start empty."""
 
-    def run(
-        self, script: str, env: Mapping[str, str], timeout: float, stdin: bytes | Path = b""
-    ) -> Completed:
+    def run(self, script: str, env: Mapping[str, str], timeout: float, stdin: Input = b"") -> Completed:
         """Run bash in a session of its own, with `env` and nothing else.
 
         The script's text is left nowhere in the box. What it starts in the background lives on. Of an output
-        over MAX_OUTPUT_BYTES, the start and the end are kept. A path as `stdin` is a file on the host.
+        over MAX_OUTPUT_BYTES, the start and the end are kept.
         Scripts from several threads run at the same time, and none waits for another.
         """
 
     def unpack(self, archive: Path) -> None:
         """Fill the data folder from a tar file on the host, which the box can't read afterwards."""
 
-    def pack(self, archive: Path) -> None:
-        """Write the data folder to a tar file on the host."""
+    def pack(self, archive: Path, comment: str = "") -> None:
+        """Write the data folder to a tar file on the host, with a `comment` in its global header."""
+
+    def convert(self, script: str, stdin: Input, target: Path) -> Completed:
+        """Run a script, and write all that it prints to a file on the host. The result has its errors."""
+
+    def confine(self) -> None:
+        """Keep the scripts that start from now on from the host's own files, if the kernel can."""
 
     def endpoint(self, *, replica: bool = False) -> AbstractContextManager[Endpoint]:
         """Yield the server's address, which lasts long enough to connect, or raise ConnectionRefusedError."""

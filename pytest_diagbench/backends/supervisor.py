@@ -28,7 +28,7 @@ from typing import Any
 
 import psutil
 
-from pytest_diagbench.backends import reaper
+from pytest_diagbench.backends import landlock, reaper
 from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Tunnel, TunnelStream, splice
 
 # The script comes on descriptor 3, so that no process list shows it.
@@ -76,6 +76,8 @@ class _Scripts:
     def __init__(self, prelude: str, limiter: _Limiter | None) -> None:
         self._bash = ["bash", "-c", prelude + _READ_SCRIPT]
         self._limiter = limiter
+        self.ruleset: int | None = None
+        """Landlock's rules for the scripts that start from now on."""
         self._lock = threading.Lock()
         self._awaited: dict[int, int] = {}
         self._wakeup, alarm = os.pipe()
@@ -106,7 +108,8 @@ class _Scripts:
             text = _closing(stack, _memory_file())
             os.pwrite(text, script.replace("\0", "").encode(errors="replace"), 0)
             with self._lock:
-                pid = _spawn(self._bash, env, [*files, text], self._limiter.cap if self._limiter else None)
+                most_tasks = self._limiter.cap if self._limiter else None
+                pid = _spawn(self._bash, env, [*files, text], most_tasks, self.ruleset)
                 self._awaited[pid] = report
             try:
                 yield pid, status
@@ -163,6 +166,11 @@ class _Requests:
                     )
                     found += [(one.id, *about, one.user_time + one.system_time) for one in child.threads()]
         return {"threads": found}
+
+    def confine(self, stream: TunnelStream, own: str, programs: list[str]) -> Message:
+        """Keep later scripts to the folder `own`, apart from reading the system and `programs`."""
+        self._scripts.ruleset = landlock.make_ruleset(own, programs)
+        return {}
 
     def probe(self, stream: TunnelStream, path: str) -> Message:
         """Say whether a server has this socket. One of the wrong type finds out without taking a session."""
@@ -222,7 +230,13 @@ class _Requests:
             return {"status": _follow(stream, ours, status, None), "errors": ""}
 
 
-def _spawn(command: list[str], env: dict[str, str], files: list[int], most_tasks: int | None = None) -> int:
+def _spawn(
+    command: list[str],
+    env: dict[str, str],
+    files: list[int],
+    most_tasks: int | None = None,
+    ruleset: int | None = None,
+) -> int:
     """Start a program in a session of its own, with `files` as its only descriptors."""
     if pid := os.fork():
         return pid
@@ -235,7 +249,10 @@ def _spawn(command: list[str], env: dict[str, str], files: list[int], most_tasks
             os.dup2(file, number)
             os.set_inheritable(number, True)
         # Up to the last that is open: conda-forge's Python tries each number, which is slow under seccomp.
-        os.closerange(len(files), max(map(int, os.listdir("/proc/self/fd"))) + 1)  # noqa: PTH208
+        last = max(map(int, os.listdir("/proc/self/fd")))  # noqa: PTH208
+        if ruleset is not None:
+            landlock.restrict(ruleset)
+        os.closerange(len(files), last + 1)
         for ignored_by_python in (signal.SIGPIPE, signal.SIGXFSZ):
             signal.signal(ignored_by_python, signal.SIG_DFL)
         os.execvpe(command[0], command, env)

@@ -6,7 +6,7 @@ import json
 import os
 import threading
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -19,13 +19,35 @@ from pytest_diagbench.errors import UnwritableCache
 
 INSTALLED_MARKER = ".complete"
 
+_GAP = os.urandom(16).hex()
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT)
 _CHECKSUMS: dict[Path, tuple[object, bytes]] = {}
 
 
+@dataclass(frozen=True)
+class LongText:
+    """Text that is too long to hold, and that `content_hash` takes as it would the whole."""
+
+    chunks: Callable[[], Iterable[str]]
+
+
 def content_hash(*parts: object) -> str:
     """Return a short, stable hash of JSON-like parts."""
-    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:20]
+    texts: list[LongText] = []
+
+    def plain(value: object) -> str:
+        if not isinstance(value, LongText):
+            return str(value)
+        texts.append(value)
+        return _GAP
+
+    first, *rest = json.dumps(parts, sort_keys=True, default=plain).split(_GAP)
+    digest = hashlib.sha256(first.encode())
+    for text, following in zip(texts, rest, strict=True):
+        for chunk in text.chunks():
+            digest.update(json.dumps(chunk)[1:-1].encode())
+        digest.update(following.encode())
+    return digest.hexdigest()[:20]
 
 
 def write_atomically(path: Path, text: str) -> None:

@@ -1,11 +1,12 @@
 """A loaded case, the kinds of case, and the kinds of fault that one can define."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Self
 
-from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cache.store import LongText, content_hash
 from pytest_diagbench.cases.builds import DEFAULTS, Build, usual_build
 from pytest_diagbench.cases.schema import BYSTANDER, TRAFFIC, Database, GroundTruth, Spec, Step
 
@@ -16,6 +17,15 @@ class Source:
 
     origin: str
     text: str
+
+    @property
+    def identity(self) -> str | LongText:
+        """What stands for it in a hash."""
+        return self.text
+
+    def reworded(self, reword: Callable[[str], str], key: object) -> Self:
+        """Return a copy with other words. `key` tells this change from others."""
+        return replace(self, text=reword(self.text))
 
 
 @dataclass(frozen=True)
@@ -97,8 +107,8 @@ class Case:
     @property
     def fault(self) -> Steps:
         """The definition of the case's fault."""
-        if self.spec.injector and self.spec.database:
-            return Injector(self.spec.fault, self.fault_files[0], self.spec.database)
+        if self.spec.injector and self.spec.imported:
+            return Injector(self.spec.fault, self.fault_files[0], self.spec.imported)
         return Steps(self.spec.fault)
 
     @property
@@ -135,7 +145,7 @@ class Case:
                 mode="json", exclude_defaults=True, exclude={"smoke", "family", "twin", "versions", "access"}
             ),
             self.truth.model_dump(mode="json", exclude_defaults=True),
-            [source.text if source else None for source in sources],
+            [source.identity if source else None for source in sources],
             *([self.holdout.text] if self.holdout else []),
             *([self.ops] if self.ops else []),
         )

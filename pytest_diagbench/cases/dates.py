@@ -4,6 +4,7 @@ import re
 from datetime import UTC, date, datetime
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.dumps.dump import Dump
 
 _CLOCK = re.compile(
     r"\b(current_date|(current|local)_?timestamp|localtime|utc_(date|timestamp))\b"
@@ -25,5 +26,6 @@ def day_of(case: Case) -> date | None:
     sources = [*case.layers, case.workload, case.init, case.holdout, *case.fault_files, *fixes]
     steps = [step.sql or step.shell or "" for step in case.spec.fault]
     texts = [*steps, *(source.text for source in sources if source)]
-    # A dump's views and routines are not known here.
-    return today() if case.dump or any(map(_CLOCK.search, texts)) else None
+    # Only a part of a dump is known here.
+    has_dump = case.dump or any(isinstance(layer, Dump) for layer in case.layers)
+    return today() if has_dump or any(map(_CLOCK.search, texts)) else None

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.dumps.dump import SUFFIXES
 from pytest_diagbench.errors import UsageError
 
 CORPUS = ("samples", "incidents")
@@ -126,9 +127,14 @@ def find_case(argument: str) -> Path:
 
 def datasets_for(folder: Path, engine: str) -> dict[str, Path]:
     """Return the shipped datasets and those in each `datasets` above `folder`, by name. The nearest wins."""
-    suffix = f".{engine}.sql"
+    endings = [f".{engine}{suffix}" for suffix in reversed(SUFFIXES)]
     places = [packaged(DATASETS), *(parent / DATASETS for parent in reversed(folder.resolve().parents))]
-    return {path.name.removesuffix(suffix): path for place in places for path in place.glob(f"[!.]*{suffix}")}
+    return {
+        path.name.removesuffix(end): path
+        for place in places
+        for end in endings
+        for path in place.glob(f"[!.]*{end}")
+    }
 
 
 def dump_for(folder: Path, name: str) -> Path | None:

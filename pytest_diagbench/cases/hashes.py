@@ -22,5 +22,5 @@ def rules_hash(case: Case) -> str:
     return content_hash(spec, _texts(case.perturb, *((fix.source, fix.workload) if fix else ())), *holdout)
 
 
-def _texts(*sources: Source | None) -> list[str | None]:
-    return [source.text if source else None for source in sources]
+def _texts(*sources: Source | None) -> list[object]:
+    return [source.identity if source else None for source in sources]

@@ -6,6 +6,7 @@ from pathlib import Path
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, RepairCase, Source, UnprovenCase
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.discovery import BASES, DATASETS, datasets_for, dump_for
+from pytest_diagbench.cases.dumps.dump import find_script, read_script
 from pytest_diagbench.cases.files import KeyPath, YamlFile, read_text, suggest
 from pytest_diagbench.cases.ops import read_ops
 from pytest_diagbench.cases.schema import (
@@ -47,7 +48,7 @@ def load_case(folder: Path, *, unfinished: bool = False) -> Case:
         spec=spec,
         truth=truth,
         dataset=_dataset(folder, spec_file, spec),
-        setup=_source(folder / "setup.sql"),
+        setup=read_script(find_script(folder, "setup"), spec.engine),
         workload=_source(folder / "workload.sql"),
         init=_optional_source(folder / "init.sql"),
         perturb=_optional_source(folder / "perturb.sql"),
@@ -96,14 +97,14 @@ def _dataset(folder: Path, spec_file: YamlFile, spec: Spec) -> Source | None:
                 f"the datasets for {spec.engine} are {', '.join(sorted(known))}",
             )
         )
-    return _source(known[spec.dataset])
+    return read_script(known[spec.dataset], spec.engine)
 
 
 def _dump(folder: Path, spec_file: YamlFile, spec: Spec) -> Path | None:
-    if spec.database is None:
+    if spec.imported is None:
         return None
-    if (found := dump_for(folder, spec.database.dump)) is None:
-        problem = f"no folder above the case has {BASES}/{spec.database.dump}; copy it along with the case"
+    if (found := dump_for(folder, spec.imported.dump)) is None:
+        problem = f"no folder above the case has {BASES}/{spec.imported.dump}; copy it along with the case"
         raise CaseError(spec_file.locate(("database", "dump"), problem))
     return found
 
@@ -176,17 +177,20 @@ def _spec_problems(spec: Spec) -> Problems:
 
 
 def _unproven_problems(spec: Spec) -> Problems:
+    def has(key: str) -> bool:
+        return bool(spec.imported if key == "database" else getattr(spec, key))
+
     needs = {"injector": "database", "database": "unproven"}
     for key, needed in needs.items():
-        if getattr(spec, key) and not getattr(spec, needed):
+        if has(key) and not has(needed):
             yield (key,), f"this key needs `{needed}`"
     clashes = {"unproven": ("expect",), "injector": ("fault",), "database": ("dataset", "replica", "traffic")}
     for key, others in clashes.items():
         for other in others:
-            if getattr(spec, key) and getattr(spec, other):
+            if has(key) and has(other):
                 yield (other,), f"this key can't go with `{key}`"
-    if spec.database and spec.database.owner in (ADMIN, BYSTANDER, HARNESS, "root", *spec.accounts):
-        yield ("database", "owner"), f"the server has another account named {spec.database.owner}"
+    if spec.imported and spec.imported.owner in (ADMIN, BYSTANDER, HARNESS, "root", *spec.accounts):
+        yield ("database", "owner"), f"the server has another account named {spec.imported.owner}"
 
 
 def _filling_problems(spec: Spec) -> Problems:

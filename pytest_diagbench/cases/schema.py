@@ -9,8 +9,10 @@ from pydantic import (
     BeforeValidator,
     ByteSize,
     ConfigDict,
+    Discriminator,
     Field,
     StringConstraints,
+    Tag,
     model_validator,
 )
 
@@ -19,6 +21,8 @@ from pytest_diagbench.cases.builds import builds_of, specifier, usual_build
 FORMAT = 1
 MOST_COPIES = 500
 DATABASE = "appdb"
+DATABASE_NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}"
+"""The names that a case's database may have. They go into URLs, scripts and settings as they are."""
 ADMIN = "admin"
 APP = "app"
 BYSTANDER = "helpdesk"
@@ -89,6 +93,7 @@ SettingName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w.-]*$")]
 ObjectName = Annotated[str, StringConstraints(pattern=r"^\w+$")]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z_][a-z0-9_]{0,62}$")]
+DatabaseName = Annotated[str, StringConstraints(pattern=rf"^{DATABASE_NAME}$")]
 OneOrMany = Annotated[
     tuple[T, ...], BeforeValidator(lambda value: value if isinstance(value, list | tuple) else [value])
 ]
@@ -321,7 +326,14 @@ class Spec(Record):
     unproven: bool = False
     """It has no fix and no cause codes, so nobody has shown that it can be repaired."""
     dataset: Code | None = None
-    database: Database | None = None
+    database: (
+        Annotated[
+            Annotated[Database, Tag("imported")] | Annotated[DatabaseName, Tag("name")],
+            Discriminator(lambda value: "name" if isinstance(value, str) else "imported"),
+        ]
+        | None
+    ) = None
+    """The name of the database that the case runs in, or for an unproven case a database from elsewhere."""
     settings: dict[SettingName, Annotated[str, StringConstraints(pattern=r"^[^\n]*$")]] = {}
     accounts: OneOrMany[Account] = ()
     disks: dict[Literal["data", "log", "tmp"], Annotated[ByteSize, Field(ge=1 << 20, le=1 << 30)]] = {}
@@ -357,6 +369,11 @@ class Spec(Record):
     def with_only_costs(self) -> Self:
         """Return a copy with only the `slow` symptoms, which any run of a workload can be held to."""
         return self.model_copy(update={"symptom": tuple(s for s in self.symptom if isinstance(s, Slow))})
+
+    @property
+    def imported(self) -> Database | None:
+        """The database from elsewhere, if `database` is more than a name."""
+        return self.database if isinstance(self.database, Database) else None
 
     @property
     def is_timed(self) -> bool:

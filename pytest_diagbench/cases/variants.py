@@ -7,11 +7,13 @@ import random
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from pydantic import BaseModel, Field, ValidationError, model_validator
 
 from pytest_diagbench.cases.case import Case, Fix, Source
+from pytest_diagbench.cases.dumps.dump import mentions
 from pytest_diagbench.cases.files import YamlFile
 from pytest_diagbench.cases.schema import Format, OneOrMany, Record, Step, Text
 from pytest_diagbench.errors import CaseError, UsageError
@@ -55,8 +57,10 @@ class Choice(Record):
         """Return the change to the alternatives `index`, where 0 is as written."""
         new = {word: (word, *others)[index] for word, others in self.words.items()}
         new = {_capital(word): _capital(other) for word, other in new.items()} | new
-        pattern = _pattern(list(new))
-        return lambda part, text: pattern.sub(lambda m: new[m[0]], text) if self.reaches(part) else text
+        return partial(self._reword, _pattern(list(new)), new)
+
+    def _reword(self, pattern: re.Pattern[str], new: Mapping[str, str], part: Part, text: str) -> str:
+        return pattern.sub(lambda found: new[found[0]], text) if self.reaches(part) else text
 
     def reaches(self, part: Part) -> bool:
         """Return whether the choice applies to this part of a case."""
@@ -103,7 +107,8 @@ def variant(case: Case, seed: int) -> Case:
     case = _distracted(case, variants.distractions, seed)
     try:
         for number, choice in enumerate(variants.vary):
-            case = _changed(case, choice.change(_turn(f"{case.name} {number}", choice.size, seed)))
+            index = _turn(f"{case.name} {number}", choice.size, seed)
+            case = _changed(case, choice.change(index), (choice.model_dump(), index))
     except ValidationError as error:
         first = error.errors()[0]
         where = f"{case.folder / VARIANTS_FILE}: at seed {seed}, {'.'.join(map(str, first['loc']))}"
@@ -128,9 +133,9 @@ def _distracted(case: Case, steps: Sequence[Step], seed: int) -> Case:
     return replace(case, spec=case.spec.model_copy(update={"fault": (*chosen, *case.spec.fault)}))
 
 
-def _changed(case: Case, change: Change) -> Case:
+def _changed(case: Case, change: Change, key: object = None) -> Case:
     def source(part: Part, one: Source) -> Source:
-        return replace(one, text=change(part, one.text))
+        return one.reworded(partial(change, part), key)
 
     def fix(one: Fix) -> Fix:
         workload = one.workload and source("fixes", one.workload)
@@ -182,7 +187,10 @@ def _unused_words(file: YamlFile, variants: Variants, case: Case) -> Iterator[st
     for number, choice in enumerate(variants.vary):
         for word, others in choice.words.items():
             pattern = _pattern([word, _capital(word)])
-            if not any(choice.reaches(part) and pattern.search(text) for part, text in texts):
+            is_used = any(choice.reaches(part) and pattern.search(text) for part, text in texts)
+            if not (
+                is_used or (choice.reaches("setup") and any(mentions(one, pattern) for one in case.layers))
+            ):
                 yield file.locate(("vary", number, "words", word), "this is nowhere in the case")
             texts += [(part, other) for part in _PARTS for other in others if choice.reaches(part)]
 

@@ -12,7 +12,7 @@ NAMES = ("postgres", "mysql")
 
 
 @cache
-def get_engine(name: str, database: Database | None = None, build: Build | None = None) -> Engine:
+def get_engine(name: str, database: Database | str | None = None, build: Build | None = None) -> Engine:
     """Return the engine that a case names, for its own `database` if it has one.
 
     The driver is imported only now.
@@ -23,6 +23,10 @@ def get_engine(name: str, database: Database | None = None, build: Build | None 
     return engine
 
 
-def engine_of(case: Case) -> Engine:
-    """Return the engine that a case runs on."""
-    return get_engine(case.spec.engine, case.spec.database, case.build)
+def engine_of(case: Case, database: str | None = None) -> Engine:
+    """Return the engine that a case runs on, in `database`.
+
+    A set-up may make the database that its case runs in, so only `Templates.engine` and a running server know
+    its name for sure.
+    """
+    return get_engine(case.spec.engine, case.spec.imported or database or case.spec.database, case.build)

@@ -17,6 +17,7 @@ from pytest_diagbench.engines.catalog import Column, Counters, Relation, Replica
 from pytest_diagbench.engines.conduct import ConductViews
 from pytest_diagbench.engines.configuration import ServerSettings
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
+from pytest_diagbench.engines.dumps import DumpAdapter
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.limited_access import LimitedAccess
@@ -52,8 +53,8 @@ class ServerControl(Protocol):
     pid_file: str
     """The path of the file with the server's process id, below the layout's root."""
 
-    def load_script_as(self, account: str) -> str:
-        """Return `load_script` for another account."""
+    def load_script_in(self, database: str) -> str:
+        """Return `load_script` for another database."""
 
     def files(self, layout: Layout, settings: Mapping[str, str]) -> Mapping[str, str]:
         """Return the text of the configuration and the commands, by their path below the layout's root."""
@@ -70,6 +71,9 @@ class Accounts(Protocol):
 
     def create_owner_sql(self, schema: str) -> str:
         """Return SQL that adds `Engine.application` with the rights of DiagDBench's owner, and its `root`."""
+
+    def lend_superuser_sql(self) -> tuple[str, str]:
+        """Return SQL that gives `Engine.application` every right, and SQL that takes those back."""
 
     def copy_rights_sql(self, holder: str, account: str) -> str:
         """Return SQL that gives a new login `holder`'s rights on objects that are older than it."""
@@ -337,6 +341,7 @@ class Engine:
     dialect: Dialect
 
     control: ServerControl
+    dumps: type[DumpAdapter]
     accounts: Accounts
     access: AccessReader
     limited_access: LimitedAccess

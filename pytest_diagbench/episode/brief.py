@@ -58,9 +58,10 @@ class Brief:
         limits: Limits,
         options: Mapping[str, str] = {},
         access: AccessLevel = "full",
+        database: str | None = None,
     ) -> "Brief":
-        """Build the brief from the parts of a case that an agent may see."""
-        engine = engine_of(case)
+        """Build the brief from the parts of a case that an agent may see, and the name of its database."""
+        engine = engine_of(case, database)
         return cls(
             task=task,
             engine=case.spec.engine,

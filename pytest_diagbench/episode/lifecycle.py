@@ -179,8 +179,9 @@ class Episode:
         clock = Clock()
         self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
         terms = self.terms
+        database = subject.server.engine.database if isinstance(subject, Fault) else subject.database
         self.brief = Brief.of(
-            self.case, self.task, telemetry, terms.limits, terms.agent_options, self._access
+            self.case, self.task, telemetry, terms.limits, terms.agent_options, self._access, database
         )
         live, runner = None, None
         if self.task == "repair":

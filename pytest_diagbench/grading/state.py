@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 
+from pytest_diagbench.cases.schema import DATABASE
 from pytest_diagbench.engines.access import AccessControl
 from pytest_diagbench.engines.catalog import Relation
 from pytest_diagbench.engines.configuration import ServerSettings
@@ -39,6 +40,8 @@ class State:
     """The logs that the server had when the fault was complete, and has no more."""
     engine: str = "postgres"
     """The name of the engine, in whose dialect the facts are written."""
+    database: str = DATABASE
+    """The one that the case runs in."""
 
 
 @dataclass(frozen=True)
@@ -112,6 +115,7 @@ def _read(server: Server, relations: Sequence[Relation]) -> State:
         other_rows=others,
         lost_logs=lost_logs(server),
         engine=engine.name,
+        database=engine.database,
     )
 
 

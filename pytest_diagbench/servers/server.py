@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Self
 
 from pytest_diagbench.backends.protocol import Box, Completed, Process
@@ -20,7 +19,7 @@ from pytest_diagbench.errors import CaseError, HarnessError
 from pytest_diagbench.servers.session import Session
 
 SCRIPT_SECONDS = 300.0
-_LOAD_SECONDS = 3600.0
+LOAD_SECONDS = 3600.0
 _QUERY_SECONDS = 600.0
 _QUICK_SECONDS = 10.0
 _CATALOG_ROWS = 2_000_000
@@ -102,15 +101,11 @@ class Server:
             if done.status != 0:
                 raise HarnessError(f"could not write {OPS_FOLDER}/{name}: {done.output.strip()}")
 
-    def load(self, source: Source | Path, account: str = ADMIN) -> None:
-        """Run a case's SQL as the engine's own client would. A file is streamed."""
+    def load(self, source: Source, database: str | None = None) -> None:
+        """Run SQL of our own as `admin`, in the engine's client. A user's set-up goes through `Loader`."""
         control = self.engine.control
-        command = control.load_script if account == ADMIN else control.load_script_as(account)
-        if isinstance(source, Path):
-            done = self.box.run(command, self.environment, _LOAD_SECONDS, source)
-            source = Source(str(source), "")
-        else:
-            done = self.shell(command, timeout=_LOAD_SECONDS, stdin=source.text)
+        command = control.load_script_in(database) if database else control.load_script
+        done = self.shell(command, timeout=LOAD_SECONDS, stdin=source.text)
         if done.status != 0:
             raise CaseError(self.describe_error(source, done))
 

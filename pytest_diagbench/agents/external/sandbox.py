@@ -23,6 +23,7 @@ from pytest_diagbench.backends.local.bubblewrap import host_bubblewraps
 from pytest_diagbench.cache.places import noted_places
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.discovery import BASES, CASE_FILES, DATASETS
+from pytest_diagbench.cases.dumps.dump import SUFFIXES
 from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.progress import silent
 
@@ -32,7 +33,8 @@ OPT_OUT = "DIAGBENCH_UNCONFINED"
 _ROOTS_RIGHTS = ("CHOWN", "DAC_OVERRIDE", "FOWNER", "SETUID", "SETGID", "KILL", "NET_BIND_SERVICE", "NET_RAW")
 # What is hidden of a case, a run or a cache that the agent's own files lie in.
 _PARTS = {
-    *(*CASE_FILES, "fixes", "wrong_fixes", "setup.sql", "holdout.sql", "variants.yaml"),
+    *(*CASE_FILES, "fixes", "wrong_fixes", "holdout.sql", "variants.yaml"),
+    *(f"setup{suffix}" for suffix in SUFFIXES),
     *("evaluation_result.json", "retried", "baselines", "captures", "corpus", "proofs", "templates"),
 }
 _BESIDE_CASES = {DATASETS, BASES, ".work", "__pycache__", "README.md", "causes.yaml", "conftest.py"}

@@ -1,22 +1,21 @@
 """Finding a sample's base database among those that the user gave, and keeping it beside the cases."""
 
-import hashlib
 import os
 import re
 import threading
-import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pytest_diagbench.authoring.importing.dumps import MANIFEST, SCHEMA, open_dump, parts_of, sql_of
+from pytest_diagbench.authoring.importing.dumps import MANIFEST, SCHEMA, parts_of, sql_of
 from pytest_diagbench.authoring.importing.sample import Sample
 from pytest_diagbench.cache.store import content_hash
+from pytest_diagbench.cases.dumps.dump import SUFFIXES, Dump, read_script, save_script, sha256_of, suffix_for
+from pytest_diagbench.cases.dumps.opening import is_archive, script_chunks
 from pytest_diagbench.engines import NAMES
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.progress import Progress
 
-_SUFFIXES = (".dump", ".sql", ".dump.gz", ".sql.gz")
 _HEAD_BYTES = 200
 _HEADING = re.compile(rb"^-- (\w+) (?:database )?dump", re.MULTILINE)
 
@@ -27,6 +26,8 @@ class GivenDump:
 
     database: str
     path: Path
+    engine: str = ""
+    """That of the sample which it is chosen for."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,7 @@ class Bases:
         if len(fitting) > 1:
             paths = " and ".join(str(dump.path) for dump in fitting)
             raise CaseError(f"{paths} could each be its base database {name}; give --base only one")
-        return fitting[0]
+        return replace(fitting[0], engine=sample.engine)
 
     def keep(self, dump: GivenDump) -> Base:
         """Copy a dump beside the cases, once, and return the copy."""
@@ -89,23 +90,26 @@ class Bases:
         self._progress(f"reading the base database {dump.path}")
         partial = self._folder / ".partial"
         try:
-            hashes = {os.path.relpath(part, dump.path.parent): _sha256(part) for part in parts_of(dump.path)}
-            stored = self._folder / f"{dump.database}-{content_hash(list(hashes.values()))[:12]}.sql"
+            script = None if dump.path.is_dir() else read_script(dump.path, dump.engine)
+            parts = (
+                script.files if isinstance(script, Dump) else [dump.path] if script else parts_of(dump.path)
+            )
+            hashes = {os.path.relpath(part, dump.path.parent): sha256_of(part) for part in parts}
+            name = f"{dump.database}-{content_hash(list(hashes.values()))[:12]}"
+            stored = self._folder / f"{name}{suffix_for(script) if script else '.sql'}"
             if not stored.exists():
                 self._folder.mkdir(exist_ok=True)
-                with partial.open("wb") as file:
-                    file.writelines(sql_of(dump.path))
+                if script:
+                    save_script(script, dump.engine, partial)
+                else:
+                    with partial.open("wb") as file:
+                        file.writelines(sql_of(dump.path))
                 partial.rename(stored)
-            return Base(dump.path, hashes, stored, _sha256(stored))
-        except (OSError, EOFError, zlib.error) as error:
+            return Base(dump.path, hashes, stored, sha256_of(stored))
+        except OSError as error:
             raise CaseError(f"can't copy the base database {dump.path}: {error}") from None
         finally:
             partial.unlink(missing_ok=True)
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def _given_dumps(argument: str) -> list[GivenDump]:
@@ -126,16 +130,17 @@ def _dumps_under(folder: Path) -> Iterator[Path]:
             yield Path(parent)
         else:
             children.sort()
-            yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(_SUFFIXES))
+            yield from (Path(parent, name) for name in sorted(names) if name.lower().endswith(SUFFIXES))
 
 
 def _engine_of(path: Path) -> str | None:
     """Return the engine that a dump's heading, name or folder names, or None if it could be either."""
     script = path / SCHEMA if path.is_dir() else path
     try:
-        with open_dump(script) as file:
-            heading = _HEADING.search(file.read(_HEAD_BYTES))
-    except (OSError, EOFError, zlib.error):
+        if is_archive(script):
+            return "postgres"
+        heading = _HEADING.search(next(script_chunks(script), b"")[:_HEAD_BYTES])
+    except CaseError:
         heading = None  # Copying it will say what is wrong.
     clues = (heading[1].decode() if heading else "", path.name, path.absolute().parent.name)
     return next((engine for clue in clues for engine in NAMES if engine in clue.lower()), None)

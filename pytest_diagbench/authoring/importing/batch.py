@@ -18,7 +18,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import Fails, Slow, Symptom
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.errors import CaseError, DiagbenchError
+from pytest_diagbench.errors import BaseDatabaseError, CaseError, DiagbenchError
 from pytest_diagbench.progress import Progress
 
 Status = Literal["imported", "skipped", "refused", "failed"]
@@ -115,7 +115,7 @@ class Importer:
                 trial()
         except CaseError as error:
             reason = lead + draft.with_sample_paths(str(error), folder)
-            if str(error).startswith(str(draft.base.stored.resolve())):
+            if isinstance(error, BaseDatabaseError):
                 self.bases.reject(dump, reason)
             else:
                 self.out.refuse(draft, reason)

@@ -16,6 +16,7 @@ from typing import IO, Any, TypeVar
 
 from pytest_diagbench.authoring.importing.layout import INDEX, INJECTOR, MARKS, WANTED
 from pytest_diagbench.cases.discovery import is_case
+from pytest_diagbench.cases.dumps.opening import LFS_POINTER, LFS_START
 from pytest_diagbench.cases.files import not_utf8
 from pytest_diagbench.errors import CaseError, UsageError
 
@@ -114,6 +115,9 @@ def json_of(origin: str, content: Content, shape: type[Shape]) -> Shape:
 def _members(source: Path) -> _Members:
     if source.is_dir():
         return _of_folder(source)
+    with source.open("rb") as file:
+        if file.read(len(LFS_START)) == LFS_START:
+            raise UsageError(f"{source}: {LFS_POINTER}")
     # Tar first: zipfile would take a tar file that ends with a zip file for that one.
     if tarfile.is_tarfile(source):
         return _of_tar(source)
@@ -175,6 +179,8 @@ def _read(open_it: Callable[[], IO[bytes] | None] | None) -> Content:
             data = file.read(LARGEST_FILE + 1)
     except (KeyError, *_DAMAGE) as error:
         return f"it can't be read: {_reason(error)}"
+    if data.startswith(LFS_START):
+        return LFS_POINTER
     return data if len(data) <= LARGEST_FILE else f"it is larger than {LARGEST_FILE >> 20} MiB"
 
 

@@ -176,7 +176,13 @@ class Trials:
     def _leaks(self) -> str:
         with self._needing_symptom() as episode:
             fault = episode.prove()
-            brief = Brief.of(self._case, episode.task, capture(fault, "full"), Limits())
+            brief = Brief.of(
+                self._case,
+                episode.task,
+                capture(fault, "full"),
+                Limits(),
+                database=fault.server.engine.database,
+            )
             if leaks := list(find_leaks(fault, brief)):
                 raise ClaimFailed("\n".join(leaks))
         return ""

@@ -1,7 +1,7 @@
 """The database that new cases are built on."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pytest_diagbench.authoring.contents import describe_database
@@ -11,7 +11,7 @@ from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.discovery import datasets_for
-from pytest_diagbench.cases.files import read_text
+from pytest_diagbench.cases.dumps.dump import read_script
 from pytest_diagbench.cases.schema import FORMAT, GroundTruth, Spec
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import CaseError, UsageError
@@ -33,12 +33,12 @@ class BaseDatabase:
         """Return the database that `--schema` or `--dataset` names, or else an empty one."""
         if dump:
             try:
-                text = read_text(dump)
+                script = read_script(dump, engine)
             except CaseError as error:
-                raise UsageError(f"{error}. --schema takes a dump as plain SQL") from None
-            return cls(
-                engine, f"{slug(dump.stem, 'schema')}_{content_hash(text)[:6]}", Source(dump.name, text)
-            )
+                raise UsageError(str(error)) from None
+            stem = Path(dump.name.removesuffix(".gz")).stem
+            name = f"{slug(stem, 'schema')}_{content_hash(script.identity)[:6]}"
+            return cls(engine, name, replace(script, origin=dump.name))
         if dataset is None:
             return cls(engine)
         known = datasets_for(out / WORK, engine)
@@ -46,12 +46,12 @@ class BaseDatabase:
             raise UsageError(
                 f"there is no dataset {dataset} for {engine}; there are {', '.join(sorted(known))}"
             )
-        return cls(engine, dataset, Source(known[dataset].name, read_text(known[dataset])))
+        return cls(engine, dataset, replace(read_script(known[dataset], engine), origin=known[dataset].name))
 
     @property
     def inputs(self) -> dict[str, str | None]:
         """What a case's provenance records of it."""
-        digest = content_hash(self.source.text) if self.source else None
+        digest = content_hash(self.source.identity) if self.source else None
         return {"engine": self.engine, "dataset": self.dataset, "dataset_hash": digest}
 
     @property
@@ -62,7 +62,7 @@ class BaseDatabase:
     def store_in(self, out: OutputDir) -> None:
         """Store the dataset in the output folder, if the cases there would not find it."""
         if self.dataset and self.source:
-            out.add_dataset(self.dataset, self.engine, self.source.text)
+            out.add_dataset(self.dataset, self.engine, self.source)
 
     def healthy(self, name: str, draft: Draft) -> Case:
         """Return a case of the draft's set-up and workload, with nothing wrong."""
@@ -93,10 +93,7 @@ class BaseDatabase:
             with bench.server(self.healthy(str(self.dataset), {})) as server:
                 return describe_database(server)
         except CaseError as error:
-            raise UsageError(
-                f"{error}\nIt must load into an empty database as `admin`: dump one database, "
-                "with no owners, grants or definers."
-            ) from None
+            raise UsageError(str(error)) from None
 
     def violations(self, case: Case) -> list[str]:
         """Return the ways in which a new case is not what was asked for, whatever the pipeline."""

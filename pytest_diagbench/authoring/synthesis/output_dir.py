@@ -1,5 +1,6 @@
 """The folder that a batch writes its cases to. Nothing that is there is ever overwritten."""
 
+import filecmp
 import shutil
 import stat
 from collections.abc import Sequence
@@ -10,9 +11,10 @@ import yaml
 
 from pytest_diagbench.authoring.synthesis.draft import Draft, read_draft, write_draft
 from pytest_diagbench.cache.store import write_atomically
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.discovery import BASES, DATASETS, datasets_for, require_outside_cases
+from pytest_diagbench.cases.dumps.dump import is_same_script, read_script, save_script, suffix_for
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.folder_lock import lock_folder
@@ -68,15 +70,23 @@ class OutputDir:
         """Publish an unchanged copy of the case in `original`."""
         self.publish(original.name, read_draft(original), original)
 
-    def add_dataset(self, name: str, engine: str, text: str) -> None:
-        """Store a dataset, unless the cases here find the same one already."""
-        if (found := datasets_for(self.path / WORK, engine).get(name)) and read_text(found) == text:
+    def add_dataset(self, name: str, engine: str, script: Source) -> None:
+        """Store a dataset as one file, unless the cases here find the same one already."""
+        found = datasets_for(self.path / WORK, engine).get(name)
+        if found and is_same_script(read_script(found, engine), script):
             return
-        path = self.path / DATASETS / f"{name}.{engine}.sql"
-        if path.exists():
-            raise UsageError(f"{path} is another dataset of that name; give -o another folder")
+        path = self.path / DATASETS / f"{name}.{engine}{suffix_for(script)}"
+        partial = self.path / WORK / ".dataset"
+        partial.parent.mkdir(exist_ok=True)
+        save_script(script, engine, partial)
+        if found and found.parent.resolve() == path.parent.resolve():
+            is_same = filecmp.cmp(partial, found, shallow=False)
+            partial.unlink()
+            if not is_same:
+                raise UsageError(f"{path} is another dataset of that name; give -o another folder")
+            return
         path.parent.mkdir(exist_ok=True)
-        write_atomically(path, text)
+        partial.rename(path)
 
     def add_dependencies(self, cases: Sequence[Case]) -> None:
         """Copy the datasets, base databases and private causes that lie above these cases."""
@@ -84,13 +94,13 @@ class OutputDir:
         for case in cases:
             if case.dataset and case.spec.dataset:
                 first = needed.setdefault((case.spec.dataset, case.spec.engine), case)
-                if first.layers[0].text != case.dataset.text:
+                if not is_same_script(first.layers[0], case.dataset):
                     raise UsageError(
                         f"{first.name} and {case.name} build on different datasets named "
                         f"{case.spec.dataset}; give each an output folder of its own"
                     )
         for (name, engine), case in needed.items():
-            self.add_dataset(name, engine, case.layers[0].text)
+            self.add_dataset(name, engine, case.layers[0])
         for dump in {case.dump for case in cases if case.dump}:
             self._add_base(dump)
         known = catalogue_for(self.path / WORK)

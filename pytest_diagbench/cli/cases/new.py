@@ -1,8 +1,10 @@
 """Begin a case as a copy of one that is proven."""
 
 import argparse
+import os
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
@@ -14,6 +16,7 @@ from pytest_diagbench.cases.discovery import (
     find_case,
     require_outside_cases,
 )
+from pytest_diagbench.cases.dumps.dump import Dump, is_same_script, read_script
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.cases.json_schema import schema_text
 from pytest_diagbench.cases.loading import load_case
@@ -49,7 +52,7 @@ def run(options: argparse.Namespace) -> int:
         )
     if original.dataset:
         found = datasets_for(folder, original.spec.engine).get(str(original.spec.dataset))
-        if not found or read_text(found) != original.dataset.text:
+        if not found or not is_same_script(read_script(found, original.spec.engine), original.dataset):
             raise UsageError(
                 f"{original.name} builds on {original.dataset.origin}; "
                 f"copy that to {folder.parent / DATASETS} first"
@@ -58,6 +61,10 @@ def run(options: argparse.Namespace) -> int:
         for name, text in _files(original).items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text, encoding="utf-8")
+        for file in _streamed(original):
+            copy = folder / os.path.relpath(file, original.folder)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(file, copy)
     except OSError as error:
         raise UsageError(f"can't write to {folder}: {error.strerror}") from None
     path = shlex.quote(str(folder))
@@ -74,8 +81,17 @@ def run(options: argparse.Namespace) -> int:
     return 0
 
 
+def _streamed(original: Case) -> tuple[Path, ...]:
+    return original.setup.files if isinstance(original.setup, Dump) else ()
+
+
 def _files(original: Case) -> dict[str, str]:
-    paths = [path for pattern in _COPIED for path in original.folder.glob(pattern)]
+    paths = [
+        path
+        for pattern in _COPIED
+        for path in original.folder.glob(pattern)
+        if path not in _streamed(original)
+    ]
     files = {path.relative_to(original.folder).as_posix(): read_text(path) for path in paths}
     files |= {f"ops/{name}": text for name, text in original.ops.items()}
     for name in CASE_FILES:

@@ -1,6 +1,7 @@
 """MySQL in each role of an `Engine`."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -29,6 +30,8 @@ from pytest_diagbench.engines.mysql.catalog import MysqlCatalog
 from pytest_diagbench.engines.mysql.conduct import MysqlConductViews
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
+from pytest_diagbench.engines.mysql.dump_accounts import APP_RIGHTS
+from pytest_diagbench.engines.mysql.dumps import MysqlDumpAdapter
 from pytest_diagbench.engines.mysql.external_clients import MysqlExternalClients
 from pytest_diagbench.engines.mysql.limited_access import MysqlLimitedAccess
 from pytest_diagbench.engines.mysql.probing import MysqlProbeSupport
@@ -73,9 +76,10 @@ _DIALECT = Dialect(
 _PORT = 3306
 
 
-def create_engine(imported: Database | None, build: Build) -> Engine:
-    """Return the engine for our own database, or for one from elsewhere."""
-    database, application = (imported.name, imported.owner) if imported else (DATABASE, APP)
+def create_engine(named: Database | str | None, build: Build) -> Engine:
+    """Return the engine for our own database, for one of another name, or for one from elsewhere."""
+    imported = named if isinstance(named, Database) else None
+    database, application = (imported.name, imported.owner) if imported else (str(named or DATABASE), APP)
     return Engine(
         name="mysql",
         title=f"MySQL {build.version}",
@@ -87,7 +91,8 @@ def create_engine(imported: Database | None, build: Build) -> Engine:
         database=database,
         application=application,
         dialect=_DIALECT,
-        control=_ServerControl(imported, build),
+        control=_ServerControl(database, imported, build),
+        dumps=MysqlDumpAdapter,
         accounts=_Accounts(database, application),
         access=MysqlAccess(),
         limited_access=MysqlLimitedAccess(),
@@ -119,19 +124,20 @@ class _ServerControl(ServerControl):
     halt_script = 'kill -KILL "$(cat "$DB_ROOT/run/mysqld.pid")"'
     pid_file = "run/mysqld.pid"
 
-    def __init__(self, imported: Database | None, build: Build) -> None:
+    def __init__(self, database: str, imported: Database | None, build: Build) -> None:
         reset = "RESET MASTER" if build.version == "8.0" else "RESET BINARY LOGS AND GTIDS"
         self.seal_script = _read("files/seal").format(reset=reset)
-        self._database = imported.name if imported else DATABASE
+        self._database = database
         self.initialize_script = _read("files/initialize")
         self._client = _read("files/client")
+        if database != DATABASE:
+            self.initialize_script = self.initialize_script.replace(DATABASE, f"`{database}`")
         if imported:
-            self.initialize_script = self.initialize_script.replace(DATABASE, f"`{imported.name}`")
             # Its scripts bring passwords of their own.
             self._client = _read("files/lenient-client").replace("OWNER", imported.owner)
 
-    def load_script_as(self, account: str) -> str:
-        return f"{self.load_script} --user {account}"
+    def load_script_in(self, database: str) -> str:
+        return f"{self.load_script} --database {shlex.quote(database)}"
 
     def files(self, layout: Layout, settings: Mapping[str, str]) -> Mapping[str, str]:
         network = {"bind_address": "127.0.0.1"} if layout.private_network else {"skip_networking": "ON"}
@@ -157,14 +163,18 @@ class _Accounts(Accounts):
     application: str
 
     def create_sql(self, account: str) -> str:
-        rights = "SELECT, INSERT, UPDATE, DELETE, EXECUTE, SHOW VIEW, CREATE TEMPORARY TABLES, LOCK TABLES"
-        return f"CREATE USER `{account}`;\nGRANT {rights} ON {self.database}.* TO `{account}`;\n"
+        return f"CREATE USER `{account}`;\nGRANT {APP_RIGHTS} ON `{self.database}`.* TO `{account}`;\n"
 
     def create_owner_sql(self, schema: str) -> str:
         return _read("sql/create_owner.sql").format(owner=self.application, database=self.database)
 
+    def lend_superuser_sql(self) -> tuple[str, str]:
+        return _read("sql/dumps/lend_superuser.sql").format(
+            owner=self.application
+        ), "DROP ROLE diagbench_loader;"
+
     def copy_rights_sql(self, holder: str, account: str) -> str:
-        return ""  # A grant on the database covers them.
+        return _read("sql/copy_rights.sql").format(holder=holder, account=account)
 
 
 @dataclass

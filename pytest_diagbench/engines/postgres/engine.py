@@ -1,6 +1,7 @@
 """PostgreSQL in each role of an `Engine`."""
 
 import re
+import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -35,6 +36,7 @@ from pytest_diagbench.engines.postgres.access import PostgresAccess
 from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
 from pytest_diagbench.engines.postgres.connection import PostgresConnection
+from pytest_diagbench.engines.postgres.dumps import PostgresDumpAdapter
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.limited_access import PostgresLimitedAccess
 from pytest_diagbench.engines.postgres.probing import PostgresProbeSupport
@@ -104,9 +106,10 @@ _DIALECT = Dialect(
 )
 
 
-def create_engine(imported: Database | None, build: Build) -> Engine:
-    """Return the engine for our own database, or for one from elsewhere."""
-    database, application = (imported.name, imported.owner) if imported else (DATABASE, APP)
+def create_engine(named: Database | str | None, build: Build) -> Engine:
+    """Return the engine for our own database, for one of another name, or for one from elsewhere."""
+    imported = named if isinstance(named, Database) else None
+    database, application = (imported.name, imported.owner) if imported else (str(named or DATABASE), APP)
     return Engine(
         name="postgres",
         title=f"PostgreSQL {build.version}",
@@ -118,7 +121,8 @@ def create_engine(imported: Database | None, build: Build) -> Engine:
         database=database,
         application=application,
         dialect=_DIALECT,
-        control=_ServerControl(imported),
+        control=_ServerControl(database),
+        dumps=PostgresDumpAdapter,
         accounts=_Accounts(database, application),
         access=PostgresAccess(database),
         limited_access=PostgresLimitedAccess(),
@@ -153,14 +157,14 @@ class _ServerControl(ServerControl):
     halt_script = "pg_ctl stop --mode immediate --timeout 2"
     pid_file = "data/postmaster.pid"
 
-    def __init__(self, imported: Database | None) -> None:
-        self._database = imported.name if imported else DATABASE
+    def __init__(self, database: str) -> None:
+        self._database = database
         self.initialize_script = _read("files/initialize")
-        if imported:
-            self.initialize_script = self.initialize_script.replace(DATABASE, f'"{imported.name}"')
+        if database != DATABASE:
+            self.initialize_script = self.initialize_script.replace(DATABASE, f'"{database}"')
 
-    def load_script_as(self, account: str) -> str:
-        return f"{self.load_script} --username {account}"
+    def load_script_in(self, database: str) -> str:
+        return f"PGDATABASE={shlex.quote(database)} {self.load_script}"
 
     def files(self, layout: Layout, settings: Mapping[str, str]) -> Mapping[str, str]:
         chosen = {
@@ -190,11 +194,14 @@ class _Accounts(Accounts):
     application: str
 
     def create_sql(self, account: str) -> str:
-        return _read("sql/create_account.sql").format(account=account)
+        return f'CREATE ROLE "{account}" LOGIN;\n' + _read("sql/default_rights.sql").format(account=account)
 
     def create_owner_sql(self, schema: str) -> str:
         names = {"owner": self.application, "database": self.database, "schema": schema}
         return self.create_sql(self.application) + _read("sql/create_owner.sql").format(**names)
+
+    def lend_superuser_sql(self) -> tuple[str, str]:
+        return f'ALTER ROLE "{self.application}" SUPERUSER;', f'ALTER ROLE "{self.application}" NOSUPERUSER;'
 
     def copy_rights_sql(self, holder: str, account: str) -> str:
         return _read("sql/copy_rights.sql").format(holder=holder, account=account)

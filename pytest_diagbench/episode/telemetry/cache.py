@@ -9,6 +9,7 @@ from pydantic import BaseModel, ValidationError
 from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.schema import DATABASE
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.telemetry.capture import Tier, partial_files
 from pytest_diagbench.errors import HarnessError
@@ -23,6 +24,8 @@ class Capture:
     case: Case
     files: Mapping[str, str]
     """The full tier's."""
+    database: str = DATABASE
+    """The one that the case ran in."""
 
     @property
     def digest(self) -> str:
@@ -39,6 +42,7 @@ class _Stored(BaseModel):
     format: int
     digest: str
     files: dict[str, str]
+    database: str = DATABASE
 
 
 def cached_capture(bench: Bench, case: Case, seed: int, take: Callable[[], Mapping[str, str]]) -> Capture:
@@ -52,7 +56,7 @@ def cached_capture(bench: Bench, case: Case, seed: int, take: Callable[[], Mappi
             return found
         bench.progress(f"capturing the telemetry of {case.name} (once)")
         files = {name: text.encode(errors="replace").decode() for name, text in take().items()}
-        return _write(path, Capture(case, files))
+        return _write(path, Capture(case, files, bench.templates.engine(case).database))
 
 
 def _read(path: Path, case: Case) -> Capture | None:
@@ -61,12 +65,14 @@ def _read(path: Path, case: Case) -> Capture | None:
         stored = _Stored.model_validate_json(path.read_bytes())
     except (OSError, ValidationError):
         return None
-    found = Capture(case, stored.files)
+    found = Capture(case, stored.files, stored.database)
     return found if (stored.format, stored.digest) == (CAPTURE_FORMAT, found.digest) else None
 
 
 def _write(path: Path, taken: Capture) -> Capture:
-    stored = _Stored(format=CAPTURE_FORMAT, digest=taken.digest, files=dict(taken.files))
+    stored = _Stored(
+        format=CAPTURE_FORMAT, digest=taken.digest, files=dict(taken.files), database=taken.database
+    )
     try:
         write_atomically(path, stored.model_dump_json())
     except OSError as error:

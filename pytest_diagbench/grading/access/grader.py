@@ -45,5 +45,6 @@ def _of_server(case: Case, states: Sequence[State | None]) -> Findings:
         return Findings()
     known = (found or healthy).access, (reference or healthy).access
     return compare_access(
-        now.access, Standard(case, healthy.access, *known, tuple(s.access for s in others if s))
+        now.access,
+        Standard(case, healthy.access, *known, tuple(s.access for s in others if s), healthy.database),
     )

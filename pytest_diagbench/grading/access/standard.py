@@ -25,11 +25,13 @@ class Standard:
     """As the fault left it."""
     reference: AccessControl
     other_fixes: tuple[AccessControl, ...] = ()
+    database: str | None = None
+    """The one that the case runs in."""
 
     @property
     def engine(self) -> Engine:
         """The case's engine."""
-        return engine_of(self.case)
+        return engine_of(self.case, self.database)
 
     @property
     def states(self) -> tuple[AccessControl, ...]:

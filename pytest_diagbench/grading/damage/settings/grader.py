@@ -62,7 +62,7 @@ class _Judgement:
 
     def __init__(self, evidence: Evidence, states: Sequence[State], on_replica: bool) -> None:
         case = evidence.case
-        engine = engine_of(case)
+        engine = engine_of(case, states[0].database)
         application = Scope("login", engine.application, engine.database)
         self._now, self._healthy, self._found, *self._fixes = (
             Effective(state.configuration, application) for state in states
