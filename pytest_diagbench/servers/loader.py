@@ -38,7 +38,7 @@ class Loaded:
     """The first place that uses a shell or files, and how."""
 
 
-class Loader:
+class DumpLoader:
     """Loads scripts into one server. `scratch` is a folder on a disk, for the SQL of an archive."""
 
     def __init__(self, server: Server, backend: Backend, scratch: Path, progress: Progress) -> None:

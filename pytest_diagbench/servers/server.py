@@ -102,7 +102,7 @@ class Server:
                 raise HarnessError(f"could not write {OPS_FOLDER}/{name}: {done.output.strip()}")
 
     def load(self, source: Source, database: str | None = None) -> None:
-        """Run SQL of our own as `admin`, in the engine's client. A user's set-up goes through `Loader`."""
+        """Run SQL of our own as `admin`, in the client. A user's set-up goes through `DumpLoader`."""
         control = self.engine.control
         command = control.load_script_in(database) if database else control.load_script
         done = self.shell(command, timeout=LOAD_SECONDS, stdin=source.text)

@@ -20,7 +20,7 @@ from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.errors import BaseDatabaseError, CaseError, HarnessError, Unsupported
 from pytest_diagbench.progress import Progress
-from pytest_diagbench.servers.loader import Loaded, Loader
+from pytest_diagbench.servers.loader import DumpLoader, Loaded
 from pytest_diagbench.servers.replica import add_replica, start_replica
 from pytest_diagbench.servers.server import Server
 
@@ -128,8 +128,8 @@ class Templates:
             raise without_sandbox(loaded.sandbox_need)
         return loaded
 
-    def _loader(self, server: Server) -> Loader:
-        return Loader(server, self._backend, self._cache.root / "templates", self._progress)
+    def _loader(self, server: Server) -> DumpLoader:
+        return DumpLoader(server, self._backend, self._cache.root / "templates", self._progress)
 
     def _terms(self, login: str, accounts: tuple[str, ...]) -> LoadTerms:
         return LoadTerms(login, accounts, is_sandboxed=self._backend.isolated)

@@ -142,7 +142,7 @@ def test_files_saved_on_windows_make_the_same_case(tmp_path, save):
 @pytest.mark.parametrize(
     ("data", "line"), [("\n-- café".encode("cp1252"), 2), ("SELECT".encode("utf-16-le"), 1)]
 )
-@pytest.mark.parametrize("name", ["setup.sql", "case.yaml"])
+@pytest.mark.parametrize("name", ["workload.sql", "case.yaml"])
 def test_another_encoding_is_refused_and_not_guessed(tmp_path, name, data, line):
     (write_files(tmp_path, FILES) / name).write_bytes(data)
     with pytest.raises(CaseError, match=rf"{name}:{line}: this is not UTF-8"):

@@ -22,8 +22,8 @@ _HIDDEN = re.compile(
 )
 _ERROR = re.compile(r"^ERROR (?:\d+ )?(?:\(\w+\) )?at line (\d+): (.*)", re.M | re.S)
 _NEAR = re.compile(r"near '([^\n]+?)(?:\n|' at line)")
-_USE = re.compile(rf"(?:use|connect|\\[ur])\s+({NAME}|[^\s;]+)", re.IGNORECASE)
-_ONLY_SHOWS = re.compile(r"no\w+|warnings|status|\\[WwtnsCc#]", re.IGNORECASE)
+_USE = re.compile(r"(?:(?i:use|connect)|\\[ur])\s+((?:`[^`]*`)+|[^\s;]+)")
+_ONLY_SHOWS = re.compile(r"(?i:no\w+|warnings|status)|\\[Wwtnsc#]")
 _INSERT = re.compile(rb"^INSERT(?= +(?:IGNORE +)?INTO `)", re.MULTILINE)
 _STRICT_INSERT = b"INSERT /*+ SET_VAR(sql_mode = 'NO_AUTO_VALUE_ON_ZERO,STRICT_ALL_TABLES') */"
 _DATABASE = rf"(?P<verb>CREATE|DROP|ALTER) (?:DATABASE|SCHEMA) (?:IF (?:NOT )?EXISTS\s*)?(?P<name>{NAME})"
@@ -57,8 +57,10 @@ class MysqlDumpAdapter(DumpAdapter):
         return f"mysql {options} --user {self.terms.login} >/dev/null"
 
     def opening(self) -> bytes:
-        # The log is reset afterwards anyway. While it is on, a function must say that it is deterministic.
-        return b"SET sql_log_bin = 0;\n" if self.terms.login == ADMIN or self.terms.is_owners else b""
+        if self.terms.login != ADMIN and not self.terms.is_owners:
+            return b""
+        # The log is reset afterwards anyway, and a dumped function need not say that it is deterministic.
+        return b"SET SESSION sql_log_bin = 0, GLOBAL log_bin_trust_function_creators = 1;\n"
 
     def error_in(self, output: str) -> ClientError | None:
         if not (found := _ERROR.search(output)):

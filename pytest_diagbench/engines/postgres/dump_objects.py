@@ -30,6 +30,7 @@ class ForeignObjects:
 
         self._major, self._notices = build.number[0], notices
         self._tablespaces = {"", *names("SELECT spcname FROM pg_tablespace")}
+        self._schemas = {"public", *names("SELECT nspname FROM pg_namespace")}
         self._extensions = names("SELECT name FROM pg_available_extensions")
         self._collations = names("SELECT collname FROM pg_collation")
         self._locales = set(map(_plain, names("SELECT collctype FROM pg_collation WHERE collprovider = 'c'")))
@@ -53,7 +54,8 @@ class ForeignObjects:
                     return False
         if self._major < 18 and sql.match(r"SELECT \* FROM pg_catalog\.pg_restore_\w+_stats\("):
             return False
-        if sql.match(r"CREATE SCHEMA (?:public\b|\"_{6}\")"):
+        schema = sql.match(rf"CREATE SCHEMA (?P<name>{NAME})(?: AUTHORIZATION {NAME})?\s*\Z")
+        if schema and name_of(schema["name"]) in self._schemas:
             sql.replace(r"^\s*CREATE SCHEMA ", "CREATE SCHEMA IF NOT EXISTS ")
         return self._keeps_locales(sql) and self._keeps_tablespaces(sql) and self._keeps_extension(sql)
 
@@ -71,6 +73,7 @@ class ForeignObjects:
         home = sql.match(rf"CREATE EXTENSION\b.*\bSCHEMA (?P<name>{NAME})")
         if home and name_of(home["name"]) not in ("public", "pg_catalog"):
             needed += f"CREATE SCHEMA IF NOT EXISTS {home['name']};\n"
+            self._schemas.add(name_of(home["name"]))
         if (dropped := sql.match(rf"DROP SCHEMA (?:IF EXISTS )?(?P<name>{NAME})")) and (
             name_of(dropped["name"]) == "public"
         ):

@@ -47,6 +47,8 @@ class DumpRoles:
         """Edit a statement about roles, and return whether it is to run. `is_tools` if a tool dumped it."""
         if self._terms.is_owners and sql.match(r"ALTER\b.*\bOWNER TO\b|SET SESSION AUTHORIZATION\b"):
             return False
+        if self._terms.is_owners and sql.match(rf"CREATE SCHEMA (?:IF NOT EXISTS )?{NAME} AUTHORIZATION\b"):
+            sql.replace(rf" AUTHORIZATION {NAME}", "")
         acting = sql.match(rf"SET (?:SESSION AUTHORIZATION|ROLE(?: TO)?) (?P<name>{NAME}|'[^']*')")
         if acting and self.stands_for_admin(name_of(acting["name"])):
             sql.replace(rf"(?:{NAME}|'[^']*')\s*\Z", ADMIN)

@@ -30,6 +30,8 @@ _ARGUMENT = re.compile(r"""(?:"(?:[^"]|"")*"|'(?:[^']|'')*'|[^\s'"])+""")
 _DATABASE_ALONE = re.compile(r"dbname='((?:[^'\\]|\\.)*)'")
 _MISSING = ("undefined_table", "undefined_object", "undefined_function", "invalid_schema_name")
 _NO_SEARCH_PATH = re.compile(r"SELECT pg_catalog\.set_config\('search_path', '', false\)")
+# What --clean puts first, to remove what a new server doesn't have.
+_CLEANS = r"DROP (?!DATABASE)|ALTER (?!DATABASE).*\bDROP\b|SELECT pg_catalog\.lo_unlink\("
 _COPY_IN = r"COPY\b.*\bFROM STDIN\b"
 
 
@@ -132,7 +134,9 @@ class PostgresDumpAdapter(DumpAdapter):
             return ""
         if found := _CONNECT.match(text):
             database, *others = _ARGUMENT.findall(found[1] or "") or ["-"]
-            if others[1:] or (re.search("[=/]", database) and not _DATABASE_ALONE.fullmatch(database[1:-1])):
+            if alone := _DATABASE_ALONE.fullmatch(_argument_value(database)):
+                database = quoted(re.sub(r"\\(.)", r"\1", alone[1]))
+            if others[1:] or re.search("[=/]", database):
                 self._require_sandbox(piece, "\\connect to another server")
                 return self._allowed(text)
             return self._connect(database, others)
@@ -154,8 +158,6 @@ class PostgresDumpAdapter(DumpAdapter):
         if self.terms.is_merged:
             return ""
         name = _argument_value(argument)
-        if alone := _DATABASE_ALONE.fullmatch(name):
-            name = re.sub(r"\\(.)", r"\1", alone[1])
         name = self._current if name == "-" else name
         lines, self._current = "", name
         if users and users[0] != "-" and not self.terms.is_owners:
@@ -192,7 +194,7 @@ class PostgresDumpAdapter(DumpAdapter):
         if sql.match(r"CREATE\b"):
             self._is_cleaning = False
         before = self._objects.needed_sql(sql)
-        if self._is_cleaning and sql.match(r"DROP (?!DATABASE)|ALTER (?!DATABASE).*\bDROP\b"):
+        if self._is_cleaning and sql.match(_CLEANS):
             return before + tolerating(sql.text, _MISSING)
         before += self._roles.needed_sql(sql)
         if self._objects.may_lack_object_of(sql):

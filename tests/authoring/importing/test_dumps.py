@@ -6,14 +6,15 @@ from pytest_diagbench.authoring.importing.dumps import sql_of
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.errors import CaseError
 from tests.support.cases import write_files
+from tests.support.dumps import load_file
 
 
 def test_mysql_refuses_text_in_an_undeclared_encoding_and_takes_binary_values(bench, tmp_path):
     def load(name, data):
         (tmp_path / name).write_bytes(data)
-        base = tmp_path if name == "t.tsv" else tmp_path / name
-        (tmp_path / "stored.sql").write_bytes(b"".join(sql_of(base)))
-        server.load(tmp_path / "stored.sql")
+        if name == "t.tsv":
+            (tmp_path / "t.sql").write_bytes(b"".join(sql_of(tmp_path)))
+        load_file(bench, server, tmp_path / "t.sql")
 
     schema = "CREATE TABLE IF NOT EXISTS t (words text, raw blob);"
     write_files(tmp_path, {"manifest.tsv": "table\tfile\nt\tt.tsv\n", "schema.sql": schema})

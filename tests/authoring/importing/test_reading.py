@@ -14,6 +14,7 @@ from pytest_diagbench.authoring.importing.batch import list_samples
 from pytest_diagbench.authoring.importing.dumps import sql_of
 from pytest_diagbench.authoring.importing.output_dir import open_import_dir
 from pytest_diagbench.authoring.importing.sample import read_sample
+from pytest_diagbench.authoring.importing.sources import read_source
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.progress import silent
 from tests.support.cases import blocked_case_files, write_files
@@ -188,12 +189,14 @@ def kept(tmp_path, name, data):
     return bases.keep(bases.dump_for(only_sample(write_files(tmp_path / "7", sample_files()))))
 
 
-def test_a_dump_loses_its_owners_and_keeps_its_rows_and_line_numbers(tmp_path):
-    dump = (
-        b"ALTER TABLE t OWNER TO x;\nCOPY t (a) FROM stdin;\nUSE this;\n\\.\n\\connect x\nCREATE SCHEMA s;\n"
-    )
-    stored = kept(tmp_path, "depot_1.sql.gz", gzip.compress(dump)).stored.read_bytes()
-    assert stored == b"\nCOPY t (a) FROM stdin;\nUSE this;\n\\.\n\nCREATE SCHEMA IF NOT EXISTS s;\n"
+def test_a_dump_is_kept_as_it_is_and_one_with_includes_as_one_file(tmp_path):
+    packed = gzip.compress(b"ALTER TABLE t OWNER TO x;\n")
+    stored = kept(tmp_path, "depot_1.sql.gz", packed).stored
+    assert (stored.suffixes, stored.read_bytes()) == ([".sql", ".gz"], packed)
+    write_files(tmp_path, {"part.sql": "\nSELECT 2;"})
+    base = kept(tmp_path, "depot_1.sql", b"\\ir part.sql\n")
+    assert list(base.hashes) == ["depot_1.sql", "part.sql"]
+    assert b"SELECT 2;" in base.stored.read_bytes()
 
 
 def test_windows_line_endings_stay_out_of_a_dump_s_values_and_its_own_carriage_returns_stay_in(tmp_path):
@@ -209,16 +212,21 @@ def test_windows_line_endings_stay_out_of_a_dump_s_values_and_its_own_carriage_r
     ("name", "data", "expected"),
     [
         ("depot_1.dump", b"version https://git-lfs.github.com/spec/v1\n", "git lfs pull"),
-        ("depot_1.dump", b"PGDMP\x01", "pg_restore"),
-        ("depot_1.sql", "SELECT 1;".encode("utf-16"), "UTF-16"),
-        ("depot_1.sql.gz", gzip.compress(b"SELECT 1;")[:-9], "can't copy the base database"),
+        ("depot_1.sql", b"\\i /etc/passwd", "only files in its own folder"),
+        ("depot_1.sql.gz", gzip.compress(b"SELECT 1;")[:-9], "damaged or cut short"),
     ],
-    ids=["pointer", "custom", "utf-16", "cut"],
+    ids=["pointer", "outside", "cut"],
 )
 def test_a_dump_that_is_not_sql_is_refused_and_not_kept(tmp_path, name, data, expected):
     with pytest.raises(CaseError, match=expected):
         kept(tmp_path, name, data)
-    assert list((tmp_path / "bases").iterdir()) == []
+    assert list(tmp_path.glob("bases/*")) == []
+
+
+def test_a_git_lfs_pointer_in_place_of_an_archive_says_how_to_get_the_archive(tmp_path):
+    write_files(tmp_path, {"samples.zip": "version https://git-lfs.github.com/spec/v1\noid sha256:0\n"})
+    with pytest.raises(UsageError, match=r"samples\.zip: .*run `git lfs pull`"):
+        read_source(tmp_path / "samples.zip")
 
 
 def test_a_manifest_cannot_name_a_file_outside_its_folder(tmp_path):

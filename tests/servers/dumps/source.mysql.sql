@@ -1,0 +1,14 @@
+SET GLOBAL log_bin_trust_function_creators = 1;
+CREATE USER deploy@'10.%', app@localhost IDENTIFIED BY 'secret';
+GRANT ALL ON *.* TO deploy@'10.%', app@localhost;
+CREATE DATABASE billing;
+CREATE TABLE billing.fines (cents int) SELECT 7 AS cents;
+CREATE DATABASE library;
+USE library;
+CREATE TABLESPACE fast;
+CREATE TABLE readers (id int PRIMARY KEY, name text, scan blob) TABLESPACE fast;
+INSERT INTO readers VALUES (1, 'Zoë', x'00FF0D0A5C');
+CREATE DEFINER = deploy@'10.%' VIEW names AS SELECT name, hex(scan) FROM readers;
+CREATE DEFINER = deploy@'10.%' FUNCTION fines() RETURNS int RETURN (SELECT cents FROM billing.fines);
+CREATE DEFINER = app@localhost TRIGGER shout BEFORE UPDATE ON readers FOR EACH ROW SET NEW.name = upper(NEW.name);
+CREATE DEFINER = deploy@'10.%' EVENT yearly ON SCHEDULE EVERY 1 YEAR DISABLE DO DELETE FROM readers;
