@@ -100,7 +100,7 @@ def test_mysqldump_of_a_whole_server_loads_with_its_definers_and_leaves_our_acco
         for text, expected in {
             "SELECT 1;\nsystem touch x\n": r":2: `system` is not run",
             "SELECT 1; \\T x\n": r":1: `\\T` is not run",
-            "-- a\n\nSELECT 1 \\! touch x\n;": r":3: .*syntax",
+            "-- a\n\nSELECT 1 \\! touch x\n;": ":3: Unknown command",
             "-- a\nCREATE TABLE v (\n  e vector(3)\n);": r':3: .*needs MySQL 9 or later.*`versions: ">=9"`',
         }.items():
             with pytest.raises(CaseError, match=rf"(?s)bad\.sql{expected}"):
