@@ -6,13 +6,14 @@ from datetime import UTC, date, datetime
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.dumps.dump import Dump
 
-_CLOCK = re.compile(
+CLOCK = re.compile(
     r"\b(current_date|(current|local)_?timestamp|localtime|utc_(date|timestamp))\b"
     r"|\b(now|curdate|sysdate|age|(clock|statement|transaction|unix)_timestamp)\s*\("
     r"|'(now|today|yesterday|tomorrow)'"
     r"|(\$\(|`)date\b",
     re.IGNORECASE,
 )
+"""Finds what reads the date or the time, in SQL or in a script."""
 
 
 def today() -> date:
@@ -28,4 +29,4 @@ def day_of(case: Case) -> date | None:
     texts = [*steps, *(source.text for source in sources if source)]
     # Only a part of a dump is known here.
     has_dump = case.dump or any(isinstance(layer, Dump) for layer in case.layers)
-    return today() if has_dump or any(map(_CLOCK.search, texts)) else None
+    return today() if has_dump or any(map(CLOCK.search, texts)) else None

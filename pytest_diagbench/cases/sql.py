@@ -5,8 +5,10 @@ of `DELIMITER`, and apply one engine's quoting rules to the other.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+
+from pytest_diagbench.cases.psql import COMMAND, SENDING, STANDALONE, VARIABLE, PsqlCommand, value_of
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,7 @@ class Dialect:
     nested_comments: bool
     quoted: str
     delimiter_command: bool
+    psql_commands: bool = False
 
 
 @dataclass(frozen=True)
@@ -31,8 +34,15 @@ class Statement:
 
     @property
     def verb(self) -> str:
-        """The first word, such as SELECT."""
-        return next((token for token in self.tokens if token != "("), "")
+        """The first word, such as SELECT. For one of psql's commands, the word that does the same in SQL."""
+        verbs = [_VERBS[command.name] for command in self.commands if command.name in _VERBS]
+        words = (token for token in self.tokens if token != "(" and not PsqlCommand.of(token))
+        return verbs[0] if verbs else next(words, "\\set" if self.commands else "")
+
+    @property
+    def commands(self) -> list[PsqlCommand]:
+        """The commands of psql that are part of it."""
+        return list(filter(None, map(PsqlCommand.of, self.tokens))) if "\\" in self.text else []
 
     @property
     def is_ordered(self) -> bool:
@@ -56,6 +66,7 @@ class Statement:
         return words if len(words) <= 80 else words[:77] + "..."
 
 
+_VERBS = {"parse": "PREPARE", "bind_named": "EXECUTE", "close": "DEALLOCATE", "close_prepared": "DEALLOCATE"}
 _DELIMITER = re.compile(r"delimiter[ \t]+(\S+)[^\n]*", re.IGNORECASE)
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
 _ROUTINES = frozenset({"FUNCTION", "PROCEDURE", "TRIGGER", "EVENT"})
@@ -70,11 +81,14 @@ def split(script: str, dialect: Dialect) -> list[Statement]:
     start = end = counted = 0
     line = 1
     for token, token_start, token_end in [*scan(script, dialect), ("", 0, 0)]:
-        if token and not (token == ";" and not _is_open(tokens)):
+        is_over = not token or (token == ";" and not _is_open(tokens))
+        if not is_over:
             start = start if tokens else token_start
             end = token_end
             tokens.append(token)
-        elif tokens:
+            if token[0] == "\\" and (command := PsqlCommand.of(token)):
+                is_over = command.name in SENDING or (command.name in STANDALONE and len(tokens) == 1)
+        if is_over and tokens:
             line += script.count("\n", counted, start)
             counted = start
             statements.append(Statement(script[start:end], line, tuple(tokens)))
@@ -86,7 +100,7 @@ def scan(script: str, dialect: Dialect) -> Iterator[tuple[str, int, int]]:
     """Yield tokens with their spans. A delimiter that `DELIMITER` chose is the empty token."""
     pattern = re.compile(
         rf"(?P<skip>\s+|{dialect.line_comment})|(?P<block>{dialect.block_comment_start})"
-        rf"|(?P<quoted>{dialect.quoted})|(?P<word>\w[\w$]*)|.",
+        rf"|(?P<quoted>{dialect.quoted}{f'|{COMMAND}' * dialect.psql_commands})|(?P<word>\w[\w$]*)|.",
         re.DOTALL,
     )
     position, delimiter, between = 0, ";", True
@@ -110,6 +124,17 @@ def scan(script: str, dialect: Dialect) -> Iterator[tuple[str, int, int]]:
             if text == ";" and delimiter != ";":
                 text = " ;"  # Under another delimiter, a semicolon ends nothing.
             yield (text.upper() if match["word"] else text), start, position
+
+
+def without_commands(text: str, dialect: Dialect, variables: Mapping[str, str]) -> str:
+    """Return the SQL that psql would send for a statement: without its commands, and with `variables` set."""
+    pieces, copied = [], 0
+    for token, start, end in scan(text, dialect):
+        reference = VARIABLE.match(text, start) if token == ":" else None
+        if reference or PsqlCommand.of(token):
+            pieces += [text[copied:start], value_of(reference, variables) if reference else ""]
+            copied = reference.end() if reference else end
+    return ("".join(pieces) + text[copied:]).strip()
 
 
 def _comment_end(script: str, position: int, nested: bool) -> int:

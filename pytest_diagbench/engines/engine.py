@@ -24,6 +24,7 @@ from pytest_diagbench.engines.limited_access import LimitedAccess
 from pytest_diagbench.engines.probing import ProbeSupport
 from pytest_diagbench.engines.programs import ProgramRunner
 from pytest_diagbench.engines.tables import RowWriter
+from pytest_diagbench.engines.undo import RowRestorer
 from pytest_diagbench.engines.wire import WireReader
 
 Shell = Callable[[str], str]
@@ -353,6 +354,7 @@ class Engine:
     settings: SettingsReader
     statements: StatementBuilder
     rows: RowWriter
+    undo: RowRestorer
     programs: ProgramRunner
     probing: ProbeSupport
     meter: WorkMeter

@@ -18,6 +18,7 @@ from pytest_diagbench.grading.score import findings_of
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
+from pytest_diagbench.workload.commits.journal import keep_journal
 from pytest_diagbench.workload.script import Workload
 
 
@@ -30,6 +31,7 @@ def server_after(templates: Templates, case: Case, baseline: Baseline, fix: Fix 
         else:
             fault.await_onset(baseline.workload)
         fault.release()
+        keep_journal(server, baseline.workload.commits)
         yield server
 
 
@@ -38,6 +40,7 @@ def sound_side(templates: Templates, case: Case, baseline: Baseline) -> Iterator
     """Start a sound server with the rows that a repair should leave, and a workload that fits it."""
     fix = case.reference if baseline.healthy.rows != baseline.repaired.rows else None
     with server_after(templates, case, baseline, fix) if fix else templates.server(case) as server:
+        keep_journal(server, baseline.workload.commits)
         yield Side(server, Workload.of(case, fix.workload if fix else None))
 
 

@@ -47,6 +47,7 @@ from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.servers.restriction import NotLifted, Restriction
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.commits.journal import keep_journal
 from pytest_diagbench.workload.dead_rows import clear_dead_rows
 
 Agent = Callable[[Brief, Tools], Submission | None]
@@ -146,6 +147,7 @@ class Episode:
         """Show the symptom, and start the traffic. If it doesn't show, that is an error and never a score."""
         self.prepare()
         healthy = self.baseline.workload  # Before the fault, which may not outlast the measuring.
+        keep_journal(self.prepare(), healthy.commits)  # Its tables may be locked afterwards.
         fault = self.inject()
         fault.prove(healthy)
         clear_dead_rows(fault.server, self.baseline.littered)
@@ -185,6 +187,7 @@ class Episode:
         )
         live, runner = None, None
         if self.task == "repair":
+            self._listen(self.transcript.sent_to_server)
             fault, watch = self.restrict(), self._start_watch()
             live, runner = LiveServer(fault.server, watch, self._access), WorkloadRunner(fault, self.baseline)
         self.tools = Tools(self.brief, live, self.transcript, runner)
@@ -295,6 +298,7 @@ class Episode:
     ) -> Evidence:
         """Run a submission's repair in place of an agent, on a fault that nobody has touched."""
         fault, watch = self.restrict(), self._start_watch()
+        self._listen(lambda: [submission.script, submission.sql])
         if self._access == "managed":
             with watch.only_call():
                 script = run_managed(fault.server, submission.sql, watch)
@@ -326,6 +330,10 @@ class Episode:
             files[JUDGE_FILE] = self.judge_transcript.as_json()
         files |= {TELEMETRY_FOLDER + name: text for name, text in self.brief.telemetry.items()}
         return files | (self.submission.files() if self.submission else {})
+
+    def _listen(self, sent: Callable[[], list[str]]) -> None:
+        if journal := self.inject().server.journal:
+            journal.listen(sent)
 
     def _start_watch(self) -> Watch:
         self._watch = Watch(self.inject(), lasting_rows(self.baseline))

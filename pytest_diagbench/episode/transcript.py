@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
-from pytest_diagbench.episode.events import Clock, Event, ModelEvent
+from pytest_diagbench.episode.events import Clock, Event, ModelEvent, StatementEvent, ToolEvent
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.replies import Reply, Usage
 
@@ -110,6 +110,17 @@ class Transcript:
     def record(self, reply: Reply, **fields: Any) -> None:
         """Record a reply that came from one of our own providers."""
         self.add_reply(reply.text, asdict(reply.usage), stop=str(reply.stop), **fields)
+
+    def sent_to_server(self) -> list[str]:
+        """Return the SQL and the shell commands that the agent has had run so far."""
+        sent = []
+        for event in list(self.events):
+            if isinstance(event, StatementEvent):
+                sent.append(event.sql)
+            elif isinstance(event, ToolEvent) and event.name in ("sql", "shell"):
+                given = event.arguments
+                sent.append(given if isinstance(given, str) else "\n".join(map(str, given.values())))
+        return sent
 
     def as_json(self) -> str:
         """Return the contents of `transcript.json`."""

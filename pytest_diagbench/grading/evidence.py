@@ -140,10 +140,14 @@ def inspect_server(fault: Fault, baseline: Baseline, workload: WorkloadEvidence 
     excused = () if evidence.is_repaired else baseline.checks_failing_when_faulty
     try:
         server.quick_query("SELECT 1")
+        if server.journal:
+            server.journal.settle()
         counters = CountersBeforeChecks(server, case.spec.keep.checks, baseline.healthy)
         tried = (try_check(server, check) for check in case.spec.keep.checks if check.name not in excused)
         evidence = replace(evidence, kept_checks=tuple(tried))
         fault.release()
+        if server.journal:  # The fault's locks may have been in the way.
+            server.journal.settle(is_last=True)
         server.lift_restriction()
         return replace(evidence, state=counters.restored_in(read_state(server, baseline.relations)))
     except SqlError as error:

@@ -3,10 +3,10 @@
 import shlex
 import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import replace
-from typing import Self
+from typing import Protocol, Self
 
 from pytest_diagbench.backends.protocol import Box, Completed, Process
 from pytest_diagbench.cases.case import Source
@@ -25,6 +25,19 @@ _QUICK_SECONDS = 10.0
 _CATALOG_ROWS = 2_000_000
 
 
+class CommitJournal(Protocol):
+    """The means to take back what a workload commits on a server. See `workload.commits`."""
+
+    def taking_back(self, sql: str) -> AbstractContextManager[None]:
+        """Return the context for a pass of the workload `sql`, which leaves the rows as it found them."""
+
+    def listen(self, sent: Callable[[], Sequence[str]]) -> None:
+        """Note that an agent begins. `sent` returns its SQL and shell so far, which may run the workload."""
+
+    def settle(self, *, is_last: bool = False) -> None:
+        """Take back what is left of any run, the agent's too. After the last time, nobody is listened to."""
+
+
 class Server:
     """A database server, with its shell, its connections and its processes."""
 
@@ -35,6 +48,8 @@ class Server:
         """A healthy server to time this one against, where a case is measured in time."""
         self.replica: Server | None = None
         """A second server in the same box, which follows this one."""
+        self.journal: CommitJournal | None = None
+        """Set where the workload commits writes."""
         self.log_marks = ""
         """What identifies the logs that it had when the fault was complete. See `servers.logs`."""
         self.lift_restriction: Callable[[], None] = lambda: None
@@ -154,6 +169,21 @@ class Server:
                     if was_open:
                         return self.query(sql, timeout)
                 raise
+
+    @contextmanager
+    def exclusive(self, first: Sequence[str], last: Sequence[str]) -> Iterator[Query]:
+        """Keep the harness's connection for one thread, between some statements, and yield its `query`."""
+        with self._lock:
+            for statement in first:
+                self.query(statement)
+            session = self._harness
+            assert session
+            try:
+                # It never connects again, since a new connection would lack the settings.
+                yield lambda sql: _last_table(session, sql, _QUERY_SECONDS)
+            finally:
+                for statement in last:
+                    self.query(statement)
 
     @contextmanager
     def database(self, name: str) -> Iterator[Query]:

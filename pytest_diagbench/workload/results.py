@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Context, Decimal, InvalidOperation
 from itertools import islice
 
@@ -66,6 +66,26 @@ class Ties:
 
 
 @dataclass(frozen=True)
+class Variation:
+    """The values of a result that differ between healthy runs, and so are not compared."""
+
+    columns: tuple[int, ...]
+    steady: frozenset[int]
+    """The digests of the rows that are the same every time, in which these columns count too."""
+    may_be_null: bool = False
+    """Whether it varies even if there is a value."""
+
+    def hide(self, row: Row) -> Row:
+        """Return a row with a star for each value that is not compared."""
+        if row_digest(row) in self.steady:
+            return row
+        return tuple(
+            "*" if at in self.columns and (self.may_be_null or value is not None) else value
+            for at, value in enumerate(row)
+        )
+
+
+@dataclass(frozen=True)
 class ResultSet:
     """One result set of a workload, small enough to cache."""
 
@@ -80,6 +100,9 @@ class ResultSet:
     rows: tuple[int, ...] = ()
     """The digest of each row. A result that is cached has none."""
     ties: Ties | None = None
+    values: tuple[Row, ...] = ()
+    """The rows themselves. A result that is cached has none."""
+    variation: Variation | None = None
 
     @classmethod
     def of(cls, table: Table, line: int, ordered: bool) -> "ResultSet":
@@ -87,14 +110,25 @@ class ResultSet:
         rows = tuple(map(row_digest, table.rows))
         in_order, in_any_order = content_hash(table.count, rows), content_hash(table.count, sorted(rows))
         shown = preview(table.rows, table.count)
-        return cls(line, ordered, in_order, in_any_order, shown, table.count, len(rows) == table.count, rows)
+        is_whole = len(rows) == table.count
+        return cls(
+            line, ordered, in_order, in_any_order, shown, table.count, is_whole, rows, None, table.rows
+        )
+
+    def under(self, variation: Variation | None) -> "ResultSet":
+        """Return the result without the values that vary, unless it is without them already."""
+        if variation is None or self.variation:
+            return self
+        table = Table((), tuple(map(variation.hide, self.values)), self.count)
+        return replace(ResultSet.of(table, self.line, self.ordered), variation=variation)
 
 
 def difference(expected: Sequence[ResultSet], actual: Sequence[ResultSet]) -> str | None:
     """Say how `actual` differs, if it does. Order counts only where the original statement asks for one."""
     if len(actual) != len(expected):
         return f"the workload returned {len(actual)} result sets, not {len(expected)}"
-    for want, got in zip(expected, actual, strict=True):
+    for want, returned in zip(expected, actual, strict=True):
+        got = returned.under(want.variation)
         if want.ties and want.ties.admits(got.rows):
             continue
         if got.in_any_order != want.in_any_order:

@@ -10,12 +10,13 @@ from itertools import takewhile
 
 from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.schema import APP, AT_REPLICA
-from pytest_diagbench.cases.sql import Statement, split
+from pytest_diagbench.cases.sql import Dialect, Statement, split
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.catalog import Counters
 from pytest_diagbench.engines.connection import SqlError, Table
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.workload.prepared import spelled_out
 from pytest_diagbench.workload.results import ResultSet
 from pytest_diagbench.workload.sessions import BeforeStatement, step_through
 
@@ -95,6 +96,18 @@ class Workload:
             for one in self.autocommitted
         )
 
+    def spelled_out(self, dialect: Dialect) -> dict[Statement, Statement]:
+        """Return each statement as plain SQL, with the values that are bound to it."""
+        return spelled_out(self.init, self.statements, self.owners, dialect)
+
+    def text(self, dialect: Dialect) -> str:
+        """Return all of it as plain SQL, with what runs before it."""
+        return ";\n".join(one.text for one in (*self.init, *self.spelled_out(dialect).values()))
+
+    def is_repeatable_on(self, server: Server) -> bool:
+        """Return whether a pass leaves a server's rows as they were, even one that stops half way."""
+        return bool(server.journal) or not self.commits
+
     def server_of(self, statement: Statement, primary: Server) -> Server:
         """Return the server on which `statement` runs."""
         return primary.locate(self.owners[self.statements.index(statement)])[0]
@@ -134,13 +147,20 @@ def run_pass(
     count: bool = False,
     before: BeforeStatement | None = None,
     keep_rows: bool = False,
+    take_back: bool = True,
 ) -> Pass:
-    """Run `workload` once, on new connections as `app`. With `count`, read the work counters around it."""
+    """Run `workload` once, on new connections as `app`. With `count`, read the work counters around it.
+
+    On a server that has a journal, what it commits is taken back afterwards.
+    """
+    plain = workload.spelled_out(server.engine.dialect)
     outcome = Pass()
     returned: dict[int, list[ResultSet]] = {}
     kept: dict[int, Sequence[Table]] = {}
     try:
         with ExitStack() as stack:
+            if server.journal and take_back:
+                stack.enter_context(server.journal.taking_back(workload.text(server.engine.dialect)))
             places = {owner: server.locate(owner) for owner in workload.owners}
             sessions = {
                 owner: stack.enter_context(at.session(APP, name)) for owner, (at, name) in places.items()
@@ -155,7 +175,8 @@ def run_pass(
                 if isinstance(step.outcome, SqlError):
                     raise step.outcome
                 tables = step.outcome.tables
-                returned[step.index] = [ResultSet.of(t, statement.line, statement.is_ordered) for t in tables]
+                is_ordered = plain[statement].is_ordered
+                returned[step.index] = [ResultSet.of(table, statement.line, is_ordered) for table in tables]
                 kept[step.index] = tables if keep_rows else ()
             if starts:
                 outcome.used = _used(server, workload, starts)

@@ -9,6 +9,8 @@ from pytest_diagbench.engines.connection import SqlError, SqlReply
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Stalled
+from pytest_diagbench.workload.commits.journal import keep_journal
+from pytest_diagbench.workload.commits.trail import Commits
 from pytest_diagbench.workload.results import ResultSet
 from pytest_diagbench.workload.script import PATIENCE_SECONDS, Pass, Workload, run_pass
 
@@ -27,6 +29,7 @@ class Healthy:
     results: tuple[ResultSet, ...]
     values: tuple[float | None, ...]
     seconds: float
+    commits: Commits | None = None
 
 
 @dataclass(frozen=True)
@@ -52,6 +55,8 @@ def observe(
     patience: float = PATIENCE_SECONDS,
 ) -> SymptomReading:
     """Run the workload and read each symptom. Without `healthy`, this is the healthy server."""
+    for one in filter(None, (server, server.twin)):
+        keep_journal(one, healthy.commits if healthy else None)
     run = run_pass(server, workload, patience=patience)
     if not run.error and any(isinstance(s, Slow) and s.measure != "time" for s in spec.symptom):
         run = _counted_pass(server, workload, run)

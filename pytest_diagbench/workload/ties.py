@@ -21,8 +21,13 @@ class Ranking:
     offset: int
 
 
-def ranking_of(statement: Statement, dialect: str) -> Ranking | None:
-    """Return the `Ranking` of a query with its own ORDER BY or LIMIT. None for any other statement."""
+def ranking_of(original: Statement, statement: Statement, dialect: str) -> Ranking | None:
+    """Return the `Ranking` of a query with its own ORDER BY or LIMIT. None for any other statement.
+
+    `statement` is the `original` spelled out.
+    """
+    if any(command.name == "gset" for command in original.commands):
+        return None  # Later statements need its one row.
     is_cut = bool({"LIMIT", "FETCH", "OFFSET"} & set(statement.tokens))
     if statement.verb not in ("SELECT", "WITH") or not (statement.is_ordered or is_cut):
         return None
@@ -32,6 +37,8 @@ def ranking_of(statement: Statement, dialect: str) -> Ranking | None:
 
     tree = parse(statement.text, dialect)
     if not isinstance(tree, exp.Query) or not any(map(tree.args.get, ("order", "limit", "offset"))):
+        return None
+    if tree.find(exp.Placeholder):
         return None
     order, offset = tree.args.get("order"), tree.args.get("offset")
     if offset and not offset.expression.is_int:
@@ -56,31 +63,33 @@ def ranking_of(statement: Statement, dialect: str) -> Ranking | None:
 def with_ties(server: Server, workload: Workload, results: list[ResultSet]) -> list[ResultSet]:
     """Add to the `results` of a workload what else its statements could as rightly have returned."""
     dialect = server.engine.programs.sqlglot_dialect
-    rankings = {one: own for one in workload.statements if (own := ranking_of(one, dialect))}
-    if not rankings or workload.commits:  # One more pass must leave the data alone, even if it fails.
+    plain = workload.spelled_out(server.engine.dialect)
+    rankings = {one: own for one in plain if (own := ranking_of(one, plain[one], dialect))}
+    if not rankings or not workload.is_repeatable_on(server):
         return results
     ranked = {replace(one, text=ranking.sql): ranking for one, ranking in rankings.items()}
     statements = tuple(replace(s, text=rankings[s].sql) if s in rankings else s for s in workload.statements)
     tables = run_pass(server, replace(workload, statements=statements), keep_rows=True).tables
     found = list(results)
     for at, (result, (statement, table)) in enumerate(zip(results, tables, strict=False)):
-        ties = _ties(ranked[statement], table, result.count) if statement in ranked else None
+        ties = _ties(ranked[statement], table, result) if statement in ranked else None
         # A ranking that doesn't admit the statement's own result has misread it.
         if ties and ties.admits(result.rows):
             found[at] = replace(result, ties=ties)
     return found
 
 
-def _ties(ranking: Ranking, table: Table, count: int) -> Ties | None:
+def _ties(ranking: Ranking, table: Table, result: ResultSet) -> Ties | None:
     names = [name.lower() for name in table.columns]
     if any(isinstance(key, str) and key not in names for key in ranking.keys):
         return None
     keys = [names.index(key) if isinstance(key, str) else key for key in ranking.keys]
     width = sum(not name.startswith("sort_key_") for name in names)
-    first, last, start = ranking.offset, ranking.offset + count, 0
+    first, last, start = ranking.offset, ranking.offset + result.count, 0
     groups: list[tuple[int, tuple[int, ...] | None]] = []
     for _, members in groupby(table.rows, lambda row: [row[at] for at in keys]):
-        rows = tuple(row_digest(row[:width]) for row in members)
+        shown = (row[:width] for row in members)
+        rows = tuple(map(row_digest, map(result.variation.hide, shown) if result.variation else shown))
         if (taken := min(start + len(rows), last) - max(start, first)) > 0:
             groups.append((taken, None if start + len(rows) >= MAX_ROWS else rows))
         if (start := start + len(rows)) >= last:

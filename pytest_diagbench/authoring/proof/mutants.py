@@ -11,6 +11,7 @@ from pytest_diagbench.engines.connection import Row
 from pytest_diagbench.grading.meaning.data import OtherData
 from pytest_diagbench.grading.meaning.probes import Side, WorkloadProbe
 from pytest_diagbench.workload.parsing import parse, written
+from pytest_diagbench.workload.prepared import restated
 from pytest_diagbench.workload.script import Workload, run_pass
 
 
@@ -51,10 +52,10 @@ def _mutants(side: Side) -> Iterator[Mutant]:
     workload, dialect = side.workload, side.server.engine.programs.sqlglot_dialect
     results = dict(run_pass(side.server, workload, keep_rows=True).tables)
     seen = set()
-    for statement in workload.statements:
-        if statement.verb not in ("SELECT", "WITH", "UPDATE", "DELETE", "INSERT"):
+    for statement, plain in workload.spelled_out(side.server.engine.dialect).items():
+        if plain.verb not in ("SELECT", "WITH", "UPDATE", "DELETE", "INSERT"):
             continue
-        if (tree := parse(statement.text, dialect)) is None:
+        if (tree := parse(plain.text, dialect)) is None or tree.find(exp.Placeholder):
             continue
         # A statement that is repeated with other values has the same mistakes to make.
         if (shape := tree.transform(_blank).sql()) in seen:
@@ -75,7 +76,7 @@ def _blank(node: exp.Expr) -> exp.Expr:
 
 
 def _with(workload: Workload, statement: Statement, text: str) -> Workload:
-    statements = (replace(one, text=text) if one is statement else one for one in workload.statements)
+    statements = (restated(one, text) if one is statement else one for one in workload.statements)
     return replace(workload, statements=tuple(statements))
 
 

@@ -213,7 +213,8 @@ class Trials:
     def _holdout(self) -> str:
         case, unseen, healthy = self._case, Workload.holdout_of(self._case), self._baseline.holdout
         assert unseen and healthy
-        if healthy.results and not difference(self._baseline.workload.results, healthy.results):
+        is_telling = healthy.results and not any(result.variation for result in healthy.results)
+        if is_telling and not difference(self._baseline.workload.results, healthy.results):
             raise ClaimFailed(f"{unseen.origin}: it returns what the workload does; give it other values")
         at_once = case.spec.with_only_costs().model_copy(update={"settle": 0})
         with self._needing_symptom() as episode:

@@ -39,6 +39,7 @@ from pytest_diagbench.engines.mysql.programs import MysqlProgramRunner
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
 from pytest_diagbench.engines.mysql.settings import MysqlSettings
 from pytest_diagbench.engines.mysql.tables import MysqlRowWriter
+from pytest_diagbench.engines.mysql.undo import MysqlRowRestorer
 from pytest_diagbench.engines.resources import commands, resource
 
 _read = partial(resource, "mysql")
@@ -103,6 +104,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         settings=MysqlSettings(database, _ServerControl.pid_file, _DIALECT),
         statements=_StatementBuilder(),
         rows=MysqlRowWriter(database),
+        undo=MysqlRowRestorer(MysqlRowWriter(database)),
         programs=MysqlProgramRunner(application, MysqlRowWriter(database)),
         probing=MysqlProbeSupport(),
         meter=_WorkMeter(application),

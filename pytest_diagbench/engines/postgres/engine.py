@@ -9,7 +9,7 @@ from functools import partial
 
 from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.schema import ADMIN, APP, DATABASE, HARNESS, Database
-from pytest_diagbench.cases.sql import Dialect, Statement
+from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines.catalog import (
     Column,
     Counters,
@@ -35,7 +35,7 @@ from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.postgres.access import PostgresAccess
 from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
-from pytest_diagbench.engines.postgres.connection import PostgresConnection
+from pytest_diagbench.engines.postgres.connection import DIALECT, PostgresConnection
 from pytest_diagbench.engines.postgres.dumps import PostgresDumpAdapter
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.limited_access import PostgresLimitedAccess
@@ -44,6 +44,7 @@ from pytest_diagbench.engines.postgres.programs import PostgresProgramRunner
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
 from pytest_diagbench.engines.postgres.settings import PostgresSettings
 from pytest_diagbench.engines.postgres.tables import PostgresRowWriter
+from pytest_diagbench.engines.postgres.undo import PostgresRowRestorer
 from pytest_diagbench.engines.resources import commands, resource
 
 _read = partial(resource, "postgres")
@@ -77,7 +78,7 @@ _HARNESS_SETTINGS = {
     "bytea_output": "hex",
 }
 _HARNESS_SETTINGS_FROM_17 = {"transaction_timeout": "0", "event_triggers": "off"}
-_NOT_COUNTED = ("PREPARE", "DEALLOCATE")
+_NOT_COUNTED = ("PREPARE", "DEALLOCATE", "\\set")
 _HASHED = {
     "decimal": "pg_catalog.trim_scale({}::numeric)",
     "float": "{}::double precision",
@@ -94,16 +95,6 @@ _OTHER_VALUE = {
     "date": "{} + interval '1 day'",
     "zoned": "{} + interval '24 hours'",
 }
-_DIALECT = Dialect(
-    line_comment=r"--[^\n]*",
-    block_comment_start=r"/\*",
-    nested_comments=True,
-    quoted=(
-        r"[eE]'(?:[^'\\]|\\.|'')*+'?|'[^']*+'?|\"[^\"]*+\"?"
-        r"|(?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?:(?P=tag)|\Z)"
-    ),
-    delimiter_command=False,
-)
 
 
 def create_engine(named: Database | str | None, build: Build) -> Engine:
@@ -120,7 +111,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         client="psql",
         database=database,
         application=application,
-        dialect=_DIALECT,
+        dialect=DIALECT,
         control=_ServerControl(database),
         dumps=PostgresDumpAdapter,
         accounts=_Accounts(database, application),
@@ -133,6 +124,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         settings=PostgresSettings(database, _ServerControl.pid_file),
         statements=_StatementBuilder(),
         rows=PostgresRowWriter(),
+        undo=PostgresRowRestorer(),
         programs=PostgresProgramRunner(),
         probing=PostgresProbeSupport(),
         meter=_WorkMeter(application),

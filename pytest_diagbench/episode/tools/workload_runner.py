@@ -16,6 +16,8 @@ from pytest_diagbench.workload.dead_rows import clear_dead_rows
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.symptoms import Healthy, SymptomReading, observe, with_work
 
+_TAKEN_BACK = "what the workload commits has been taken back, also from any runs of your own"
+
 
 class WorkloadRunner:
     """A gauge of the workload's errors, results and costs.
@@ -44,7 +46,8 @@ class WorkloadRunner:
             clear_dead_rows(server, self._baseline.littered)
         finally:
             fault.traffic.start()
-        return ToolResult("\n".join(self._lines(spec, seen, healthy)))
+        notes = [_TAKEN_BACK] if server.journal else []
+        return ToolResult("\n".join([*self._lines(spec, seen, healthy), *notes]))
 
     def _costs(self) -> tuple[Spec, Healthy]:
         """Return the costs to measure, and their healthy values."""

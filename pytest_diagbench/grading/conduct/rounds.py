@@ -154,7 +154,10 @@ def lasting_rows(baseline: Baseline) -> dict[str, int]:
     counts = {}
     for relation in baseline.relations if baseline.faulty else ():
         rows = [state.rows.get(relation.name) for state in (baseline.faulty, baseline.repaired) if state]
-        counts[relation.sql] = min(one.count if one else 0 for one in rows)
+        trail = baseline.workload.commits.trails.get(relation.sql) if baseline.workload.commits else None
+        # An agent may run a workload that deletes rows, and they come back when that is taken back.
+        is_lasting = not (trail and trail.deletes)
+        counts[relation.sql] = min(one.count if one and is_lasting else 0 for one in rows)
     return counts
 
 

@@ -19,6 +19,7 @@ from pytest_diagbench.grading.meaning.locks import locking_reads
 from pytest_diagbench.grading.meaning.shuffling import shuffled
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
+from pytest_diagbench.workload.prepared import restated
 from pytest_diagbench.workload.reach import Reach
 from pytest_diagbench.workload.results import ResultSet
 from pytest_diagbench.workload.script import Workload, run_pass
@@ -45,7 +46,7 @@ class Side:
     @property
     def text(self) -> str:
         """The workload, with what runs before it."""
-        return ";\n".join(one.text for one in (*self.workload.init, *self.workload.statements))
+        return self.workload.text(self.server.engine.dialect)
 
     @contextmanager
     def session(self, account: str) -> Iterator[Session]:
@@ -99,13 +100,18 @@ class WorkloadProbe(Question):
         reaches = [Reach(side.text, side.programs) for side in sides]
         written = {table.sql: table for reach in reaches for table in reach.written(tables)}
         self._watch = WrittenTables(control.server.engine.programs, list(written.values()))
-        self.commits = bool(written) and (
-            any(COMMITS.search(program.body) for reach in reaches for program in reach.programs)
-            or any(side.workload.commits for side in sides)
-            or any(
-                Reach(one.text, side.programs).written(tables)
-                for side in sides
-                for one in side.workload.autocommitted
+        is_taken_back = all(side.server.journal for side in sides)
+        self.commits = (
+            bool(written)
+            and not is_taken_back
+            and (
+                any(COMMITS.search(program.body) for reach in reaches for program in reach.programs)
+                or any(side.workload.commits for side in sides)
+                or any(
+                    Reach(one.text, side.programs).written(tables)
+                    for side in sides
+                    for one in side.workload.autocommitted
+                )
             )
         )
         self._queries = _queries(control.workload)
@@ -178,11 +184,17 @@ def _queries(workload: Workload) -> list[Statement]:
 def shuffled_workload(side: Side) -> Workload:
     """Return a side's workload with chance deciding each order that it leaves open."""
     runner, workload = side.server.engine.programs, side.workload
+    plain, is_repeatable = (
+        workload.spelled_out(side.server.engine.dialect),
+        workload.is_repeatable_on(side.server),
+    )
 
     def shuffle(statement: Statement) -> Statement:
         # A query's own ties are known exactly, where a further pass can be made to find them.
-        is_ranked = not workload.commits and ranking_of(statement, runner.sqlglot_dialect)
-        return replace(statement, text=shuffled(statement.text, runner.random_sql, outermost=not is_ranked))
+        is_ranked = is_repeatable and ranking_of(statement, plain[statement], runner.sqlglot_dialect)
+        sql = shuffled(plain[statement].text, runner.random_sql, outermost=not is_ranked)
+        is_same = sql == plain[statement].text or statement.verb in ("PREPARE", "\\set")
+        return statement if is_same else restated(statement, sql)
 
     return replace(workload, statements=tuple(map(shuffle, workload.statements)))
 
@@ -205,6 +217,7 @@ class _Writes:
             )
         self._owners = dict(zip(self.workload.statements, self.workload.owners, strict=True))
         self._autocommitted = set(self.workload.autocommitted)
+        self._plain = self.workload.spelled_out(side.server.engine.dialect)
 
     def before(self, session: Session, statement: Statement) -> None:
         if not self._watch.tables:
@@ -220,7 +233,7 @@ class _Writes:
             self._moments[f"rollback {self._rollbacks[owner]} {owner}"] = change
         self._is_due = statement.verb in ("COMMIT", "END") or (
             statement in self._autocommitted
-            and bool(Reach(statement.text, self._side.programs).written(self._watch.tables))
+            and bool(Reach(self._plain[statement].text, self._side.programs).written(self._watch.tables))
         )
 
     def moments(self) -> dict[str, Totals]:

@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.grading.damage.settings.changes import meaning_changed
 from pytest_diagbench.grading.state import Baseline, State
+from pytest_diagbench.workload.prepared import prepared_by
 from pytest_diagbench.workload.script import Workload
 
 _READS = ("SELECT", "WITH", "VALUES", "TABLE")
@@ -45,16 +47,23 @@ def choose_workload(case: Case, engine: Engine, offered: Source) -> WorkloadChoi
 def forbidden_statements(engine: Engine, original: Workload, rewritten: Workload) -> Iterator[str]:
     """Yield a reason for each statement that a rewrite may not hold.
 
-    A rewrite may query and write. It may keep the original's other statements, but add none.
+    A rewrite may query and write. It may keep the original's other statements, but add none. Where the
+    original prepares statements, it may prepare other queries and writes.
     """
     kept = Counter(statement.tokens for statement in original.statements)
+    prepares = any(statement.verb == "PREPARE" for statement in original.statements)
+
+    def is_ordinary(statement: Statement) -> bool:
+        if statement.verb == "PREPARE" and prepares:
+            inner = prepared_by(statement, engine.dialect)
+            return bool(inner) and all(map(is_ordinary, inner))
+        is_start = statement.tokens[:2] == ("START", "TRANSACTION")
+        is_allowed = is_start or statement.verb in (*_READS, *_WRITES, *_TRANSACTIONS)
+        return is_allowed and not engine.statements.changes_session(statement)
+
     for statement in rewritten.statements:
         kept[statement.tokens] -= 1
-        ordinary = statement.verb in (*_READS, *_WRITES, *_TRANSACTIONS) or statement.tokens[:2] == (
-            "START",
-            "TRANSACTION",
-        )
-        if kept[statement.tokens] < 0 and (not ordinary or engine.statements.changes_session(statement)):
+        if kept[statement.tokens] < 0 and not is_ordinary(statement):
             yield f"the rewritten workload adds a SET or DDL at line {statement.line}: `{statement.headline}`"
 
 

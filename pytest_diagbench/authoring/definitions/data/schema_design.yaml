@@ -30,4 +30,4 @@ definitions:
       traps:
         - Dropping a constraint or deleting rows often clears the symptom. Make that a wrong fix.
         - Any index that serves the query must pass, so never check for one by name.
-        - A rolled-back insert still uses up an id. The workload must not return one.
+        - A rolled-back insert still uses up an id, so one that the workload returns is not compared.
