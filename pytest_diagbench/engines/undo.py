@@ -33,5 +33,7 @@ class RowRestorer(Protocol):
     def delete_one_sql(self, source: str, where: str) -> str:
         """Return a statement that deletes one of the rows that meet a condition."""
 
-    def writing(self, query: Query, writes: Mapping[str, Collection[Write]]) -> AbstractContextManager[None]:
-        """Return a transaction for these `writes` by table, without foreign keys and, if it can, triggers."""
+    def writing(
+        self, query: Query, table: str, writes: Collection[Write], *, with_triggers: bool
+    ) -> AbstractContextManager[None]:
+        """Return a transaction for `writes` to a table. Without triggers, no foreign key is checked either."""

@@ -40,9 +40,11 @@ class MysqlRowRestorer(RowRestorer):
         return f"DELETE FROM {source} WHERE {where} LIMIT 1"
 
     @contextmanager
-    def writing(self, query: Query, writes: Mapping[str, Collection[Write]]) -> Iterator[None]:
-        with _without_triggers(query, writes):
-            # START TRANSACTION would release the tables' locks.
+    def writing(
+        self, query: Query, table: str, writes: Collection[Write], *, with_triggers: bool
+    ) -> Iterator[None]:
+        with _without_triggers(query, table, () if with_triggers else writes):
+            # START TRANSACTION would release the table's lock.
             query("SET autocommit = OFF, foreign_key_checks = OFF, sql_mode = 'NO_AUTO_VALUE_ON_ZERO'")
             try:
                 yield
@@ -53,12 +55,12 @@ class MysqlRowRestorer(RowRestorer):
 
 
 @contextmanager
-def _without_triggers(query: Query, writes: Mapping[str, Collection[Write]]) -> Iterator[None]:
+def _without_triggers(query: Query, table: str, writes: Collection[Write]) -> Iterator[None]:
     """Drop the triggers that `writes` would fire, behind a lock so that no other session misses them."""
     every = query(resource("mysql", "sql/triggers.sql")).rows
-    triggers = [rest for table, event, *rest in every if event in writes.get(str(table), ())]
+    triggers = [rest for on, event, *rest in every if on == table and event in writes]
     with ExitStack() as stack:
-        if triggers and _lock(query, writes):
+        if triggers and _lock(query, table):
             stack.callback(query, "UNLOCK TABLES")
             dropped: list[list[str]] = []
             stack.callback(_create, query, dropped)
@@ -73,9 +75,9 @@ def _without_triggers(query: Query, writes: Mapping[str, Collection[Write]]) -> 
         yield
 
 
-def _lock(query: Query, tables: Collection[str]) -> bool:
+def _lock(query: Query, table: str) -> bool:
     try:
-        query(f"LOCK TABLES {', '.join(f'{table} WRITE' for table in tables)}")
+        query(f"LOCK TABLES {table} WRITE")
     except SqlError as error:
         if error.code != _LOCK_WAIT_TIMEOUT:
             raise

@@ -12,7 +12,6 @@ from pytest_diagbench.engines.undo import RowRestorer, Write
 
 _WRITING = (
     "BEGIN",
-    "SET LOCAL session_replication_role = replica",
     "SET LOCAL synchronous_commit = local",  # The fault may be that commits wait for a standby.
     "SET LOCAL track_counts = on",  # Vacuum must know of the dead rows.
     "SET LOCAL lock_timeout = '1s'",
@@ -45,10 +44,14 @@ class PostgresRowRestorer(RowRestorer):
         return f"DELETE FROM {source} WHERE (tableoid, ctid) = ({one})"
 
     @contextmanager
-    def writing(self, query: Query, writes: Mapping[str, Collection[Write]]) -> Iterator[None]:
+    def writing(
+        self, query: Query, table: str, writes: Collection[Write], *, with_triggers: bool
+    ) -> Iterator[None]:
         try:
             for statement in _WRITING:
                 query(statement)
+            if not with_triggers:
+                query("SET LOCAL session_replication_role = replica")
             yield
         except BaseException:
             query("ROLLBACK")

@@ -14,7 +14,7 @@ Part = tuple[str, str]
 
 ERROR = "error"
 ORDER = "order of "
-_SECONDS = "seconds of "
+SECONDS = "seconds of "
 _CLOCK_SLACK = 600
 
 
@@ -71,7 +71,7 @@ class Sums:
         steady = [c for c in columns if not (is_table and (c.is_counter or (c.kind in DATED and c.default)))]
         terms = {"rows": runner.hash_sql([runner.text_sql(column) for column in steady])}
         terms |= {f"column {column.sql}": runner.hash_sql([runner.text_sql(column)]) for column in columns}
-        terms |= {_SECONDS + c.sql: runner.epoch_sql(c) for c in columns if c.kind in DATED}
+        terms |= {SECONDS + c.sql: runner.epoch_sql(c) for c in columns if c.kind in DATED}
         return cls(
             {"count": "count(*)"} | {name: f"coalesce(sum({term}), 0)" for name, term in terms.items()}
         )
@@ -101,8 +101,10 @@ class Leeway:
         """Yield the parts in which `actual` is not as a `sound` answer. A clock need only be close."""
         for part in self._expected.parts | sound.parts:
             ours, theirs = sound.parts.get(part), actual.parts.get(part)
-            if part not in self._spread:
+            # Where a column's values differ, their whole seconds may agree on two servers by luck.
+            column = part[0], part[1].replace(SECONDS, "column ", 1)
+            if part not in self._spread and not (part[1].startswith(SECONDS) and column in self._spread):
                 if ours != theirs:
                     yield part
-            elif part[1].startswith(_SECONDS) and isinstance(ours, int) and isinstance(theirs, int):
-                yield from [part] * (abs(ours - theirs) > _CLOCK_SLACK + 10 * self._spread[part])
+            elif part[1].startswith(SECONDS) and isinstance(ours, int) and isinstance(theirs, int):
+                yield from [part] * (abs(ours - theirs) > _CLOCK_SLACK + 10 * self._spread.get(part, 0))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.programs import ProgramRunner
 from pytest_diagbench.engines.tables import TableDefinition
-from pytest_diagbench.grading.meaning.answers import Answer, Sums
+from pytest_diagbench.grading.meaning.answers import SECONDS, Answer, Sums
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
 
@@ -60,4 +60,5 @@ class WrittenTables:
             for moment, change in changes.items():
                 for aspect, value in change.items():
                     answer.parts[topic, f"{aspect} at {moment}"] = value
-                    answer.parts[topic, f"whether {aspect} at {moment}"] = bool(value)
+                    if not aspect.startswith(SECONDS):  # A time can move within one second.
+                        answer.parts[topic, f"whether {aspect} at {moment}"] = bool(value)

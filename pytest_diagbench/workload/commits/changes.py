@@ -42,6 +42,12 @@ class RowChange:
         before, after = self.before or {}, self.after or {}
         return [name for name, value in before.items() if after.get(name, value) != value]
 
+    def within(self, columns: Collection[str]) -> "RowChange":
+        """Return as much of an update as is in `columns`. Any other change is returned whole."""
+        if not (self.before and self.after):
+            return self
+        return RowChange({**self.after, **{n: v for n, v in self.before.items() if n in columns}}, self.after)
+
 
 def number(text: str | None) -> Decimal | None:
     """Return the number that a value is, if it is one."""

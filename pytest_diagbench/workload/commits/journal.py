@@ -1,9 +1,10 @@
 """Keeping track of the tables that a workload commits to on one server, and taking its commits back."""
 
+import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.engines.connection import Query, SqlError
 from pytest_diagbench.engines.programs import StoredProgram
@@ -74,6 +75,9 @@ class Journal(CommitJournal):
         self._watched = set(commits.trails)
         self._tables: Mapping[str, TableDefinition] = {}
         self._sources: Mapping[str, str] = {}
+        self._triggers: set[tuple[str, str]] = set()
+        self._triggers_as_found: set[tuple[str, str]] = set()
+        self._original_columns: Mapping[str, Collection[str]] = {}
         self._senders: list[Callable[[], Sequence[str]]] = []
         self.settle()
 
@@ -94,6 +98,8 @@ class Journal(CommitJournal):
     def listen(self, sent: Callable[[], Sequence[str]]) -> None:
         if not self._senders:
             self.settle()
+            self._triggers_as_found = self._triggers
+            self._original_columns = {name: table.columns.keys() for name, table in self._tables.items()}
             for account in self._accounts.values():
                 account.others.clear()
         self._senders.append(sent)
@@ -106,8 +112,7 @@ class Journal(CommitJournal):
     def committed_so_far(self) -> dict[str, list[RowChange]]:
         """Return by table what the pass that is under way has committed so far."""
         with suppress(SqlError), self._working() as query:
-            for table, delta in self._refresh(query).items():
-                self._accounts[table].owed.update(delta)
+            self._note_as_owed(query)
         return self.owed()
 
     def owed(self) -> dict[str, list[RowChange]]:
@@ -135,7 +140,8 @@ class Journal(CommitJournal):
                 account.owed.subtract(moved := delta_of(overwritten))
                 account.others.update(moved)
                 account.others.update(delta)
-            self._claim_reruns()
+            if self._claim_reruns() and not self._triggers <= self._triggers_as_found:
+                self._undo_through_triggers(query)
             self._undo(query)
 
     def _survey(self, query: Query, sql: str) -> None:
@@ -143,7 +149,10 @@ class Journal(CommitJournal):
         engine = self._server.engine
         with _unless_refused():
             self._sources, self._tables = engine.undo.sources(query), engine.rows.definitions(query)
-            self._watched |= written_tables(sql, engine.programs.programs(query), list(self._tables.values()))
+            programs = engine.programs.programs(query)
+            self._triggers = {(one.sql, one.body) for one in programs if one.kind == "trigger"}
+            sql = ";\n".join([sql, *self._commits.writers])
+            self._watched |= written_tables(sql, programs, list(self._tables.values()))
 
     def _refresh(self, query: Query) -> dict[str, Delta]:
         deltas = {}
@@ -156,34 +165,73 @@ class Journal(CommitJournal):
                     self._accounts[name] = _Account(TableImage(self._server.engine, query, table, source))
         return deltas
 
-    def _claim_reruns(self) -> None:
+    def _claim_reruns(self) -> bool:
+        """Count what the agent's own runs have left as the workload's, and return whether there was any."""
+        has_found = False
         sent = [text for sender in self._senders for text in sender()]
         runs = most_runs(self._commits.writers, sent, self._server.engine.dialect)
         for table, account in self._accounts.items():
             if runs > account.spent and any(account.others.values()):
-                trail, key = self._commits.trails.get(table, Trail()), account.image.table.identity
-                reruns = Reruns(trail, account.passes, key, runs - account.spent)
+                key = account.image.table.identity
+                reruns = Reruns(self._trail(table), account.passes, key, runs - account.spent)
                 if own := delta_of(reruns.among(account.changes(account.others))):
                     account.others.subtract(own)
                     account.owed.update(own)
-                    account.spent = runs if runs < float("inf") else account.spent
+                    account.spent = runs if math.isfinite(runs) else account.spent
+                    has_found = True
+        return has_found
 
     def _undo(self, query: Query) -> None:
+        owed = self.owed()
         for _ in range(_ROUNDS):
-            if not (owed := self.owed()):
+            if not [table for table, changes in owed.items() if self._write(query, table, changes)]:
                 break
-            for table, changes in owed.items():
-                kinds = {RowChange(one.after, one.before).kind for one in changes}
-                with _unless_refused(), self._server.engine.undo.writing(query, {table: kinds}):
-                    for statement in self._accounts[table].image.undo_sql(changes):
-                        query(statement)
-            deltas = self._refresh(query)
-            for table, delta in deltas.items():
-                self._accounts[table].owed.update(delta)
-            if not any(deltas.values()):
-                break
+            self._note_as_owed(query)
+            # A trigger that has just stamped a row would only do so again.
+            owed = {
+                table: left
+                for table, changes in self.owed().items()
+                if (left := [one for one in changes if not self._trail(table).is_stamp(one)])
+            }
         for account in self._accounts.values():
             account.owed = delta_of(account.changes(account.owed))
+
+    def _undo_through_triggers(self, query: Query) -> None:
+        """Let a repair's own triggers see an agent's runs go, to keep its tables and columns in step."""
+        left = self.owed()
+        for _ in range(_ROUNDS):  # Foreign keys decide which table can be first.
+            left = {t: own for t, own in left.items() if not self._write(query, t, own, with_triggers=True)}
+        self._note_as_owed(query)
+        for table, account in self._accounts.items():
+            known = self._original_columns.get(table, ())
+            changes = account.changes(account.owed) if known else []
+            account.others.update(account.owed)
+            account.owed = delta_of(one.within(known) for one in changes)
+            account.others.subtract(account.owed)
+
+    def _write(
+        self, query: Query, table: str, changes: Sequence[RowChange], *, with_triggers: bool = False
+    ) -> bool:
+        """Reverse some changes, and return whether the server let us."""
+        kinds = {RowChange(one.after, one.before).kind for one in changes}
+        with _unless_refused():
+            with self._server.engine.undo.writing(query, table, kinds, with_triggers=with_triggers):
+                for statement in self._accounts[table].image.undo_sql(changes):
+                    query(statement)
+            return True
+        return False
+
+    def _note_as_owed(self, query: Query) -> None:
+        for table, delta in self._refresh(query).items():
+            self._accounts[table].owed.update(delta)
+
+    def _trail(self, table: str) -> Trail:
+        """Return a table's trail. One that only the faulty server writes to has none, so its types decide."""
+        if (trail := self._commits.trails.get(table)) and trail.stages:
+            return trail
+        columns = self._accounts[table].image.table.writable
+        volatile = (one.sql for one in columns if one.is_counter or one.kind in ("date", "time", "zoned"))
+        return replace(trail or Trail(), volatile=frozenset(volatile))
 
 
 @contextmanager

@@ -10,7 +10,8 @@ _WORD = re.compile(r"[^\W\d]\w*")
 _LINE_BREAK = re.compile(r"\\[nt]")
 _LOOP = re.compile(
     r"[;\n]\s*do\s+(?!\$|nothing\b|update\b|language\b)|\w\s*\(\)\s*\{|\brange\(|\\(watch|gexec)\b"
-    r"|\bend (loop|while|repeat)\b|\bgenerate_series\b|\b(xargs|parallel|watch|yes|pgbench|mysqlslap)\s",
+    r"|\bend (loop|while|repeat)\b|\bgenerate_series\b|\b(xargs|pgbench|mysqlslap)\s"
+    r"|(^|[|;\n])\s*(parallel|watch|yes)\s",
     re.I,
 )
 _STORED = re.compile(r"\b(cat|tee|echo|printf|read)\b|^\s*\w+=", re.M)

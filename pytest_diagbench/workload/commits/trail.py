@@ -37,6 +37,10 @@ class Trail:
         """Whether the workload deletes rows that were there before it ran."""
         return any(change.kind == "DELETE" for stage in self.stages for change in stage.changes)
 
+    def is_stamp(self, change: RowChange) -> bool:
+        """Return whether a change is an update of volatile columns alone."""
+        return change.kind == "UPDATE" and self.volatile.issuperset(change.columns)
+
     def digest(self, change: RowChange) -> int:
         """Return a number that is the same for the same change on any server."""
         names = [name for name in change.before or change.row if name not in self.volatile]
