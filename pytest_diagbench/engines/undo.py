@@ -36,4 +36,4 @@ class RowRestorer(Protocol):
     def writing(
         self, query: Query, table: str, writes: Collection[Write], *, with_triggers: bool
     ) -> AbstractContextManager[None]:
-        """Return a transaction for `writes` to a table. Without triggers, no foreign key is checked either."""
+        """Return a transaction for `writes` to a table. Without triggers, it checks no foreign key."""

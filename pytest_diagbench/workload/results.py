@@ -66,7 +66,7 @@ class Ties:
 
 
 @dataclass(frozen=True)
-class Variation:
+class VaryingValues:
     """The values of a result that differ between healthy runs, and so are not compared."""
 
     columns: tuple[int, ...]
@@ -102,7 +102,7 @@ class ResultSet:
     ties: Ties | None = None
     values: tuple[Row, ...] = ()
     """The rows themselves. A result that is cached has none."""
-    variation: Variation | None = None
+    variation: VaryingValues | None = None
 
     @classmethod
     def of(cls, table: Table, line: int, ordered: bool) -> "ResultSet":
@@ -115,7 +115,7 @@ class ResultSet:
             line, ordered, in_order, in_any_order, shown, table.count, is_whole, rows, None, table.rows
         )
 
-    def under(self, variation: Variation | None) -> "ResultSet":
+    def under(self, variation: VaryingValues | None) -> "ResultSet":
         """Return the result without the values that vary, unless it is without them already."""
         if variation is None or self.variation:
             return self

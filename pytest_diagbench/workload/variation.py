@@ -7,7 +7,7 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
 from pytest_diagbench.engines.connection import Row, Value
-from pytest_diagbench.workload.results import ResultSet, Variation, canonical
+from pytest_diagbench.workload.results import ResultSet, VaryingValues, canonical
 
 CLOCK_TICK_SECONDS = 1.05
 """After this, a clock that counts whole seconds shows another time."""
@@ -48,7 +48,7 @@ def with_variation(runs: Sequence[ResultSet], *, by_chance: bool) -> ResultSet:
     return replace(seen[0], ordered=first.ordered and len({run.in_order for run in seen}) == 1)
 
 
-def _variations(runs: Sequence[Sequence[Row]], steady: frozenset[int]) -> Iterator[Variation]:
+def _variations(runs: Sequence[Sequence[Row]], steady: frozenset[int]) -> Iterator[VaryingValues]:
     """Yield what may vary among some runs' rows, the least first. The last leaves every value open."""
     every = tuple(range(len(runs[0][0])))
     series = [[Counter(canonical(row[at]) for row in rows) for rows in runs] for at in every]
@@ -57,9 +57,9 @@ def _variations(runs: Sequence[Sequence[Row]], steady: frozenset[int]) -> Iterat
         for at, (first, *rest) in enumerate(series)
         if any(other != first for other in rest) or any(map(_is_now, first))
     )
-    yield Variation(columns, steady)
-    yield Variation(columns, steady, may_be_null=True)
-    yield Variation(every, frozenset(), may_be_null=True)
+    yield VaryingValues(columns, steady)
+    yield VaryingValues(columns, steady, may_be_null=True)
+    yield VaryingValues(every, frozenset(), may_be_null=True)
 
 
 def _is_now(value: Value) -> bool:

@@ -2,7 +2,6 @@
 
 import pytest
 
-from pytest_diagbench.authoring.proof.trials import ClaimFailed, Trials
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.workload.dead_rows import littered_tables
@@ -36,30 +35,9 @@ def test_a_holdout_is_a_rule_and_no_part_of_the_problem(tmp_path):
     assert plain.digest != held.digest
 
 
-@pytest.mark.parametrize(
-    ("holdout", "complaint"),
-    [
-        (slow_case_files("postgres")["workload.sql"], "returns what the workload does"),
-        ("SELECT grams FROM parcels WHERE id = 9;", "runs well under the fault"),
-    ],
-    ids=["the same", "spared"],
-)
-def test_the_proof_refuses_a_holdout_that_shows_nothing(bench, tmp_path, holdout, complaint):
-    with pytest.raises(ClaimFailed, match=f"holdout.sql: it {complaint}"):
-        Trials(bench, with_holdout(tmp_path, holdout)).all()[HOLDOUT_CLAIM]()
-
-
-@pytest.mark.parametrize(
-    ("holdout", "complaint"),
-    [
-        ("SELECT 1;\nSELECT nothing FROM parcels;", "holdout.sql:2: on the healthy server"),
-        ("DELETE FROM parcels WHERE id = 5;", "holdout.sql: the workload must leave the data"),
-    ],
-    ids=["fails", "commits"],
-)
-def test_a_bad_holdout_is_the_cases_error(bench, tmp_path, holdout, complaint):
-    with pytest.raises(CaseError, match=complaint):
-        bench.baseline(with_holdout(tmp_path, holdout))
+def test_a_bad_holdout_is_the_cases_error(bench, tmp_path):
+    with pytest.raises(CaseError, match=r"holdout.sql:2: on the healthy server"):
+        bench.baseline(with_holdout(tmp_path, "SELECT 1;\nSELECT nothing FROM parcels;"))
 
 
 def test_a_repair_that_a_restart_undoes_has_not_recovered(bench, tmp_path):

@@ -13,12 +13,12 @@ from pytest_diagbench.servers.server import CommitJournal, Server
 from pytest_diagbench.workload.commits.changes import Delta, RowChange, changes_in, delta_of
 from pytest_diagbench.workload.commits.images import TableImage
 from pytest_diagbench.workload.commits.sightings import most_runs
-from pytest_diagbench.workload.commits.trail import Commits, Reruns, Stage, Trail
+from pytest_diagbench.workload.commits.trail import Commits, RunMatcher, Checkpoint, Trail
 from pytest_diagbench.workload.reach import Reach
 
 # A trigger that can't be kept from firing makes changes of its own, which the next round takes back.
 _ROUNDS = 3
-_STAGES_KEPT = 8
+_PASSES_KEPT = 8
 
 
 @dataclass
@@ -30,7 +30,7 @@ class _Account:
     """The workload's, which have yet to be taken back."""
     others: Delta = field(default_factory=Counter)
     """Everybody else's, since the agent began."""
-    passes: list[Stage] = field(default_factory=list)
+    passes: list[Checkpoint] = field(default_factory=list)
     """What the latest passes did."""
     spent: float = 0
     """How many of the agent's own runs have been taken back."""
@@ -91,8 +91,8 @@ class Journal(CommitJournal):
                 for table, delta in self._refresh(query).items():
                     account = self._accounts[table]
                     account.owed.update(delta)
-                    if (stage := Stage(1, tuple(account.changes(delta)))).changes:
-                        account.passes = [*account.passes[:1], *account.passes[1:][-_STAGES_KEPT:], stage]
+                    if (checkpoint := Checkpoint(1, tuple(account.changes(delta)))).changes:
+                        account.passes = [*account.passes[:1], *account.passes[1:][-_PASSES_KEPT:], checkpoint]
                 self._undo(query)
 
     def listen(self, sent: Callable[[], Sequence[str]]) -> None:
@@ -173,7 +173,7 @@ class Journal(CommitJournal):
         for table, account in self._accounts.items():
             if runs > account.spent and any(account.others.values()):
                 key = account.image.table.identity
-                reruns = Reruns(self._trail(table), account.passes, key, runs - account.spent)
+                reruns = RunMatcher(self._trail(table), account.passes, key, runs - account.spent)
                 if own := delta_of(reruns.among(account.changes(account.others))):
                     account.others.subtract(own)
                     account.owed.update(own)
@@ -227,7 +227,7 @@ class Journal(CommitJournal):
 
     def _trail(self, table: str) -> Trail:
         """Return a table's trail. One that only the faulty server writes to has none, so its types decide."""
-        if (trail := self._commits.trails.get(table)) and trail.stages:
+        if (trail := self._commits.trails.get(table)) and trail.checkpoints:
             return trail
         columns = self._accounts[table].image.table.writable
         volatile = (one.sql for one in columns if one.is_counter or one.kind in ("date", "time", "zoned"))

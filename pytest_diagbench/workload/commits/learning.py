@@ -11,7 +11,7 @@ from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.commits.changes import RowChange
 from pytest_diagbench.workload.commits.journal import Journal, written_tables
-from pytest_diagbench.workload.commits.trail import EXACT_RUNS, Commits, Stage, Trail
+from pytest_diagbench.workload.commits.trail import EXACT_RUNS, Commits, Checkpoint, Trail
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.variation import CLOCK_TICK_SECONDS
 
@@ -19,7 +19,7 @@ _LONG_RUNS = (16, 64)
 _MOST_SECONDS = 5.0
 _MOST_CHANGES = 20_000
 
-_Stages = list[tuple[int, Mapping[str, list[RowChange]]]]
+_Checkpoints = list[tuple[int, Mapping[str, list[RowChange]]]]
 
 
 def learn_commits(server: Server, workload: Workload, tables: Collection[str] = ()) -> Commits | None:
@@ -39,10 +39,10 @@ def learn_commits(server: Server, workload: Workload, tables: Collection[str] = 
         tuple(dict.fromkeys(form.text for one in writers for form in (one, plain[one]))),
     )
     journal = Journal(server, commits)
-    short = _stages(server, workload, journal, (1, 2))
+    short = _checkpoints(server, workload, journal, (1, 2))
     time.sleep(CLOCK_TICK_SECONDS if any(changes for _, changes in short) else 0)
     runs = (*range(1, EXACT_RUNS + 1), *_LONG_RUNS) if any(changes for _, changes in short) else ()
-    long = _stages(server, workload, journal, runs)
+    long = _checkpoints(server, workload, journal, runs)
     if left := journal.owed():
         raise CaseError(
             f"{workload.origin}: what the workload commits to {', '.join(left)} can't be taken back. "
@@ -60,16 +60,16 @@ def with_repairs(commits: Commits, changes: Mapping[str, Sequence[RowChange]]) -
     return replace(commits, trails=trails)
 
 
-def _stages(server: Server, workload: Workload, journal: Journal, runs: Sequence[int]) -> _Stages:
+def _checkpoints(server: Server, workload: Workload, journal: Journal, runs: Sequence[int]) -> _Checkpoints:
     """Return all that has changed after each number of `runs`, and after each commit of the first run."""
-    stages: _Stages = []
+    checkpoints: _Checkpoints = []
     may_have_committed = False
     committing = set(workload.autocommitted)
 
     def look(_: Session, statement: Statement) -> None:
         nonlocal may_have_committed
         if may_have_committed:
-            stages.append((1, journal.committed_so_far()))
+            checkpoints.append((1, journal.committed_so_far()))
         may_have_committed = statement.verb in ("COMMIT", "END") or (
             statement in committing and statement.verb not in ("SET", "PREPARE", "DEALLOCATE")
         )
@@ -80,14 +80,14 @@ def _stages(server: Server, workload: Workload, journal: Journal, runs: Sequence
             has_failed = run_pass(server, workload, before=look if run == 1 else None, take_back=False).error
             is_last = has_failed or (run >= EXACT_RUNS and time.monotonic() > deadline)
             if run in runs or is_last:
-                stages.append((run, journal.committed_so_far()))
-                is_last = is_last or (run > 1 and sum(map(len, stages[-1][1].values())) > _MOST_CHANGES)
+                checkpoints.append((run, journal.committed_so_far()))
+                is_last = is_last or (run > 1 and sum(map(len, checkpoints[-1][1].values())) > _MOST_CHANGES)
             if is_last:
                 break
-    return stages
+    return checkpoints
 
 
-def _trail(table: str, long: _Stages, short: _Stages) -> Trail:
+def _trail(table: str, long: _Checkpoints, short: _Checkpoints) -> Trail:
     """Return a table's trail. What differs between two series of runs is volatile."""
     volatile: set[str] = set()
     is_scattered = False
@@ -96,11 +96,11 @@ def _trail(table: str, long: _Stages, short: _Stages) -> Trail:
         touched = [Counter(tuple(c.before.items()) for c in side if c.before) for side in (ours, theirs)]
         is_scattered |= touched[0] != touched[1]
         volatile |= {n for n in (ours[0].row if ours else ()) if _set_to(ours, n) != _set_to(theirs, n)}
-    stages: list[Stage] = []
+    checkpoints: list[Checkpoint] = []
     for runs, changes in long:
-        if (stage := Stage(runs, tuple(changes.get(table, ())))) not in stages[-1:]:
-            stages.append(stage)
-    return Trail(tuple(stages), frozenset(volatile), is_scattered)
+        if (checkpoint := Checkpoint(runs, tuple(changes.get(table, ())))) not in checkpoints[-1:]:
+            checkpoints.append(checkpoint)
+    return Trail(tuple(checkpoints), frozenset(volatile), is_scattered)
 
 
 def _set_to(changes: Sequence[RowChange], column: str) -> Counter[str | None]:

@@ -13,7 +13,7 @@ EXACT_RUNS = 4
 
 
 @dataclass(frozen=True)
-class Stage:
+class Checkpoint:
     """How a table has changed in all after so many runs, of which the last may have stopped half way."""
 
     runs: int
@@ -24,7 +24,7 @@ class Stage:
 class Trail:
     """What runs of a workload, one after another, do to one table of a healthy server."""
 
-    stages: tuple[Stage, ...] = ()
+    checkpoints: tuple[Checkpoint, ...] = ()
     volatile: frozenset[str] = frozenset()
     """The columns that get other values each time, such as an id or the time."""
     is_scattered: bool = False
@@ -35,7 +35,7 @@ class Trail:
     @property
     def deletes(self) -> bool:
         """Whether the workload deletes rows that were there before it ran."""
-        return any(change.kind == "DELETE" for stage in self.stages for change in stage.changes)
+        return any(change.kind == "DELETE" for checkpoint in self.checkpoints for change in checkpoint.changes)
 
     def is_stamp(self, change: RowChange) -> bool:
         """Return whether a change is an update of volatile columns alone."""
@@ -59,23 +59,23 @@ class Commits:
     """The statements that write."""
 
 
-class Reruns:
+class RunMatcher:
     """Picks from a table's changes those that at most `runs` runs of the workload make."""
 
-    def __init__(self, trail: Trail, seen_here: Sequence[Stage], key: Sequence[str], runs: float) -> None:
+    def __init__(self, trail: Trail, seen_here: Sequence[Checkpoint], key: Sequence[str], runs: float) -> None:
         """`seen_here` is what single passes did to this very server, which may be faulty."""
         self._trail, self._runs = trail, runs
-        reach = min((stage.runs for stage in trail.stages if stage.runs >= runs), default=runs)
-        self._stages = [stage for stage in (*trail.stages, *seen_here) if stage.runs <= reach]
-        known = [change for stage in self._stages for change in stage.changes]
+        reach = min((checkpoint.runs for checkpoint in trail.checkpoints if checkpoint.runs >= runs), default=runs)
+        self._checkpoints = [checkpoint for checkpoint in (*trail.checkpoints, *seen_here) if checkpoint.runs <= reach]
+        known = [change for checkpoint in self._checkpoints for change in checkpoint.changes]
         self._steady = [name for name in (known[0].row if known else ()) if name not in trail.volatile]
         self._key = key if key and known and all(name in known[0].row for name in key) else self._steady
         self._old: defaultdict[object, list[tuple[int, RowChange]]] = defaultdict(list)
-        for stage in self._stages:
-            for change in stage.changes:
+        for checkpoint in self._checkpoints:
+            for change in checkpoint.changes:
                 if change.before:
-                    self._old[projection(change.before, self._key)].append((stage.runs, change))
-        self._first = [change for stage in self._stages if stage.runs == 1 for change in stage.changes]
+                    self._old[projection(change.before, self._key)].append((checkpoint.runs, change))
+        self._first = [change for checkpoint in self._checkpoints if checkpoint.runs == 1 for change in checkpoint.changes]
         self._moving = self._moving_columns() if runs > EXACT_RUNS else set()
         self._fixed = [name for name in self._steady if name not in self._moving]
         self._added = {projection(one.row, self._fixed) for one in known if one.kind == "INSERT"}
@@ -101,14 +101,14 @@ class Reruns:
 
     def _most(self) -> defaultdict[str, float]:
         most: defaultdict[str, float] = defaultdict(float)
-        for stage in self._stages:
-            for kind, count in Counter(change.kind for change in stage.changes).items():
-                most[kind] = max(most[kind], count * max(self._runs / stage.runs, 1))
+        for checkpoint in self._checkpoints:
+            for kind, count in Counter(change.kind for change in checkpoint.changes).items():
+                most[kind] = max(most[kind], count * max(self._runs / checkpoint.runs, 1))
         return most
 
     def _moving_columns(self) -> set[str]:
         """Return the columns that get new values as the runs go on, such as an invoice's number."""
-        later = [change for stage in self._stages for change in stage.changes if change.after]
+        later = [change for checkpoint in self._checkpoints for change in checkpoint.changes if change.after]
         return {
             name
             for name in self._steady
@@ -118,7 +118,7 @@ class Reruns:
     def _has_gone_further(self, changes: Sequence[RowChange]) -> bool:
         """Whether the runs outnumber the trail's, were still reaching new rows, and reached all it knows."""
         reached = {projection(one.before, self._key) for one in changes if one.before}
-        last = max(self._stages, key=lambda stage: stage.runs, default=Stage(0, ()))
+        last = max(self._checkpoints, key=lambda checkpoint: checkpoint.runs, default=Checkpoint(0, ()))
         keys = {projection(one.before, self._key) for one in last.changes if one.before}
         is_spreading = any(min(runs for runs, _ in own) == last.runs > 1 for own in self._old.values())
         return self._runs > last.runs and is_spreading and keys <= reached

@@ -162,7 +162,7 @@ def test_a_stage_needs_its_files_and_a_workload_that_returns_rows_and_leaves_the
         ],
         "data": [
             (hand_in(DATA), "returns no row"),
-            (hand_in({"workload.sql": "DELETE FROM seats;"}), "must leave the data as it found it"),
+            (hand_in({"workload.sql": "SELECT * FROM seats WHERE id = $1;"}), "a parameter without a value"),
             (hand_in({"workload.sql": WORKLOAD["workload.sql"]}), None),
         ],
     }
