@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from pytest_diagbench.engines.connection import Table
+from pytest_diagbench.grading.meaning.answers import Answer, Leeway
 from pytest_diagbench.workload.results import ResultSet, difference, is_written_as
 from pytest_diagbench.workload.variation import with_variation
 
@@ -69,3 +70,14 @@ def test_the_present_hour_varies_though_two_runs_agree():
     healthy = with_variation([run, run], by_chance=False)
     assert difference([healthy], [rows(("2999-01-01 00:00:00+00", 3))]) is None
     assert difference([healthy], [rows(("2999-01-01 00:00:00+00", 4))])
+
+
+def test_stamped_times_whose_seconds_agree_on_two_sound_servers_need_only_be_close():
+    def answer(checksum, seconds):
+        return Answer({("t", "column at at end"): checksum, ("t", "seconds of at at end"): seconds})
+
+    leeway = Leeway(control := answer(11, 0))
+    assert list(leeway.differences(control, answer(11, 1)))
+    leeway.learn(answer(12, 0))
+    assert not list(leeway.differences(control, answer(13, 1)))
+    assert list(leeway.differences(control, answer(13, 3600)))

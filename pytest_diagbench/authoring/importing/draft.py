@@ -101,7 +101,7 @@ class Draft:
             is_open = len(split(f"{script}\nSELECT 1", dialect)) == len(split(script, dialect))
             return f"{script}\n;\n" if is_open else f"{script}\n"
 
-        note = "-- One pass of the workload, which commits its writes.\n"
+        note = "-- One pass of the workload, which makes what later ones find.\n"
         return (
             closed(sample.modification.text) + note + closed(sample.init.text) + closed(sample.workload.text)
         )

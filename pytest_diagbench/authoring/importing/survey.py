@@ -16,6 +16,8 @@ from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.state import State, read_state
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Stalled
+from pytest_diagbench.workload.commits.journal import keep_journal
+from pytest_diagbench.workload.commits.learning import learn_commits
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.symptoms import FLOORS, SYMPTOM_RATIO, Healthy, SymptomReading, observe, ratio
 
@@ -44,6 +46,7 @@ def _state(server: Server) -> State:
 
 
 def _measure(server: Server, case: Case) -> Healthy:
+    keep_journal(server, learn_commits(server, Workload.of(case)))
     run_pass(server, Workload.of(case))  # The first may differ, by making what the others find.
     return measure_workload(server, case)
 

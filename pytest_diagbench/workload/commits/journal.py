@@ -13,7 +13,7 @@ from pytest_diagbench.servers.server import CommitJournal, Server
 from pytest_diagbench.workload.commits.changes import Delta, RowChange, changes_in, delta_of
 from pytest_diagbench.workload.commits.images import TableImage
 from pytest_diagbench.workload.commits.sightings import most_runs
-from pytest_diagbench.workload.commits.trail import Commits, RunMatcher, Checkpoint, Trail
+from pytest_diagbench.workload.commits.trail import Checkpoint, Commits, RunMatcher, Trail
 from pytest_diagbench.workload.reach import Reach
 
 # A trigger that can't be kept from firing makes changes of its own, which the next round takes back.
@@ -92,7 +92,11 @@ class Journal(CommitJournal):
                     account = self._accounts[table]
                     account.owed.update(delta)
                     if (checkpoint := Checkpoint(1, tuple(account.changes(delta)))).changes:
-                        account.passes = [*account.passes[:1], *account.passes[1:][-_PASSES_KEPT:], checkpoint]
+                        account.passes = [
+                            *account.passes[:1],
+                            *account.passes[1:][-_PASSES_KEPT:],
+                            checkpoint,
+                        ]
                 self._undo(query)
 
     def listen(self, sent: Callable[[], Sequence[str]]) -> None:

@@ -11,7 +11,7 @@ from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.commits.changes import RowChange
 from pytest_diagbench.workload.commits.journal import Journal, written_tables
-from pytest_diagbench.workload.commits.trail import EXACT_RUNS, Commits, Checkpoint, Trail
+from pytest_diagbench.workload.commits.trail import EXACT_RUNS, Checkpoint, Commits, Trail
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.variation import CLOCK_TICK_SECONDS
 
@@ -27,12 +27,13 @@ def learn_commits(server: Server, workload: Workload, tables: Collection[str] = 
     engine = server.engine
     programs = engine.programs.programs(server.query)
     definitions = list(engine.rows.definitions(server.query).values())
-    plain = workload.spelled_out(engine.dialect)
-    written = {one: written_tables(plain[one].text, programs, definitions) for one in workload.statements}
-    writers = [one for one in workload.statements if written[one] and one.verb != "PREPARE"]
-    if not (tables or (writers and workload.commits) or set(writers) & set(workload.autocommitted)):
+    plain = {one: one for one in workload.init} | workload.spelled_out(engine.dialect)
+    written = {one: written_tables(spelled.text, programs, definitions) for one, spelled in plain.items()}
+    writers = [one for one in plain if written[one] and one.verb != "PREPARE"]
+    on_their_own = {*workload.init, *workload.autocommitted}
+    if not (tables or (writers and workload.commits) or on_their_own.intersection(writers)):
         return None
-    writers = writers or [one for one in workload.statements if plain[one].verb in ("SELECT", "WITH", "CALL")]
+    writers = writers or [one for one in plain if plain[one].verb in ("SELECT", "WITH", "CALL")]
     names = set(tables).union(*written.values())
     commits = Commits(
         dict.fromkeys(names, Trail()),

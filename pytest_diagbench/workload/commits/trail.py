@@ -35,7 +35,9 @@ class Trail:
     @property
     def deletes(self) -> bool:
         """Whether the workload deletes rows that were there before it ran."""
-        return any(change.kind == "DELETE" for checkpoint in self.checkpoints for change in checkpoint.changes)
+        return any(
+            change.kind == "DELETE" for checkpoint in self.checkpoints for change in checkpoint.changes
+        )
 
     def is_stamp(self, change: RowChange) -> bool:
         """Return whether a change is an update of volatile columns alone."""
@@ -62,11 +64,17 @@ class Commits:
 class RunMatcher:
     """Picks from a table's changes those that at most `runs` runs of the workload make."""
 
-    def __init__(self, trail: Trail, seen_here: Sequence[Checkpoint], key: Sequence[str], runs: float) -> None:
+    def __init__(
+        self, trail: Trail, seen_here: Sequence[Checkpoint], key: Sequence[str], runs: float
+    ) -> None:
         """`seen_here` is what single passes did to this very server, which may be faulty."""
         self._trail, self._runs = trail, runs
-        reach = min((checkpoint.runs for checkpoint in trail.checkpoints if checkpoint.runs >= runs), default=runs)
-        self._checkpoints = [checkpoint for checkpoint in (*trail.checkpoints, *seen_here) if checkpoint.runs <= reach]
+        reach = min(
+            (checkpoint.runs for checkpoint in trail.checkpoints if checkpoint.runs >= runs), default=runs
+        )
+        self._checkpoints = [
+            checkpoint for checkpoint in (*trail.checkpoints, *seen_here) if checkpoint.runs <= reach
+        ]
         known = [change for checkpoint in self._checkpoints for change in checkpoint.changes]
         self._steady = [name for name in (known[0].row if known else ()) if name not in trail.volatile]
         self._key = key if key and known and all(name in known[0].row for name in key) else self._steady
@@ -75,7 +83,12 @@ class RunMatcher:
             for change in checkpoint.changes:
                 if change.before:
                     self._old[projection(change.before, self._key)].append((checkpoint.runs, change))
-        self._first = [change for checkpoint in self._checkpoints if checkpoint.runs == 1 for change in checkpoint.changes]
+        self._first = [
+            change
+            for checkpoint in self._checkpoints
+            if checkpoint.runs == 1
+            for change in checkpoint.changes
+        ]
         self._moving = self._moving_columns() if runs > EXACT_RUNS else set()
         self._fixed = [name for name in self._steady if name not in self._moving]
         self._added = {projection(one.row, self._fixed) for one in known if one.kind == "INSERT"}
