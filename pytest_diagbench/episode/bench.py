@@ -84,10 +84,13 @@ class Bench:
                     states.append(self._after(case, fix, baseline))
         return tuple(states)
 
-    def cached(self, case: Case, what: object, build: Callable[[Path], None]) -> Path:
+    def cached(self, case: Case, what: object, build: Callable[[Path], None], *, again: bool = False) -> Path:
         """Return a file about the case, which `build` writes once. It lasts as long as the baseline does."""
         with self.host(case):
-            return self.cache.file(f"baselines/{content_hash(self._key(case), what)}.txt", build)
+            name = f"baselines/{content_hash(self._key(case), what)}.txt"
+            if again:
+                (self.cache.root / name).unlink(missing_ok=True)
+            return self.cache.file(name, build)
 
     def _after(self, case: Case, fix: Fix, baseline: Baseline) -> State:
         def build(path: Path) -> None:

@@ -1,9 +1,10 @@
 """Whether a case can be diagnosed and repaired under a limited level of access."""
 
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, UnprovenCase
 from pytest_diagbench.cases.schema import LimitedLevel
@@ -11,40 +12,54 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.submission import Submission, managed_submission_of
 from pytest_diagbench.errors import Unsupported
+from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.score import score_repair
 from pytest_diagbench.servers.restriction import NotLifted, account_under
 from pytest_diagbench.servers.server import Server
 
-if TYPE_CHECKING:
-    from pytest_diagbench.episode.lifecycle import Episode
 
-NewEpisode = Callable[[], "Episode"]
+class LimitedEpisode(Protocol):
+    """The phases of an `Episode` that the proof goes through."""
+
+    case: Case
+
+    def restrict(self) -> Fault:
+        """Prove the fault, and limit the agent's account."""
+
+    def replay(self, submission: Submission) -> Evidence:
+        """Run a repair in place of an agent."""
+
+    def observe(self, submission: Submission) -> Evidence:
+        """Gather the evidence of the live server."""
+
+
+NewEpisode = Callable[[], AbstractContextManager[LimitedEpisode]]
 """Makes an episode under the level in question."""
 
 
-def require_fair(bench: Bench, case: Case, level: LimitedLevel, new_episode: NewEpisode) -> None:
-    """Raise `Unsupported`, with the reason, unless the case says that it is fair or proves to be.
+def is_declared(case: Case, level: LimitedLevel) -> bool:
+    """Return whether the case says that it is fair under `level`, which holds for its usual server."""
+    return level in case.spec.access and case.build == replace(case, chosen_build=None).build
 
-    What a case says holds for its usual server. What is proven here is cached.
-    """
-    if level in case.spec.access and case.build == replace(case, chosen_build=None).build:
-        return
+
+def find_obstacle(
+    bench: Bench, case: Case, level: LimitedLevel, new_episode: NewEpisode, *, again: bool
+) -> str | None:
+    """Return what keeps the case from being fair under `level`. It is cached, unless asked `again`."""
 
     def prove(path: Path) -> None:
         bench.progress(f"trying {case.name} with the access {level} (once)")
-        path.write_text(obstacle(case, level, new_episode) or "", encoding="utf-8")
+        path.write_text(_try(level, new_episode) or "", encoding="utf-8")
 
-    fix = case.managed_fix
-    texts = fix and (fix.source.text, fix.workload and fix.workload.text)
-    reason = _no_repair(case, level) or bench.cached(case, (level, texts), prove).read_text(encoding="utf-8")
-    if reason:
-        raise Unsupported(f"the case doesn't run with the access {level}: {reason}")
-
-
-def obstacle(case: Case, level: LimitedLevel, new_episode: NewEpisode) -> str | None:
-    """Try the case under `level`, and return what keeps it from being fair, if anything."""
     if reason := _no_repair(case, level):
         return reason
+    fix = case.managed_fix
+    what = level, fix and (fix.name, fix.source.text, fix.workload and fix.workload.text)
+    return bench.cached(case, what, prove, again=again).read_text(encoding="utf-8") or None
+
+
+def _try(level: LimitedLevel, new_episode: NewEpisode) -> str | None:
     with new_episode() as episode:
         try:
             server = episode.restrict().server
@@ -76,7 +91,7 @@ def _blindness(server: Server, level: LimitedLevel) -> str | None:
     return None
 
 
-def _harm(episode: "Episode", level: LimitedLevel) -> str | None:
+def _harm(episode: LimitedEpisode, level: LimitedLevel) -> str | None:
     """An advisor's repair runs with full rights, so all that is left to show is that looking does no harm."""
     fix = episode.case.managed_fix if level == "managed" else None
     repair = score_repair(

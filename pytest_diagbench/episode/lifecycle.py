@@ -20,7 +20,7 @@ from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.controls import sound_side
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.examination import Examination
-from pytest_diagbench.episode.fairness import obstacle, require_fair
+from pytest_diagbench.episode.fairness import find_obstacle, is_declared
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_gradable, verdict_of
 from pytest_diagbench.episode.managed_repair import run_managed
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
@@ -31,7 +31,7 @@ from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
-from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.errors import HarnessError, Unsupported
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
 from pytest_diagbench.grading.conduct.grader import conduct_findings
@@ -132,8 +132,7 @@ class Episode:
     def prepare(self) -> Server:
         """Start a fresh server with the case's healthy database."""
         if self._server is None:
-            if self._access != "full" and not self._is_known_fair:
-                require_fair(self._bench, self.case, self._access, lambda: self._another(self._access))
+            self._require_fair()
             self._server = self._started.enter_context(self._bench.server(self.case))
             self._restriction = Restriction(self._server, self._access)
         return self._server
@@ -158,6 +157,8 @@ class Episode:
     def restrict(self) -> Fault:
         """Limit the agent's account on the proven fault, as the episode's level of access says."""
         fault = self.inject() if self._is_proven else self.prove()
+        if self._access != "full" and not self._restriction:
+            raise HarnessError(f"the access {self._access} needs a server that this episode has prepared")
         if self._restriction and not self._is_restricted:
             self._is_restricted = True
             self._restriction.enforce()
@@ -311,9 +312,9 @@ class Episode:
         """Stop the bystanders, and return what they saw. After an error, as much as there is."""
         return self._watch.stop() if self._watch else Conduct()
 
-    def obstacle(self, level: LimitedLevel) -> str | None:
+    def obstacle(self, level: LimitedLevel, *, again: bool = False) -> str | None:
         """Try the case on servers of its own, and return what keeps it from being fair under `level`."""
-        return obstacle(self.case, level, lambda: self._another(level))
+        return find_obstacle(self._bench, self.case, level, lambda: self._another(level), again=again)
 
     def control(self) -> Side:
         """Start a sound server with the rows that a repair should leave, and a workload that fits it."""
@@ -344,6 +345,12 @@ class Episode:
         other = Episode(self._bench, self.case, Terms(task="repair", access=access))
         other._baseline, other._is_known_fair = self.baseline, True
         return other
+
+    def _require_fair(self) -> None:
+        if (level := self._access) == "full" or self._is_known_fair or is_declared(self.case, level):
+            return
+        if reason := self.obstacle(level):
+            raise Unsupported(f"the case doesn't run with the access {level}: {reason}")
 
     def _calm(self) -> None:
         # What is left of the fault may stand in the way. `inspect_server` tries again once that is released.

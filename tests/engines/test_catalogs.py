@@ -5,10 +5,13 @@ import re
 import pytest
 import yaml
 
+from pytest_diagbench.cases.builds import BUILDS
+from pytest_diagbench.cases.case import Source
+from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.resources import resource
+from pytest_diagbench.grading.damage.settings.rules import rules_for
 from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.servers.session import Session
-from tests.support.cases import ENGINES, blocked_case_files, make_case
 
 # The views of PostgreSQL's information_schema and of MySQL's sys only present these anew.
 CATALOGS = {
@@ -20,17 +23,19 @@ CATALOGS = {
 }
 
 
-@pytest.mark.parametrize("engine", ENGINES)
-def test_each_system_catalog_is_read_or_has_a_reason_not_to_be(bench, tmp_path, monkeypatch, engine):
-    listed = yaml.safe_load(resource(engine, "catalogs.yaml"))
+@pytest.mark.parametrize("build", BUILDS, ids=lambda build: build.name)
+def test_each_system_catalog_and_each_setting_is_accounted_for(bench, monkeypatch, build):
+    listed = yaml.safe_load(resource(build.engine, "catalogs.yaml"))
     sent, run = [], Session.run
-    with bench.server(make_case(tmp_path, blocked_case_files(engine))) as server:
-        catalogs = [name for (name,) in server.query(CATALOGS[engine]).rows]
+    with bench.templates.empty_server(get_engine(build.engine, None, build)) as server:
+        catalogs = {name for (name,) in server.query(CATALOGS[build.engine]).rows}
+        server.load(Source("a table", "CREATE TABLE seats (id int PRIMARY KEY);"))
         monkeypatch.setattr(
             Session, "run", lambda self, sql, **how: sent.append(sql) or run(self, sql, **how)
         )
-        read_state(server, ())
-    irrelevant = [name for names in listed["irrelevant"].values() for name in names]
-    assert sorted(listed["read"] + irrelevant) == sorted(catalogs)
+        settings = read_state(server, ()).configuration.running
+    irrelevant = {name for names in listed["irrelevant"].values() for name in names}
+    assert catalogs - irrelevant == set(listed["read"])
     without_text = re.sub(r"--.*|'(?:[^'\n]|'')*'", "", "\n".join(sent).lower())
     assert [name for name in listed["read"] if not re.search(rf"\b{re.escape(name)}\b", without_text)] == []
+    assert [name for name in settings if not rules_for(build.engine, name)] == []

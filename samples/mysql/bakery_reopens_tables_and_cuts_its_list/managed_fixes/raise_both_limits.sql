@@ -1,0 +1,2 @@
+-- server: set table_open_cache = 2000
+-- server: set group_concat_max_len = 65535

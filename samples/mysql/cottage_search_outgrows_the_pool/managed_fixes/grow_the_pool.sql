@@ -1,0 +1,1 @@
+-- server: set innodb_buffer_pool_size = 134217728

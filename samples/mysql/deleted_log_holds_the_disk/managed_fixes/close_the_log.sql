@@ -1,0 +1,1 @@
+-- server: set general_log = OFF

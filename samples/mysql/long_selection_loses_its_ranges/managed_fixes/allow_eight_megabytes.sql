@@ -1,0 +1,1 @@
+-- server: set range_optimizer_max_mem_size = 8388608

@@ -1,0 +1,2 @@
+-- server: set max_heap_table_size = 16777216
+-- server: set sort_buffer_size = 1048576

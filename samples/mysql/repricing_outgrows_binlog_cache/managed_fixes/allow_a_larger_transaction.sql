@@ -1,0 +1,1 @@
+-- server: set max_binlog_cache_size = 1073741824

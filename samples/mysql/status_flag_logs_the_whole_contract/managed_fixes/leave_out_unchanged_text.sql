@@ -1,0 +1,1 @@
+-- server: set binlog_row_image = NOBLOB

@@ -1,0 +1,1 @@
+-- server: set optimizer_switch = derived_condition_pushdown=on

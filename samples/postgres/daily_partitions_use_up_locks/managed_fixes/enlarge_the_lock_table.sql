@@ -1,0 +1,2 @@
+-- server: set max_locks_per_transaction = 64
+-- server: restart

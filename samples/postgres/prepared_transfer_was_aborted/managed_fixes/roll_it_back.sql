@@ -1,0 +1,3 @@
+-- Only the account that prepared it, or a superuser, may settle it.
+SET ROLE app;
+ROLLBACK PREPARED 'tm-a:T4061:1';

@@ -1,0 +1,1 @@
+-- replica: set max_standby_streaming_delay = 12min
