@@ -10,7 +10,7 @@ from pathlib import Path
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.builds import BUILDS, Build, OwnFiles, builds_of
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.errors import Unsupported, UsageError
+from pytest_diagbench.errors import UsageError
 
 _ENGINES = {"postgres": "postgres", "postgresql": "postgres", "mysql": "mysql"}
 _PROGRAMS = ("postgres", "initdb", "pg_ctl", "psql", "pg_config", "pg_controldata")
@@ -50,13 +50,12 @@ def on_server(case: Case, builds: Sequence[Build]) -> Case:
     return replace(case, chosen_build=own[-1]) if own else case
 
 
-def require_version(case: Case) -> None:
-    """Raise `Unsupported` if the case is to run on a version on which it doesn't hold."""
-    if not case.build.fits(case.spec.versions):
-        needed = " or ".join(case.spec.versions)
-        raise Unsupported(
-            f"the case needs version {needed} of {case.spec.engine}, and this is {case.build.version}"
-        )
+def wrong_version(case: Case) -> str | None:
+    """Return why the case doesn't hold on the server that it is to run on, or None if it does."""
+    if case.build.fits(case.spec.versions):
+        return None
+    needed = " or ".join(case.spec.versions)
+    return f"the case needs version {needed} of {case.spec.engine}, and this is {case.build.version}"
 
 
 def _own_build(prefix: Path) -> Build:

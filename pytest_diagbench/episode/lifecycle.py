@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source
 from pytest_diagbench.cases.schema import AccessLevel, LimitedLevel, Task
-from pytest_diagbench.cases.server_choice import require_version
+from pytest_diagbench.cases.server_choice import wrong_version
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.agent_errors import despite, record_failure
 from pytest_diagbench.episode.agent_thread import OwnAgent, call_agent
@@ -91,7 +91,8 @@ class Episode:
         capturing: Bench | None = None,
     ) -> None:
         """Start nothing yet. `seed` names the capture, and `capturing` takes it if that is not `bench`."""
-        require_version(case)
+        if reason := wrong_version(case):
+            raise Unsupported(reason)
         self.case = case
         self.terms = terms or Terms()
         self.task: Task = self.terms.task or case.spec.task

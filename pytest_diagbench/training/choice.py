@@ -11,7 +11,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_case, find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import AccessLevel, Task
-from pytest_diagbench.cases.server_choice import on_server
+from pytest_diagbench.cases.server_choice import on_server, wrong_version
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.capture import TIERS
@@ -42,7 +42,7 @@ def known_to_run(cases: Sequence[Case], terms: Terms, builds: Sequence[Build]) -
 
     def runs(case: Case) -> bool:
         is_fair = (terms.task or case.spec.task) == "rca" or terms.access in ("full", *case.spec.access)
-        return is_fair and on_server(case, builds).build.fits(case.spec.versions)
+        return is_fair and not wrong_version(on_server(case, builds))
 
     return list(filter(runs, cases)) or cases
 

@@ -10,14 +10,17 @@ import pytest
 from pymysql.constants import COMMAND
 
 from pytest_diagbench.agents.builtin.controls import answer
+from pytest_diagbench.authoring.proof.access import declared_claims, other_levels, prove_level
+from pytest_diagbench.cli.main import main
 from pytest_diagbench.episode.budget import Limits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
-from pytest_diagbench.errors import HarnessError, Unsupported
+from pytest_diagbench.errors import CaseError, HarnessError, Unsupported
 from tests.support.cases import ENGINES, blocked_case_files, make_case, slow_case_files
 from tests.support.episodes import broken
 from tests.support.grading import kinds
 
 BOTH = ["readonly", "managed"]
+END_IT = blocked_case_files("postgres")["fixes/end_the_session.sql"]
 REFUSED = r"(?i)denied|read-only|must be|superuser|privilege"
 # MySQL meets an unknown account with a plugin that it picks at random, and may not have.
 UNKNOWN = "not allowed|is not loaded"
@@ -194,6 +197,23 @@ def test_a_case_that_says_nothing_is_tried_and_skipped_with_the_reason(bench, tm
     assert Episode(bench, mended).obstacle("managed") is None
     in_a_shell = replace(case, fixes=(replace(case.reference, is_sql=False),))
     assert Episode(bench, in_a_shell).obstacle("managed") == "each of its fixes needs a shell"
+
+
+def test_check_fails_a_level_that_is_declared_in_vain_and_reports_the_others(bench, tmp_path, capsys):
+    needy = {"fixes/end_the_session.sql": None, "fixes/end_it.sh": f'psql -c "{END_IT}"'}
+    case = make_case(tmp_path, blocked_case_files("postgres", access="managed") | needy)
+    assert list(declared_claims(case).values()) == ["managed"]
+    with pytest.raises(CaseError, match=r"needs a shell\n.*access: write a fix in managed_fixes/"):
+        prove_level(bench, case, "managed")
+    assert list(
+        other_levels(bench, make_case(tmp_path, blocked_case_files("postgres") | needy), again=False)
+    ) == [
+        "skipped with the access managed: each of its fixes needs a shell",
+        "also fair with less access: `access: [readonly]` in case.yaml gives it the markers",
+    ]
+    make_case(tmp_path, blocked_case_files("postgres", versions=16) | needy)
+    assert main(["check", str(tmp_path), "--server=postgres@18"]) == 0
+    assert "needs version 16 of postgres, and this is 18\n0 of 0 cases" in capsys.readouterr().out
 
 
 def test_a_fault_that_shuts_the_advisor_out_is_an_obstacle(bench, tmp_path):

@@ -52,10 +52,10 @@ class ProofCache:
     def key(self, case: Case, seed: int) -> ProofKey:
         """Return the key of `case`, which is the variant for `seed`."""
         # The digest covers only what can change a score. A proof also tries the other fixes and every cause.
-        fixes = [list(map(_content, some)) for some in (case.fixes, case.wrong_fixes)]
+        fixes = [list(map(_content, some)) for some in (case.fixes, case.wrong_fixes, case.managed_fixes)]
         return ProofKey(
             case=case.name,
-            content=content_hash(case.digest, fixes, list(case.catalogue.items())),
+            content=content_hash(case.digest, fixes, list(case.catalogue.items()), case.spec.access),
             seed=seed,
             engine=case.spec.engine,
             builds=engine_of(case).packages,

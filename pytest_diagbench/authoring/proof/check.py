@@ -7,12 +7,15 @@ from datetime import date
 from functools import partial
 from pathlib import Path
 
+from pytest_diagbench.authoring.proof.access import declared_claims, prove_level
 from pytest_diagbench.authoring.proof.cache import ProofCache
 from pytest_diagbench.authoring.proof.claims import Claim
 from pytest_diagbench.authoring.proof.progress import ProofProgress, TrialCount
 from pytest_diagbench.authoring.proof.trials import Trial, Trials
 from pytest_diagbench.batch import BatchRunner
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.server_choice import on_server, wrong_version
 from pytest_diagbench.cases.variants import VARIANTS_FILE, variant
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
@@ -48,6 +51,8 @@ class Proof:
     """Whether the case has no fix or diagnosis to try, so that the findings cover only the rest."""
     remembered_from: date | None = None
     """The day on which it passed, if it comes from the cache and was not run now."""
+    skipped: str | None = None
+    """Why nothing was tried: it needs another version than the one that was asked for."""
 
     @property
     def holds(self) -> bool:
@@ -61,6 +66,7 @@ def check_cases(
     jobs: int,
     seeds: Sequence[int] = (0,),
     cache: ProofCache | None = None,
+    builds: Sequence[Build] = (),
 ) -> Iterator[Proof]:
     """Yield a proof for each folder and seed, in order. One bad case doesn't stop the others.
 
@@ -69,7 +75,7 @@ def check_cases(
     # A case without variants is the same at every seed.
     work = [(f, seed) for f in folders for seed in (seeds if (f / VARIANTS_FILE).exists() else [0])]
     with BatchRunner(jobs) as runner, ProofProgress(bench.progress) as progress:
-        starts = (partial(_start, bench, runner, progress, cache, *one) for one in work)
+        starts = (partial(_start, bench, runner, progress, cache, builds, *one) for one in work)
         # Only a few cases ahead, so that each is reported soon after its trials have run.
         for finish in runner.in_order(starts, ahead=jobs):
             proof = finish()
@@ -85,6 +91,7 @@ def _start(
     runner: BatchRunner,
     progress: ProofProgress,
     cache: ProofCache | None,
+    builds: Sequence[Build],
     folder: Path,
     seed: int,
 ) -> Callable[[], Proof]:
@@ -92,12 +99,17 @@ def _start(
     unproven, key = False, None
     running: Iterable[ClaimResult] = ()
     try:
-        case = variant(load_case(folder), seed)
+        case = on_server(variant(load_case(folder), seed), builds)
+        if reason := wrong_version(case):
+            return lambda: Proof(folder, seed, (), skipped=reason)
         unproven = case.spec.unproven
         if cache and (stored := cache.recall(key := cache.key(case, seed))):
             findings = tuple(ClaimResult(claim, True, seen) for claim, seen in stored.claims.items())
             return lambda: Proof(folder, seed, findings, unproven, stored.proven_on)
         trials = Trials(bench, case).all()
+        trials |= {
+            claim: partial(prove_level, bench, case, level) for claim, level in declared_claims(case).items()
+        }
         count = progress.add(case.name + f" at seed {seed}" * bool(seed), len(trials))
         running = runner.in_order(partial(_run, count, *one) for one in trials.items())
         first = ClaimResult(Claim.START, True)

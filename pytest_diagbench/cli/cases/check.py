@@ -4,12 +4,15 @@ import argparse
 import os
 import textwrap
 
+from pytest_diagbench.authoring.proof.access import other_levels
 from pytest_diagbench.authoring.proof.cache import ProofCache
 from pytest_diagbench.authoring.proof.check import check_cases
 from pytest_diagbench.authoring.proof.trials import SELF_EXCUSED, SURVIVES
 from pytest_diagbench.cases.discovery import find_cases
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.server_choice import on_server
 from pytest_diagbench.cases.variants import parse_seeds
-from pytest_diagbench.cli.options import declare_backend, open_bench
+from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server, open_bench
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import printable
 
@@ -25,6 +28,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument("--seeds", "--diag-seeds", default="0", help="variants, such as 0-2 (default: 0)")
     parser.add_argument("--force", action="store_true", help="prove again what has passed before")
+    declare_server(parser)
     declare_backend(parser)
 
 
@@ -35,7 +39,12 @@ def run(options: argparse.Namespace) -> int:
     folders, seeds = find_cases(options.paths), parse_seeds(options.seeds)
     sound, unproven = set(folders), set()
     bench, remembered = open_bench(options), []
-    for proof in check_cases(bench, folders, options.jobs, seeds, ProofCache(bench, force=options.force)):
+    cache, builds, skipped = ProofCache(bench, force=options.force), chosen_builds(options), set()
+    for proof in check_cases(bench, folders, options.jobs, seeds, cache, builds):
+        if proof.skipped:
+            skipped.add(proof.folder)
+            print(printable(f"skip  {proof.folder}: {proof.skipped}"), flush=True)
+            continue
         remembered.append(proof.remembered_from is not None)
         sound -= set() if proof.holds else {proof.folder}
         unproven |= {proof.folder} if proof.unproven else set()
@@ -52,11 +61,14 @@ def run(options: argparse.Namespace) -> int:
             ):
                 lines.append(textwrap.indent(str(finding), " " * 6))
         print(printable("\n".join(lines)), flush=True)
+        if proof.holds and not proof.seed:
+            for line in other_levels(bench, on_server(load_case(proof.folder), builds), again=options.force):
+                print(printable(textwrap.indent(line, " " * 6)), flush=True)
     if any(remembered):
         print(
             f"{sum(remembered)} of {len(remembered)} proofs were remembered, and not run; --force runs them"
         )
-    print(f"{len(sound - unproven)} of {len(folders)} cases proven")
+    print(f"{len(sound - unproven - skipped)} of {len(folders) - len(skipped)} cases proven")
     if partly := len(sound & unproven):
         print(f"{partly} unproven: the symptom shows and no shortcut passes, but there is no fix to try")
     return 0 if len(sound) == len(folders) else 1

@@ -4,7 +4,13 @@ import argparse
 
 from pytest_diagbench.authoring.contents import describe_database
 from pytest_diagbench.authoring.measuring import Measurements, fix_named
-from pytest_diagbench.cli.options import chosen_case, declare_backend, declare_case, open_bench
+from pytest_diagbench.cli.options import (
+    chosen_case,
+    declare_backend,
+    declare_case,
+    declare_server,
+    open_bench,
+)
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.results.reports.text import printable
@@ -16,6 +22,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--fix", action="append", default=[], metavar="NAME", help="a fix or a wrong fix. May be repeated")
     add("--data", action="store_true", help="first print the schema, the row counts and the columns' ranges")
+    declare_server(parser)
     declare_backend(parser)
 
 

@@ -27,6 +27,7 @@ _SPREADS: Mapping[str, Callable[[Case], Iterable[str]]] = {
     "split": lambda case: [split_of(case)],
     "category": lambda case: [case.spec.category],
     "symptom": lambda case: {symptom.kind for symptom in case.spec.symptom},
+    "access": lambda case: case.spec.access,
     "dataset": lambda case: filter(None, [case.spec.dataset]),
     "has": lambda case: [name for name, has in _TRAITS.items() if has(case)],
 }

@@ -10,7 +10,7 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.server_choice import on_server
+from pytest_diagbench.cases.server_choice import on_server, wrong_version
 from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server, open_bench
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.errors import CaseError, UsageError
@@ -106,7 +106,7 @@ def _prefetch(options: argparse.Namespace) -> int:
     for folder in folders:
         try:
             case = on_server(load_case(folder), chosen_builds(options))
-            if not case.build.fits(case.spec.versions):
+            if wrong_version(case):
                 case = load_case(folder)
             # A cached baseline starts no server, and so wouldn't notice that its programs were pruned.
             if case.build not in builds:

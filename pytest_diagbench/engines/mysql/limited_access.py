@@ -19,7 +19,7 @@ _READING = ("SELECT", "SHOW VIEW", "SHOW DATABASES", "PROCESS", "REPLICATION CLI
 # Without SYSTEM_USER, none of these reaches an account that has more. A version may lack some.
 _MANAGING = (
     *("RELOAD", "CREATE USER", "CREATE ROLE", "DROP ROLE", "ROLE_ADMIN", "APPLICATION_PASSWORD_ADMIN"),
-    *("CONNECTION_ADMIN", "SET_USER_ID", "SET_ANY_DEFINER", "XA_RECOVER_ADMIN"),
+    *("CONNECTION_ADMIN", "SET_USER_ID", "SET_ANY_DEFINER", "ALLOW_NONEXISTENT_DEFINER", "XA_RECOVER_ADMIN"),
 )
 _HELD = f"SELECT privilege_type FROM information_schema.user_privileges WHERE grantee = \"'{ADMIN}'@'%'\""
 _DATABASES = (
