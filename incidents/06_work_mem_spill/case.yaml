@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 task: rca
 category: memory
 difficulty: single

@@ -1,6 +1,7 @@
 format: 1
 engine: mysql
 versions: ">=8.4"
+access: [readonly]
 task: rca
 category: concurrency
 difficulty: single

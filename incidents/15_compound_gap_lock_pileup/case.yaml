@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly, managed]
 task: rca
 category: concurrency
 difficulty: compound

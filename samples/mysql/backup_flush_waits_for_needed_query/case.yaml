@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly]
 category: concurrency
 difficulty: hard
 family: flush_wait

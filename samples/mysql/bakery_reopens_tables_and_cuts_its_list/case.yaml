@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly, managed]
 category: buffer_cache
 difficulty: compound
 settings: {group_concat_max_len: "65536"}

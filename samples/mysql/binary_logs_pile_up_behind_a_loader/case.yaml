@@ -1,6 +1,7 @@
 format: 1
 engine: mysql
 versions: ">=8.4"
+access: [readonly]
 category: transaction_log
 difficulty: hard
 ticket: >

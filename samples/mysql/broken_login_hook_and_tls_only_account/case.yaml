@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [managed]
 category: connectivity
 difficulty: compound
 ticket: >

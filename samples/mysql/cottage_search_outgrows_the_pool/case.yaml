@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly, managed]
 category: buffer_cache
 settings: {innodb_buffer_pool_chunk_size: 2M}
 settle: 10

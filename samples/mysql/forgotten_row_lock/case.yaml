@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly, managed]
 category: concurrency
 difficulty: single
 smoke: true

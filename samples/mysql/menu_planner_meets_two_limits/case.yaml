@@ -1,6 +1,7 @@
 format: 1
 engine: mysql
 versions: "<9"
+access: [readonly, managed]
 category: memory
 difficulty: compound
 ticket: >

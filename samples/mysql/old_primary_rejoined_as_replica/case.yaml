@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly, managed]
 category: replication
 difficulty: hard
 family: read_only_mode

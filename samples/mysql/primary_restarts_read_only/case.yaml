@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly]
 category: configuration
 difficulty: single
 family: read_only_mode

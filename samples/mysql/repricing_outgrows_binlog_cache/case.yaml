@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly, managed]
 category: transaction_log
 difficulty: single
 ticket: >

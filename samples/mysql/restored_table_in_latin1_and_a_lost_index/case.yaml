@@ -1,6 +1,7 @@
 format: 1
 engine: mysql
 versions: "<9"
+access: [readonly, managed]
 category: schema_design
 difficulty: compound
 ticket: >

@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+access: [readonly, managed]
 category: storage_io
 ticket: >
   Since the server's settings were "standardised", it writes about a hundred times as much to disk as before, for

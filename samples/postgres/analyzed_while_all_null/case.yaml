@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: statistics
 ticket: >
   We are a medicines wholesaler, and this morning we marked the packs of our first ever recall. The call list, which

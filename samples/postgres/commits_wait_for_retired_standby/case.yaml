@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly]
 category: replication
 family: missing_synchronous_standby
 twin: commits_wait_for_renamed_standby

@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: query_logic
 ticket: >
   Queues are building at the ski lifts, because each scan of a pass has been slow since last night's patch. We can't

@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: storage_io
 ticket: >
   Our vending machine database writes many times as much to disk as it used to, and the backup bill has followed. It

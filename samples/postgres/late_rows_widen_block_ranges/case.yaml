@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: storage_io
 family: physical_row_order
 ticket: >

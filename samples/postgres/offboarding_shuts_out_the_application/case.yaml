@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly]
 category: connectivity
 difficulty: compound
 ticket: >

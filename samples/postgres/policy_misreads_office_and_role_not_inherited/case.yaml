@@ -1,6 +1,7 @@
 format: 1
 engine: postgres
 versions: ">=16"
+access: [readonly, managed]
 category: access_control
 difficulty: compound
 ticket: >

@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: connectivity
 dataset: tenants
 expect: no_change

@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: concurrency
 family: orphaned_prepared_transaction
 twin: prepared_transfer_was_committed

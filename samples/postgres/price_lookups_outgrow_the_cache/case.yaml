@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: buffer_cache
 ticket: >
   Since we moved the wholesale price service to a new virtual machine, the host's graphs show the database reading

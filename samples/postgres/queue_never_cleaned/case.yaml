@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: mvcc
 family: vacuum_blocked
 difficulty: compound

@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: concurrency
 ticket: >
   At our tool hire counters, booking in a return now and then fails after a second's pause, or else the customer's

@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: transaction_log
 family: abandoned_replication_slot
 twin: slot_of_a_stalled_consumer

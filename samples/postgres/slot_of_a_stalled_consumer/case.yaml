@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly]
 category: transaction_log
 difficulty: hard
 family: abandoned_replication_slot

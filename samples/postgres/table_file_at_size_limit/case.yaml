@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly, managed]
 category: os_limits
 difficulty: hard
 ticket: >

@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+access: [readonly]
 category: integrity
 family: torn_page
 difficulty: hard
