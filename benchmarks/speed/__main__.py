@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from benchmarks.speed import bystanders, episodes, inventory, masking, memory, phases, scaling
+from benchmarks.speed import bystanders, dumps, episodes, inventory, masking, memory, phases, scaling
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
@@ -14,6 +14,7 @@ PARTS = {
     "collection": scaling.collection,
     "tables": memory.tables,
     "memory": memory.episodes,
+    "dumps": dumps.measure,
     "bystanders": bystanders.measure,
     "inventory": inventory.measure,
     "masking": masking.measure,

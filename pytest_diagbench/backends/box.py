@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 from pytest_diagbench.backends.protocol import MAX_OUTPUT_BYTES, Completed, Input, OsThread, Process
 from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Tunnel, TunnelStream
@@ -109,10 +109,9 @@ class SupervisedBox:
         if done.status != 0:
             raise HarnessError(f"could not unpack {archive}: {done.output.strip()}")
 
-    def convert(self, script: str, stdin: Input, target: Path) -> Completed:
+    def convert(self, script: str, stdin: Input, target: IO[bytes]) -> Completed:
         """Run a script into a file on the host, as `Box.convert` says."""
-        with target.open("wb") as file:
-            result = self._run(script, self._env, _ARCHIVE_SECONDS, stdin, file.write, errors_apart=True)
+        result = self._run(script, self._env, _ARCHIVE_SECONDS, stdin, target.write, errors_apart=True)
         return Completed(result["status"], result["errors"])
 
     def confine(self) -> None:

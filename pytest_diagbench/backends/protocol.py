@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Protocol
+from typing import IO, Protocol
 
 from pytest_diagbench.engines.connection import Endpoint
 from pytest_diagbench.engines.engine import Engine
@@ -72,7 +72,7 @@ class Box(Protocol):
     def pack(self, archive: Path, comment: str = "") -> None:
         """Write the data folder to a tar file on the host, with a `comment` in its global header."""
 
-    def convert(self, script: str, stdin: Input, target: Path) -> Completed:
+    def convert(self, script: str, stdin: Input, target: IO[bytes]) -> Completed:
         """Run a script, and write all that it prints to a file on the host. The result has its errors."""
 
     def confine(self) -> None:

@@ -112,8 +112,8 @@ class DumpAdapter(ABC):
     """One that is there whatever a script has done."""
     confined_settings: ClassVar[Mapping[str, str]] = {}
     """Those under which the server needs no file outside its box."""
-    features: ClassVar[str]
-    """YAML: for each range of versions, patterns of statements or errors that show a need of it."""
+    remedies: ClassVar[str]
+    """YAML that tells from a failed statement and its error which `versions` it needs, or other `advice`."""
 
     def __init__(self, terms: LoadTerms, build: Build, database: str, query: Query) -> None:
         """Read what the server has, through a connection to the `database` in which the script starts."""

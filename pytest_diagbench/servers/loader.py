@@ -1,12 +1,14 @@
 """The one loader of set-ups, datasets and dumps. It streams a script through the engine's own client."""
 
 import copy
+import os
 import re
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 import yaml
 
@@ -22,8 +24,6 @@ from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import CaseError, DiagbenchError
 from pytest_diagbench.progress import Progress
 from pytest_diagbench.servers.server import LOAD_SECONDS, Server
-
-_NO_EXTENSION = re.compile(r'extension "[^"]+" is not available|could not open extension control file')
 
 
 @dataclass(frozen=True)
@@ -43,8 +43,8 @@ class DumpLoader:
 
     def __init__(self, server: Server, backend: Backend, scratch: Path, progress: Progress) -> None:
         self._server, self._backend, self._scratch, self._progress = server, backend, scratch, progress
-        self._folder = scratch
-        self._restored: dict[Path, Path] = {}
+        self._restored: dict[Path, IO[bytes]] = {}
+        self._files = ExitStack()
 
     def load(self, script: Source, terms: LoadTerms) -> Loaded:
         """Run a script, and make ready the database that the case will run in.
@@ -59,8 +59,8 @@ class DumpLoader:
         adapter = copy.deepcopy(fresh)
         adapter.is_dump = isinstance(script, Dump)
         failures: list[DiagbenchError] = []
-        with tempfile.TemporaryDirectory(dir=self._scratch, suffix=".partial") as folder:
-            self._folder, self._restored = Path(folder), {}
+        with self._files:
+            self._files.callback(self._restored.clear)
             stream = _until_failure(self._input(script, adapter), failures)
             done = server.box.run(adapter.client_script, server.environment, LOAD_SECONDS, stream)
             if done.status != 0:
@@ -100,7 +100,7 @@ class DumpLoader:
     def _restore(self, archive: Path) -> Iterator[bytes]:
         """Yield an archive's SQL. If it is too new for the server's own `pg_restore`, the newest reads it."""
         if archive not in self._restored:
-            target = self._folder / f"{len(self._restored)}.sql"
+            target = self._files.enter_context(tempfile.TemporaryFile(dir=self._scratch))  # noqa: SIM115
             form = "custom" if next(unpacked_chunks(archive)).startswith(b"PGDMP") else "tar"
             command, box = f"pg_restore --format {form} --file -", self._server.box
             done = box.convert(command, unpacked_chunks(archive), target)
@@ -110,8 +110,12 @@ class DumpLoader:
                     done = box.convert(command, unpacked_chunks(archive), target)
             if done.status != 0:
                 raise CaseError(f"{archive}: {done.output.strip()[-2000:]}")
+            target.flush()
             self._restored[archive] = target
-        return unpacked_chunks(self._restored[archive])
+        file, position = self._restored[archive], 0
+        while chunk := os.pread(file.fileno(), CHUNK_BYTES, position):
+            position += len(chunk)
+            yield chunk
 
     def _describe(self, script: Source, adapter: DumpAdapter, done: Completed) -> str:
         """Return the client's error behind its place in the user's files, which a second reading finds."""
@@ -174,15 +178,15 @@ def _remedy(engine: Engine, adapter: DumpAdapter, statement: str, message: str) 
         nearest = builds[0] if builds[0].number > engine.build.number else builds[-1]
         return f'Put `versions: "{versions}"` in case.yaml, or run with --diag-server={nearest.name}.'
 
-    for versions, patterns in yaml.safe_load(adapter.features).items():
+    known = yaml.safe_load(adapter.remedies)
+    for versions, patterns in known["versions"].items():
         is_shown = re.search("|".join(patterns), f"{statement}\n{message}", re.IGNORECASE | re.MULTILINE)
         if is_shown and not engine.build.fits([versions]):
             needed = re.sub(r"^>=(.*)", r"\1 or later", versions).replace("<", "before ")
             return f"This needs {product} {needed}, and the server is {engine.title}. {advice(versions)}"
-    if _NO_EXTENSION.search(message):
-        return (
-            f"This build lacks it. Give one of your own that has it, with --diag-server={engine.name}@PREFIX."
-        )
+    for pattern, words in known["advice"].items():
+        if found := re.search(pattern, message):
+            return found.expand(words)
     source = Build(engine.name, adapter.dumped_from or "0.0")
     if source.number > engine.build.number and source.version != engine.build.version:
         return (

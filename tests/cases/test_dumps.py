@@ -84,6 +84,14 @@ def test_a_dump_reads_the_same_in_any_form(tmp_path, form):
     assert places(tmp_path / "setup.sql") == expected
 
 
+def test_a_dump_that_was_decoded_to_utf16_no_longer_declares_its_old_encoding(tmp_path):
+    (tmp_path / "setup.sql").write_text("SET client_encoding = 'WIN1252';\nSELECT 'ë';", "utf-16")
+    assert [text for *_, text in places(tmp_path / "setup.sql")] == [
+        b"SET client_encoding = 'UTF8'",
+        "SELECT 'ë'".encode(),
+    ]
+
+
 def test_includes_keep_their_own_names_and_lines_even_in_a_copy(tmp_path):
     files = {
         "setup.sql": "\\i parts/a.sql\nSELECT 4;\n",

@@ -28,7 +28,8 @@ def dumped(bench, engine, commands, folder):
     with bench.templates.empty_server(engine) as server:
         server.load(Source("source", (DUMPS / f"source.{engine.name}.sql").read_text()))
         for name, command in commands.items():
-            done = server.box.convert(command, b"", folder / name)
+            with (folder / name).open("wb") as file:
+                done = server.box.convert(command, b"", file)
             assert done.status == 0, done.output
     return {name: (folder / name).read_bytes() for name in commands}
 

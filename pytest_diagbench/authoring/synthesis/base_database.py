@@ -12,7 +12,7 @@ from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.discovery import datasets_for
 from pytest_diagbench.cases.dumps.dump import read_script
-from pytest_diagbench.cases.schema import FORMAT, GroundTruth, Spec
+from pytest_diagbench.cases.schema import DATABASE, FORMAT, GroundTruth, Spec
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import CaseError, UsageError
 
@@ -89,11 +89,15 @@ class BaseDatabase:
         """Return its tables and their contents, which shows that it loads before a model is paid."""
         if self.source is None:
             return ""
+        case = self.healthy(str(self.dataset), {})
         try:
-            with bench.server(self.healthy(str(self.dataset), {})) as server:
-                return describe_database(server)
+            with bench.server(case) as server:
+                name = server.engine.database
+                return f"The database is `{name}`.\n" * (name != DATABASE) + describe_database(server)
         except CaseError as error:
-            raise UsageError(str(error)) from None
+            is_several = str(error).startswith(case.where("database"))
+            several = f"{self.source.origin} makes tables in several databases; give a dump of one"
+            raise UsageError(several if is_several else str(error)) from None
 
     def violations(self, case: Case) -> list[str]:
         """Return the ways in which a new case is not what was asked for, whatever the pipeline."""

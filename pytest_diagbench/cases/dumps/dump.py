@@ -32,6 +32,7 @@ HEADING = re.compile(
 
 _HELD_BYTES = 4 << 20
 _MAY_INCLUDE = re.compile(r"\\(?:i|copy|\. )|\bsource\s", re.IGNORECASE)
+_DECLARES_ENCODING = re.compile(r"^SET client_encoding = '(?!UTF8')", re.MULTILINE)
 _IN_CONTENTS = re.compile(rb"(?:CREATE|ALTER) [^\0]*;\n")
 _DATABASE = r"""(?:[`"'](?P<quoted>[^`"'\n]+)|(?P<bare>[\w$]+))"""
 _NAMES_DATABASE = {
@@ -169,9 +170,10 @@ def _small_text(path: Path) -> str | None:
     if HEADING.search(data) and data.count(b"\r") not in (0, data.count(b"\n")):
         return None
     try:
-        return None if is_gzipped(path) else decode(data)
+        text = decode(data)
     except UnicodeDecodeError:
         return None
+    return None if is_gzipped(path) or _DECLARES_ENCODING.search(text) else text
 
 
 def _is_text(path: Path) -> bool:

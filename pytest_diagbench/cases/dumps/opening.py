@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -25,6 +26,7 @@ _OTHER_PACKINGS = {
     b"\x04\x22\x4d\x18": "lz4",
 }
 _LINE_ENDING_SAMPLE = 8192
+_DECLARATION = re.compile(r"^SET client_encoding = '\w+';", re.MULTILINE)
 
 
 def is_gzipped(path: Path) -> bool:
@@ -113,7 +115,9 @@ def _head(path: Path) -> bytes:
 
 def _as_utf8(path: Path, chunks: Iterable[bytes], encoding: str) -> Iterator[bytes]:
     try:
-        yield from (text.encode() for text in codecs.iterdecode(chunks, encoding))
+        for text in codecs.iterdecode(chunks, encoding):
+            # Whatever encoding the dump declares, it has been decoded since.
+            yield _DECLARATION.sub("SET client_encoding = 'UTF8';", text).encode()
     except UnicodeDecodeError as error:
         raise CaseError(f"{path}: this begins as {encoding.upper()} but isn't: {error.reason}") from None
 

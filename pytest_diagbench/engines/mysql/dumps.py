@@ -38,7 +38,7 @@ class MysqlDumpAdapter(DumpAdapter):
         f"SELECT schema_name FROM information_schema.schemata WHERE schema_name NOT IN {_SYSTEM} ORDER BY 1"
     )
     fixed_database = "mysql"
-    features = _read("features.yaml")
+    remedies = _read("load_remedies.yaml")
 
     def __init__(self, terms: LoadTerms, build: Build, database: str, query: Query) -> None:
         super().__init__(terms, build, database, query)
@@ -59,8 +59,7 @@ class MysqlDumpAdapter(DumpAdapter):
     def opening(self) -> bytes:
         if self.terms.login != ADMIN and not self.terms.is_owners:
             return b""
-        # The log is reset afterwards anyway, and a dumped function need not say that it is deterministic.
-        return b"SET SESSION sql_log_bin = 0, GLOBAL log_bin_trust_function_creators = 1;\n"
+        return _read("sql/dumps/opening.sql").encode()
 
     def error_in(self, output: str) -> ClientError | None:
         if not (found := _ERROR.search(output)):
@@ -86,6 +85,7 @@ class MysqlDumpAdapter(DumpAdapter):
         if piece.kind == "inserts" or piece.text.startswith(b"INSERT "):
             ending = piece.end + b"\n" if piece.end else b""
             return b"" if self._is_in_system else _strict_unless_utf8(piece.text) + ending
+        self.is_dump |= piece.text.startswith(b"/*!")
         sql = SqlText(piece.text, _HIDDEN)
         if sql.match(_SETS_A_PATH):
             self._require_sandbox(piece, "setting a path of the server's")

@@ -34,7 +34,7 @@ _RANGE_CODE = re.compile(r"LANGUAGE internal[\w\s]* AS \$\$(?:multi)?range_const
 
 def use_of_the_host(piece: Piece) -> str | None:
     """Return the words by which a statement or a command uses a shell or files, if it does."""
-    if piece.kind == "inserts":
+    if piece.kind == "inserts" or (piece.end and piece.text.startswith(b"INSERT ")):
         lowered = piece.text.lower()
         if not any(name.encode() in lowered for name in _FUNCTIONS):
             return None

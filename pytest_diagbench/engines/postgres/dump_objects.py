@@ -9,7 +9,7 @@ from pytest_diagbench.engines.postgres.dump_syntax import NAME, STRING, name_of,
 
 # They serve the provider or the operator, and an application's tables don't depend on them.
 _PROVIDERS_EXTENSION = re.compile(
-    r"pg_(graphql|net|repack|stat_monitor|stat_kcache|wait_sampling|qualstats|squeeze)|pg(audit|sodium|jwt|aadauth)"
+    r"pg_(graphql|net|cron|repack|stat_monitor|stat_kcache|wait_sampling|qualstats|squeeze)|pg(audit|sodium|jwt|aadauth)"
     r"|supabase_vault|log_fdw|heroku_ext|azure|neon(_\w+)?|(rds|aws|aurora|apg|google)_\w+"
 )
 _LOCALE_NAME = re.compile(
@@ -18,6 +18,8 @@ _LOCALE_NAME = re.compile(
 _VALUE = rf"\s*=?\s*(?P<value>{STRING}|{NAME})"
 _LOCALE_OPTION = r"LOCALE_PROVIDER|(?:ICU_|BUILTIN_)?LOCALE|LC_COLLATE|LC_CTYPE|ICU_RULES|COLLATION_VERSION"
 _DATABASE_LOCALE = rf" (?P<key>{_LOCALE_OPTION})\b{_VALUE}"
+# Where those keep tables of their own, whose rows are dumped.
+_SCHEMA_OF = {"supabase_vault": "vault", "pgsodium": "pgsodium", "pg_net": "net", "pg_cron": "cron"}
 _COUNTERS = "pg_stat_statements"
 
 
@@ -84,6 +86,8 @@ class ForeignObjects:
         """Return whether a statement only describes or grants something that may have been left out."""
         if sql.match(r"ALTER PUBLICATION\b"):
             return "supabase_realtime" in sql.text
+        if sql.match(r"(?:GRANT|REVOKE) [^:]* ON FUNCTION [^:]*\Z"):
+            return True  # The server's and an extension's own differ from version to version.
         is_aside = sql.match(r"(?:GRANT|REVOKE|COMMENT ON|SECURITY LABEL)\b(?!.*:)")
         return bool(is_aside and (self._left_out or _COUNTERS in sql.text))
 
@@ -151,6 +155,11 @@ class ForeignObjects:
         return is_there
 
     def _keeps_extension(self, sql: SqlText) -> bool:
+        if filled := sql.match(
+            rf"COPY (?P<copied>{NAME})\.|SELECT pg_catalog\.setval\((?P<counter>{STRING})"
+        ):
+            schema = (filled["copied"] or name_of(filled["counter"])).partition(".")[0].strip('"')
+            return schema not in map(_SCHEMA_OF.get, self._left_out)
         if not (found := sql.match(rf"CREATE EXTENSION (?:IF NOT EXISTS )?(?P<name>{NAME})")):
             return True
         name = name_of(found["name"])

@@ -42,7 +42,7 @@ class PostgresDumpAdapter(DumpAdapter):
     databases_sql = "SELECT datname FROM pg_database WHERE datallowconn AND NOT datistemplate ORDER BY 1"
     fixed_database = "template1"
     confined_settings: ClassVar[Mapping[str, str]] = {"dynamic_shared_memory_type": "mmap"}
-    features = _read("features.yaml")
+    remedies = _read("load_remedies.yaml")
 
     def __init__(self, terms: LoadTerms, build: Build, database: str, query: Query) -> None:
         super().__init__(terms, build, database, query)
@@ -50,7 +50,7 @@ class PostgresDumpAdapter(DumpAdapter):
         self._objects = ForeignObjects(build, query, self.notices)
         self._user, self._key = terms.login, ""
         self._prepared = {database, "template1"}
-        self._is_cleaning = self._may_be_utf8 = False
+        self._is_cleaning = self._may_be_utf8 = self._skips_rows = False
         self._encoding = "UTF8"
         self._last_copy = ""
 
@@ -80,7 +80,7 @@ class PostgresDumpAdapter(DumpAdapter):
 
     def _adapt(self, piece: Piece) -> bytes:
         if piece.kind == "rows":
-            return self._rows(piece)
+            return b"" if self._skips_rows else self._rows(piece)
         if piece.kind == "comment":
             return self._comment(piece.text).encode()
         if need := dump_guard.use_of_the_host(piece):
@@ -88,12 +88,15 @@ class PostgresDumpAdapter(DumpAdapter):
         before = self._appended_encoding(piece.text)
         if piece.kind == "inserts":
             return before.encode() + piece.text
+        if piece.end and piece.text.startswith(b"INSERT "):
+            return before.encode() + piece.text + b";\n"
         if piece.kind == "command":
             return (before + self._command(piece)).encode(errors="surrogateescape")
         sql = SqlText(piece.text, HIDDEN)
         if piece.end and sql.match(_COPY_IN):
-            self._last_copy = f"{piece.origin}:{piece.line}"
-            return before.encode() + piece.text + piece.end
+            self._last_copy, self.is_dump = f"{piece.origin}:{piece.line}", True
+            self._skips_rows = not self._objects.keeps(sql)
+            return b"" if self._skips_rows else before.encode() + piece.text + piece.end
         text = self._statement(sql) if piece.end else sql.text
         self.is_dump |= self._roles.has_made_one
         ending = f"{piece.end.decode()}\n" if text else ""
@@ -141,7 +144,7 @@ class PostgresDumpAdapter(DumpAdapter):
                 return self._allowed(text)
             return self._connect(database, others)
         if re.match(r"\\copy\b.*\bfrom\s+stdin\b", text, re.I):
-            self._last_copy = f"{piece.origin}:{piece.line}"
+            self._last_copy, self._skips_rows = f"{piece.origin}:{piece.line}", False
             return text[1:].rstrip("; \t\r") + ";"
         return self._allowed(text)
 
@@ -197,9 +200,11 @@ class PostgresDumpAdapter(DumpAdapter):
         if self._is_cleaning and sql.match(_CLEANS):
             return before + tolerating(sql.text, _MISSING)
         before += self._roles.needed_sql(sql)
-        if self._objects.may_lack_object_of(sql):
+        if self.is_dump and self._objects.may_lack_object_of(sql):
             return before + tolerating(sql.text, _MISSING)
-        if self.is_dump and sql.match(r"ALTER (?:EVENT TRIGGER|FOREIGN DATA WRAPPER) .* OWNER TO"):
+        if self.is_dump and sql.match(
+            r"ALTER (?:EVENT TRIGGER|FOREIGN DATA WRAPPER|SUBSCRIPTION) .* OWNER TO"
+        ):
             return before + tolerating(sql.text, ("insufficient_privilege",))
         return before + sql.text
 

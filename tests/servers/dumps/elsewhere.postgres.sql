@@ -8,6 +8,11 @@ CREATE SCHEMA public;
 CREATE EXTENSION IF NOT EXISTS "pg_graphql" WITH SCHEMA "graphql";
 COMMENT ON EXTENSION pg_graphql IS 'pg_graphql: GraphQL support';
 CREATE EXTENSION IF NOT EXISTS "pgcrypto" WITH SCHEMA "extensions";
+CREATE EXTENSION pg_cron;
+COPY cron.job (jobid) FROM stdin;
+1
+\.
+SELECT pg_catalog.setval('cron.jobid_seq', 1, true);
 CREATE COLLATION public.nocase (provider = icu, deterministic = false, locale = 'und-u-ks-level2');
 SET default_tablespace = fast;
 CREATE TABLE public.words (word text COLLATE pg_catalog."yy_YY", other text COLLATE public.nocase, tablespace int) TABLESPACE fast;
