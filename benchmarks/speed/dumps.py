@@ -1,6 +1,5 @@
 """The harness's peak memory while it loads a dump, at a tenth of a gigabyte and at a whole one."""
 
-import resource
 import tempfile
 import time
 from collections.abc import Iterator
@@ -39,7 +38,9 @@ def _load(backend: str, folder: Path) -> tuple[float, float]:
     case = load_case(folder)
     assert case.digest != problem_hash(case)
     Bench(choose_backend(backend, cache, silent, trusted=True), cache).templates.template(case).unlink()
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6, time.monotonic() - started
+    # Not getrusage, whose peak is inherited from the parent.
+    kilobytes = Path("/proc/self/status").read_text().partition("VmHWM:")[2].split()[0]
+    return int(kilobytes) * 1024 / 1e6, time.monotonic() - started
 
 
 def measure(bench: Bench) -> Iterator[Figure]:

@@ -5,8 +5,10 @@ versions:
   ">=8.4":
     - '\bTABLESAMPLE\b|\b(?:SET_ANY_DEFINER|ALLOW_NONEXISTENT_DEFINER|FLUSH_PRIVILEGES|OPTIMIZE_LOCAL_TABLE)\b|\bBINARY LOG STATUS\b'
   "<9":
+    - '\bnear .(?:library|external)\b'
     - '\bFUNCTION \S*\b(?:md5|sha1?) does not exist|\bdisallowed function: `?(?:md5|sha1?)\b'
   "8.0":
+    - '\bnear .(?:qualify|tablesample|manual|parallel)\b'
     - '\bmysql_native_password\b|\bSET_USER_ID\b|\bexpire_logs_days\b'
     - '\bIncorrect column specifier\b|\b(?:MASTER STATUS|RESET MASTER|SLAVE)\b'
 
