@@ -34,6 +34,8 @@ CASE_FILES = (
     "ops/NAME.csv",
     *FIX_FILES,
     *(f"wrong_{name}" for name in FIX_FILES),
+    "managed_fixes/NAME.sql",
+    "managed_fixes/NAME.workload.sql",
 )
 NAME_RULE = "NAME is up to 60 letters, digits, hyphens and underscores"
 
