@@ -18,7 +18,7 @@ _LONGEST_VALUE = 60
 
 
 def describe_database(server: Server) -> str:
-    """Return the schema, each table's row count and the range of each column, in a bounded length."""
+    """Return its name, its schema, each table's row count and each column's range, in a bounded length."""
     schema = "\n".join(str(row[0]) for row in server.query(server.engine.telemetry.schema_sql).rows)
     counts = {
         table: int(str(server.query(f"SELECT count(*) FROM {table.sql}").rows[0][0]))
@@ -32,7 +32,12 @@ def describe_database(server: Server) -> str:
             ranges.append("Those of the smaller tables are left out.")
             break
         ranges += _ranges(server, table, counts[table])
-    parts = [capped(schema), rows and capped(f"Rows: {rows}"), "\n".join(["Values:", *ranges]) * bool(ranges)]
+    parts = [
+        f"Database: {server.engine.database}",
+        capped(schema),
+        rows and capped(f"Rows: {rows}"),
+        "\n".join(["Values:", *ranges]) * bool(ranges),
+    ]
     return "\n\n".join(filter(None, parts))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import get_args
 
+from pytest_diagbench.authoring.proof.claims import Claim
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import LimitedLevel
 from pytest_diagbench.engines.connection import SqlError
@@ -16,8 +17,7 @@ LEVELS: tuple[LimitedLevel, ...] = get_args(LimitedLevel)
 
 def declared_claims(case: Case) -> Mapping[str, LimitedLevel]:
     """Return the levels that a case says it is fair under, by the claim that each one makes."""
-    claim = "it can be diagnosed and repaired with the access {}"
-    return {claim.format(level): level for level in LEVELS if is_declared(case, level)}
+    return {Claim.ACCESS.format(level): level for level in LEVELS if is_declared(case, level)}
 
 
 def prove_level(bench: Bench, case: Case, level: LimitedLevel) -> str:

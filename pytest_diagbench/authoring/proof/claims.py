@@ -4,7 +4,7 @@ from enum import StrEnum
 
 
 class Claim(StrEnum):
-    """The heading of each kind of trial. `{}` stands for a fix or a shortcut.
+    """The heading of each kind of trial. `{}` stands for a fix, a shortcut or a level of access.
 
     A model that writes cases is told each one's rule, from `synthesis/prompts/proof.md`.
     """
@@ -23,3 +23,4 @@ class Claim(StrEnum):
     SHORTCUT = "{} doesn't pass"
     MUTANTS = "other data exposes mistakes in the rewrite of fixes/{}"
     PERTURBATION = "a rewrite can be told from constants"
+    ACCESS = "it can be diagnosed and repaired with the access {}"

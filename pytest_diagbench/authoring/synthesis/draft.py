@@ -86,6 +86,13 @@ def with_keys(draft: Draft, keys: Mapping[str, object]) -> Draft:
 
 def shown(draft: Draft) -> str:
     """Return a draft's files as Markdown for a prompt."""
-    texts = {name: capped(text_of(draft, name)).rstrip() for name in draft}
+    texts = {name: capped(_readable(draft, name)).rstrip() for name in draft}
     fence = fence_for(*texts.values())
     return "\n\n".join(f"`{name}`:\n{fence}\n{text}\n{fence}" for name, text in texts.items())
+
+
+def _readable(draft: Draft, name: str) -> str:
+    try:
+        return text_of(draft, name)
+    except CaseError:  # A dump may be in any encoding, or in a binary format.
+        return "(It is not UTF-8 text, so it isn't shown. Don't rewrite it.)"

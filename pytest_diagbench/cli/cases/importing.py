@@ -52,8 +52,8 @@ def run(options: argparse.Namespace) -> int:
     """Import the samples, and return 1 if any was refused or failed."""
     if options.jobs < 1:
         raise UsageError("--jobs must be 1 or more")
-    listed = list_samples(options.sources, _tell)
-    bases = Bases(options.base, options.out / BASES, _tell)
+    listed = list_samples(options.sources, tell)
+    bases = Bases(options.base, options.out / BASES, tell)
     bench = lazy_bench(options, trusted=False)
     if not bench.backend.isolated:
         raise UsageError(
@@ -76,7 +76,3 @@ def run(options: argparse.Namespace) -> int:
             "That grades recovery and damage. Add --diag-judge=MODEL to score the diagnosis too."
         )
     return 1 if counts["refused"] or counts["failed"] else 0
-
-
-def _tell(message: str) -> None:
-    tell(printable(message))

@@ -21,9 +21,10 @@ def test_a_missing_symptom_is_said_once_with_the_figure_to_reach(tmp_path, capsy
     files = slow_case_files("postgres", fault=[{"sql": "SELECT 1"}], symptom=[{"kind": "slow"}, too_few])
     files["holdout.sql"] = files["workload.sql"].replace("= ", "= 10")
     files["case.yaml"]["traffic"] = [{"name": "typo", "sql": "SELEKT 1"}]
+    files["case.yaml"]["access"] = ["readonly"]
     said = diagbench(capsys, "check", "-j2", write_files(tmp_path / "harmless", files), status=1)
     assert re.findall("not proven: (.*)", said) == [Claim.SYMPTOM, Claim.TRAFFIC]
-    assert said.count("the fault doesn't show") == 1 and "9 other claims can't be tried" in said
+    assert said.count("the fault doesn't show") == 1 and "10 other claims can't be tried" in said
     healthy, needed = map(int, re.search(r"against (\d+), .*it must reach (\d+)", said).groups())
     assert math.isclose((needed + 50) / (healthy + 50), 8)
     assert "rows should be out of bounds, but is 5: it must be above 100" in said

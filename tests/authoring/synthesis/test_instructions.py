@@ -9,6 +9,7 @@ import pytest
 from pytest_diagbench.authoring.proof.claims import Claim
 from pytest_diagbench.authoring.proof.trials import Trials
 from pytest_diagbench.authoring.synthesis import instructions
+from pytest_diagbench.authoring.synthesis.draft import shown
 from pytest_diagbench.authoring.synthesis.instructions import missing_files, system_prompt
 from pytest_diagbench.cases.schema import Spec, Step, TrueCause
 from tests.support.cases import blocked_case_files, make_case, slow_case_files
@@ -21,6 +22,11 @@ def test_every_trial_is_a_claim_that_the_model_is_told(bench, tmp_path):
     assert all(f"**{claim.format('NAME')}.**" in told for claim in Claim)
     for claim in Trials(bench, make_case(tmp_path / "seat", blocked_case_files("postgres"))).all():
         assert any(re.fullmatch(re.escape(known).replace(r"\{\}", ".+"), claim) for known in Claim)
+
+
+def test_a_dump_that_is_not_text_is_left_out_of_a_prompt():
+    prompt = shown({"setup.sql": "SELECT 'é';".encode("latin-1"), "workload.sql": b"SELECT 1;"})
+    assert "it isn't shown" in prompt and "SELECT 1;" in prompt
 
 
 def test_a_claim_with_no_rule_is_an_error(monkeypatch):
