@@ -33,7 +33,7 @@ def describe_database(server: Server) -> str:
             break
         ranges += _ranges(server, table, counts[table])
     parts = [
-        f"Database: {server.engine.database}",
+        f"The database is `{server.engine.database}`.",
         capped(schema),
         rows and capped(f"Rows: {rows}"),
         "\n".join(["Values:", *ranges]) * bool(ranges),

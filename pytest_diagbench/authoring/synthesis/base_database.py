@@ -12,7 +12,7 @@ from pytest_diagbench.cases.case import Case, FalseAlarm, Source
 from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.discovery import datasets_for
 from pytest_diagbench.cases.dumps.dump import read_script
-from pytest_diagbench.cases.schema import DATABASE, FORMAT, GroundTruth, Spec
+from pytest_diagbench.cases.schema import FORMAT, GroundTruth, Spec
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import CaseError, UsageError
 
@@ -92,8 +92,7 @@ class BaseDatabase:
         case = self.healthy(str(self.dataset), {})
         try:
             with bench.server(case) as server:
-                name = server.engine.database
-                return f"The database is `{name}`.\n" * (name != DATABASE) + describe_database(server)
+                return describe_database(server)
         except CaseError as error:
             is_several = str(error).startswith(case.where("database"))
             several = f"{self.source.origin} makes tables in several databases; give a dump of one"

@@ -56,7 +56,8 @@ def facets(rows: Sequence[dict[str, Any]]) -> dict[str, list[str]]:
     def values(row: dict[str, Any], name: str) -> list[str]:
         return row[name] if isinstance(row[name], list) else [row[name]]
 
-    return {name: sorted({value for row in rows for value in values(row, name)}) for name in FILTERS}
+    choices = {name: sorted({value for row in rows for value in values(row, name)}) for name in FILTERS}
+    return choices if "unproven" in choices["proof"] else choices | {"proof": []}
 
 
 def searched_words(episode: EpisodeRecord, shown: ShownEpisode) -> str:

@@ -242,8 +242,8 @@ def test_bad_input_is_refused_before_a_model_is_asked(here, synth):
     with served(flawless) as (endpoint, options):
         assert "only in a sandbox" in synth(*options, "--backend=process", status=2)
         assert "there are shop, tenants" in synth(*options, "--dataset=shoop", status=2)
-        (here / "Our theatre.sql").write_text(f"{SCHEMA}ALTER TABLE seats OWNER TO ann;\n")
-        assert re.search('Our theatre.sql:2: .*"ann".*\n.*no owners', synth(*options, status=2))
-        (here / "Our theatre.sql").write_bytes(b"PGDMP\1\0")
-        assert "as plain SQL" in synth(*options, status=2)
+        (here / "Our theatre.sql").write_text(f"{SCHEMA}ALTER TABLE halls ADD name text;\n")
+        assert re.search('Our theatre.sql:2: .*"halls"', synth(*options, status=2))
+        (here / "Our theatre.sql").write_bytes(b"PK\x03\x04")
+        assert "zip" in synth(*options, status=2)
     assert not endpoint.requests and not (here / "made").exists()
