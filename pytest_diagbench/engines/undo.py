@@ -24,6 +24,9 @@ class RowRestorer(Protocol):
     def text_sql(self, column: ColumnDefinition) -> str:
         """Return an expression for a value as text, from which `RowWriter.literal_sql` gives it exactly."""
 
+    def checksum_sql(self, columns: Collection[ColumnDefinition]) -> str:
+        """Return an integer expression that is quick to work out, and changes when any of the values does."""
+
     def string_sql(self, text: str) -> str:
         """Return a constant that equals `text_sql` of a value with this text."""
 

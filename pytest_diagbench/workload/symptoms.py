@@ -19,6 +19,7 @@ SYMPTOM_RATIO = 8.0
 # A difference in time within this factor is noise, even against an interleaved control.
 TIME_NOISE = 2.0
 _MOST_PASSES = 5
+_MEDIAN_OF = 3
 _TIMED_ROUNDS = 3
 
 
@@ -97,6 +98,8 @@ def _time(server: Server, workload: Workload, healthy: float | None) -> float | 
 
 def _counted_pass(server: Server, workload: Workload, warm_up: Pass) -> Pass:
     """Background work only ever adds to shared counters, so the least of a few passes is the truest."""
+    if server.journal and server.engine.meter.is_shared:
+        return _median_pass(server, workload)
     least: Pass | None = None
     for _ in range(_MOST_PASSES):
         run = run_pass(server, workload, count=True)
@@ -109,6 +112,16 @@ def _counted_pass(server: Server, workload: Workload, warm_up: Pass) -> Pass:
         if previous is not None and math.isclose(work, previous, rel_tol=0.02, abs_tol=2):
             break
     return least or warm_up
+
+
+def _median_pass(server: Server, workload: Workload) -> Pass:
+    """A pass may be cheaper by luck, too: most must load the triggers that taking back has made again."""
+    runs = []
+    for _ in range(_MEDIAN_OF):
+        runs.append(run := run_pass(server, workload, count=True))
+        if run.error or run.used.work is None:
+            return run
+    return sorted(runs, key=lambda run: run.used.work or 0)[_MEDIAN_OF // 2]
 
 
 def _value(server: Server, symptom: Symptom, run: Pass) -> float | None:

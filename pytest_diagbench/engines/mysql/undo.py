@@ -30,6 +30,10 @@ class MysqlRowRestorer(RowRestorer):
             return f"CAST(CAST({column.sql} AS DOUBLE) AS CHAR CHARACTER SET utf8mb4)"
         return f"CONVERT({self.writer.text_sql(column)} USING utf8mb4) COLLATE utf8mb4_0900_bin"
 
+    def checksum_sql(self, columns: Collection[ColumnDefinition]) -> str:
+        values = (f"CAST({one.sql} AS DOUBLE)" if one.kind == "float" else one.sql for one in columns)
+        return f"CRC32(CONCAT_WS(' ', {', '.join(f'IFNULL(CRC32({value}), -1)' for value in values)}))"
+
     def string_sql(self, text: str) -> str:
         return f"_utf8mb4 x'{text.encode().hex()}'"
 

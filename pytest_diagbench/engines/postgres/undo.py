@@ -32,6 +32,10 @@ class PostgresRowRestorer(RowRestorer):
     def text_sql(self, column: ColumnDefinition) -> str:
         return f'{PostgresRowWriter().text_sql(column)} COLLATE "C"'
 
+    def checksum_sql(self, columns: Collection[ColumnDefinition]) -> str:
+        names = ", ".join(column.sql for column in columns)
+        return f'hashtextextended(ROW({names})::text COLLATE "C", 0)'
+
     def string_sql(self, text: str) -> str:
         return literal(text)
 

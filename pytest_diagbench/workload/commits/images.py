@@ -5,7 +5,6 @@ import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from pytest_diagbench.engines.catalog import Column
 from pytest_diagbench.engines.connection import Query, Row
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.tables import TableDefinition, Values
@@ -80,8 +79,9 @@ class TableImage:
         self, query: Query, table: TableDefinition, source: str, known: dict[int, Row]
     ) -> tuple[dict[int, Row], dict[int, bytes]]:
         """Return each bucket's count and checksum, and the rows of those in which these are not `known`."""
-        checksum = self._engine.statements.row_hash_sql([Column(c.sql, c.kind, True) for c in table.writable])
-        bucket = f"abs(mod({checksum}, {_BUCKETS}))"
+        checksum = self._engine.undo.checksum_sql(table.writable)
+        key = [table.columns[name] for name in table.identity] or table.writable
+        bucket = f"abs(mod({self._engine.undo.checksum_sql(key)}, {_BUCKETS}))"
         found = query(f"SELECT {bucket}, count(*), sum({checksum}) FROM {source} GROUP BY 1").rows
         sums = {int(str(row[0])): row[1:] for row in found}
         texts = [self._engine.undo.text_sql(column) for column in table.writable]
@@ -104,8 +104,8 @@ class TableImage:
         return sums, read
 
 
-def _layout(table: TableDefinition) -> list[tuple[str, str]]:
-    return [(column.sql, column.type) for column in table.writable]
+def _layout(table: TableDefinition) -> object:
+    return table.identity, [(column.sql, column.type) for column in table.writable]
 
 
 def _lines(bucket: bytes | None) -> Counter[bytes]:
