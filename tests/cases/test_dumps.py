@@ -181,3 +181,10 @@ def test_a_dump_is_never_held_whole(tmp_path, engine, head, line):
     finally:
         tracemalloc.stop()
     assert peak < size / 4
+
+
+def test_an_archives_outline_has_its_definitions_and_follows_no_include(tmp_path):
+    # pg_dump's tar format holds a script of its own too.
+    data = b"toc.dat\0CREATE TABLE t ();\n\0CREATE TABLE t ();\n\\i $$PATH$$/1.dat\nSELECT 1;\n\0"
+    (tmp_path / "setup.dump").write_bytes(data)
+    assert read_script(tmp_path / "setup.dump", "postgres").text.startswith("CREATE TABLE t ();")

@@ -33,7 +33,7 @@ HEADING = re.compile(
 _HELD_BYTES = 4 << 20
 _MAY_INCLUDE = re.compile(r"\\(?:i|copy|\. )|\bsource\s", re.IGNORECASE)
 _DECLARES_ENCODING = re.compile(r"^SET client_encoding = '(?!UTF8')", re.MULTILINE)
-_IN_CONTENTS = re.compile(rb"(?:CREATE|ALTER) [^\0]*;\n")
+_IN_CONTENTS = re.compile(rb"(?:CREATE|ALTER) [^\0\\]*;\n")
 _DATABASE = r"""(?:[`"'](?P<quoted>[^`"'\n]+)|(?P<bare>[\w$]+))"""
 _NAMES_DATABASE = {
     "postgres": re.compile(
