@@ -73,9 +73,10 @@ def test_a_script_is_split_as_its_client_would_wherever_its_chunks_end(engine, s
         lambda data: data.decode().replace("\n", "\r\n").encode("utf-16"),
         lambda data: gzip.compress(data.decode().replace("\n", "\r\n").encode("utf-16")),
         lambda data: gzip.compress(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n")),
+        lambda data: gzip.compress(data.replace(b"\n", b"\r\n", 6)),
         lambda data: gzip.compress(data[:20]) + gzip.compress(data[20:]),
     ],
-    ids=["gzip", "powershell", "gzipped powershell", "windows", "appended gzip"],
+    ids=["gzip", "powershell", "gzipped powershell", "windows", "appended to windows", "appended gzip"],
 )
 def test_a_dump_reads_the_same_in_any_form(tmp_path, form):
     (tmp_path / "setup.sql").write_bytes(PSQL + "é".encode())

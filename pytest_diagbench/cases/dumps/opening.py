@@ -72,8 +72,8 @@ def script_chunks(path: Path) -> Iterator[bytes]:
         raise CaseError(f"{path}:1: this is not UTF-8 text; save the file as UTF-8")
     first = next(chunks, b"")
     chunks, sample = chain([first], chunks), first[:_LINE_ENDING_SAMPLE]
-    # A value may end in a carriage return, but only Windows puts one at the end of every line.
-    if 0 < sample.count(b"\n") == sample.count(b"\r\n"):
+    # A value may end in a carriage return, but only Windows puts one after every line, or a heading.
+    if 0 < sample.count(b"\n") == sample.count(b"\r\n") or re.match(rb"--.*\r\n", sample):
         chunks = _without_crlf(chunks)
     elif b"\n" not in first and len(first) < CHUNK_BYTES:
         chunks = (chunk.replace(b"\r", b"\n") for chunk in chunks)
