@@ -290,6 +290,8 @@ class Maintenance:
     """A query for each table's name, rows written and pages. Empty where a rollback leaves no dead rows."""
     vacuum_sql: str = ""
     """A statement that removes the dead rows of `{table}`, and waits for no lock."""
+    awaited_sql: str = ""
+    """A query for the tables whose first statistics it is about to gather."""
 
 
 class Replication(Protocol):

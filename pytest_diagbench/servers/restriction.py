@@ -49,10 +49,9 @@ class Restriction:
             try:
                 self._undoings[-1]()
             except SqlError as error:
-                if not error.lost:
-                    raise NotLifted(f"could not take the access {self._level} back: {error}") from None
                 if not self._server.is_up():
                     return
+                raise NotLifted(f"could not take the access {self._level} back: {error}") from None
             self._undoings.pop()
 
     def _apply(self, change: Callable[[Query], Undo]) -> None:

@@ -225,6 +225,22 @@ def test_a_fault_that_shuts_the_advisor_out_is_an_obstacle(bench, tmp_path):
     assert "diag_advisor can't look at the server" in Episode(bench, case).obstacle("readonly")
 
 
+def test_a_server_that_keeps_its_limits_is_never_graded(bench, tmp_path):
+    case = make_case(tmp_path, blocked_case_files("postgres", access=BOTH))
+    with Episode(bench, case, terms("readonly")) as episode:
+        with episode.open().prepare().database("postgres") as elsewhere:
+            elsewhere("CREATE SCHEMA its_own AUTHORIZATION diag_advisor")
+        with pytest.raises(HarnessError, match="could not take the access readonly back"):
+            episode.grade(answer(case))
+
+
+def test_a_fault_that_keeps_admin_from_being_limited_is_an_obstacle(bench, tmp_path):
+    hold = {"session": "desk", "sql": "BEGIN; ALTER ROLE admin CREATEDB; UPDATE seats SET price = 0"}
+    end_it = {"fixes/end_the_session.sql": END_IT.replace("usename = 'clerk'", "application_name = 'desk'")}
+    case = make_case(tmp_path, blocked_case_files("postgres", fault=[hold]) | end_it)
+    assert "keeps the server from limiting admin" in Episode(bench, case).obstacle("managed")
+
+
 def test_no_agent_is_let_onto_a_server_that_was_not_limited(bench, tmp_path):
     case = make_case(tmp_path, blocked_case_files("postgres", access=BOTH))
     with broken(bench, case) as fault, pytest.raises(HarnessError, match="needs a server that this episode"):

@@ -167,3 +167,12 @@ def test_the_users_own_build_runs_with_its_extensions_and_is_regraded_only_on_re
     assert main(["regrade", "out", "--cases=own", "-o", "again", server]) == 0
     (episode,) = episodes_of(project.path / "again").values()
     assert (episode["passed"], episode["access"], episode["graded_on"]) == (True, "managed", "replay")
+
+
+@pytest.mark.heavy
+def test_a_rebuilt_table_is_measured_once_it_has_statistics(project):
+    """MySQL 8.0 takes it for empty for some seconds, and the reference fix has no ANALYZE."""
+    case = "samples/mysql/restored_table_in_latin1_and_a_lost_index"
+    project.runpytest(case, "--agent=oracle", "--tier=none", "--diag-server=mysql@8.0").assert_outcomes(
+        passed=1
+    )

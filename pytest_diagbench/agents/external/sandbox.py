@@ -33,7 +33,7 @@ OPT_OUT = "DIAGBENCH_UNCONFINED"
 _ROOTS_RIGHTS = ("CHOWN", "DAC_OVERRIDE", "FOWNER", "SETUID", "SETGID", "KILL", "NET_BIND_SERVICE", "NET_RAW")
 # What is hidden of a case, a run or a cache that the agent's own files lie in.
 _PARTS = {
-    *(*CASE_FILES, "fixes", "wrong_fixes", "holdout.sql", "variants.yaml"),
+    *(*CASE_FILES, "fixes", "wrong_fixes", "managed_fixes", "holdout.sql", "variants.yaml"),
     *(f"setup{suffix}" for suffix in SUFFIXES),
     *("evaluation_result.json", "retried", "baselines", "captures", "corpus", "proofs", "templates"),
 }

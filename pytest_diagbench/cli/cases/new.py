@@ -23,7 +23,7 @@ from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.errors import UsageError
 
 _COPIED = ("*.sql", "fixes/[!.]*", "wrong_fixes/[!.]*")
-_OF_THE_ORIGINAL = re.compile(r"^(smoke|family|twin):.*\n", re.MULTILINE)
+_OF_THE_ORIGINAL = re.compile(r"^(smoke|family|twin|access):.*\n", re.MULTILINE)
 _MODELINE = "# yaml-language-server: $schema="
 
 

@@ -113,7 +113,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         data_files=MysqlDataFiles(database),
         external_clients=MysqlExternalClients(),
         # InnoDB recalculates statistics every ten seconds at most.
-        maintenance=Maintenance((), seconds=11.0),
+        maintenance=Maintenance((), seconds=11.0, awaited_sql=_read("sql/awaited_statistics.sql")),
         replication=MysqlReplication(_PORT, build),
     )
 

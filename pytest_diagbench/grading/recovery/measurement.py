@@ -2,9 +2,11 @@
 
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from pytest_diagbench.cases.schema import Bound, Slow, Spec
+from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import difference
@@ -46,10 +48,14 @@ def unit_of(symptom: Slow, engine: Engine) -> str:
 
 def measure_recovery(server: Server, spec: Spec, workload: Workload, healthy: Healthy) -> Recovery:
     """Look once, and again for as long as the case lets a repair settle."""
-    deadline = time.monotonic() + spec.settle
+    deadline, has_awaited = time.monotonic() + spec.settle, False
     while True:
         seen = observe(server, spec, workload, healthy)
         problems = tuple(_problems(spec, seen, healthy))
+        if problems and not (has_awaited or seen.run.error) and spec.with_only_costs().symptom:
+            has_awaited = True
+            if _await_statistics(server):
+                continue
         if not problems or time.monotonic() >= deadline:
             break
         time.sleep(_POLL_SECONDS)
@@ -59,6 +65,21 @@ def measure_recovery(server: Server, spec: Spec, workload: Workload, healthy: He
         if isinstance(symptom, Slow) and value is not None and normal is not None
     ]
     return Recovery(seen, problems, max(ratios, default=1.0))
+
+
+def _await_statistics(server: Server) -> bool:
+    """Wait for the statistics that the server is about to gather by itself, and say if there were any."""
+    maintenance, has_waited = server.engine.maintenance, False
+    deadline = time.monotonic() + 2 * maintenance.seconds
+    with suppress(SqlError):
+        while (
+            maintenance.awaited_sql
+            and server.quick_query(maintenance.awaited_sql).rows
+            and time.monotonic() < deadline
+        ):
+            has_waited = True
+            time.sleep(_POLL_SECONDS)
+    return has_waited
 
 
 def _problems(spec: Spec, seen: SymptomReading, healthy: Healthy) -> Iterator[str]:

@@ -16,8 +16,8 @@ from pytest_diagbench.backends.local.backend import LocalBackend
 from pytest_diagbench.backends.process import ProcessBackend
 from pytest_diagbench.cache.fingerprint import covered_files
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.builds import builds_of
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.progress import silent
@@ -80,10 +80,7 @@ def test_a_script_in_another_role_is_not_recalled(cache, case, name):
 def test_another_name_seed_backend_server_or_grader_is_not_recalled(root, cache, case, monkeypatch):
     renamed = load_case(shutil.copytree(case.folder, case.folder.with_name("booking")))
     keys = [cache.key(renamed, 0), cache.key(case, 1), proof_cache(root, ProcessBackend).key(case, 0)]
-    with monkeypatch.context() as patch:
-        newer = replace(get_engine("postgres"), packages=("postgresql ==99",))
-        patch.setattr(proofs, "get_engine", lambda name: newer)
-        keys.append(cache.key(case, 0))
+    keys.append(cache.key(replace(case, chosen_build=builds_of("postgres")[-1]), 0))
     monkeypatch.setattr(proofs, "PROOF_PACKAGES", ("authoring/proof",))
     keys.append(proof_cache(root).key(case, 0))
     assert [cache.recall(key) for key in keys] == [None] * 5
