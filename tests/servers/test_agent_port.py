@@ -80,6 +80,15 @@ def test_a_driver_gets_in_with_the_password_and_only_with_it(port):
         assert len(ask(app, "SELECT repeat('x', 3000000)")) == 3_000_000
 
 
+def test_a_port_for_one_account_lets_no_other_in(server):
+    with closing(AgentPort(server, only_account="app")) as port:
+        with connect(port.url) as connection:
+            assert ask(connection, "SELECT current_user").startswith("app")
+        # MySQL meets an unknown account with a plugin that it picks at random, and may not have.
+        with pytest.raises(REFUSED, match=r"not allowed: admin|is not loaded"):
+            connect(port.url, user="admin")
+
+
 def test_the_engines_own_client_gets_in_though_it_asks_for_tls_and_compression(server, port, seen):
     programs = install_server(Cache.default(), server.engine, silent) / "bin"
     to = urlsplit(port.url)
