@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+versions: "<17"
 access: [readonly, managed]
 task: rca
 category: memory
