@@ -29,11 +29,15 @@ fault:
       # A segment that the checkpointer was still preparing can leave room for the server to recover once.
       # There may then be no room for a login's cache file. A shutdown switches the segment with no login.
       while pg_ctl status >/dev/null; do
-        if switch 2>&1 | grep 'could not write init file'; then
-          stop-server
-          rm -f "$PGDATA"/{global,base/*}/pg_internal.init.*
-          start-server || true
-        fi
+        case $(switch 2>&1) in
+          *'could not write init file'*)
+            stop-server
+            rm -f "$PGDATA"/{global,base/*}/pg_internal.init.*
+            start-server || true ;;
+          # Version 18 may stay up after its recovery has failed, and never accept a connection.
+          *'not yet accepting'*)
+            pgrep -f '^postgres: startup' || { pg_ctl stop --mode immediate; start-server || true; } ;;
+        esac
         sleep 0.05
       done
 symptom:
