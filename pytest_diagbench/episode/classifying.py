@@ -40,6 +40,7 @@ _SQL_CHANGE = re.compile(rf"(?:^|;)\s*({_VERBS})\b|{_FUNCTIONS}", re.IGNORECASE)
 _CLIENT_CHANGE = re.compile(
     rf"""\b(?:psql|mysql)\b(?s:.*?)[;"'\n] *({_VERBS})\s|{_FUNCTIONS}""", re.IGNORECASE
 )
+_CONSOLE_CHANGE = re.compile(r"""action["']\s*:\s*["'](set|reset|restart)["']""")
 _SHELL_CHANGE = re.compile(
     r"(?:^|[;&|\n]) *(rm|mv|chmod|p?kill|sed -i|pg_ctl|vacuumdb|reindexdb|restart-server)\b"
 )
@@ -192,6 +193,10 @@ def _repair_fault(
 def _changes(events: Sequence[Event]) -> Iterator[_Change]:
     for event in events:
         if not isinstance(event, StatementEvent | ToolEvent) or _NO_BUDGET.match(event.result):
+            continue
+        if isinstance(event, ToolEvent) and event.name == "manage_server":
+            if action := _CONSOLE_CHANGE.search(str(event.arguments)):
+                yield _Change(action[1], _end_of(event.result) if event.is_error else None)
             continue
         is_shell = isinstance(event, ToolEvent) and event.name == "shell"
         text = (event.sql if isinstance(event, StatementEvent) else _text_of(event))[:_SEARCHED]

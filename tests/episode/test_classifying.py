@@ -140,3 +140,9 @@ def test_a_long_error_is_one_line_and_is_never_cut_inside_a_word():
 def test_the_first_scoring_version_is_held_to_the_main_cause(codes, kind):
     verdict = Verdict(0.3, BROKEN, scoring_version=1)
     assert classify(verdict, Submission((Cause("Bloat "),)), [], None, codes).kind == kind
+
+
+def test_a_refused_request_to_the_console_is_the_repairs_error():
+    refused = ToolEvent("manage_server", {"action": "set", "name": "fsync"}, "you may not set fsync", True)
+    assert failure_of(events=[refused])[0] == "repair_error"
+    assert failure_of(events=[replace(refused, arguments='{"action": "log"}')])[0] == "no_repair"

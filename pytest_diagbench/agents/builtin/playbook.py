@@ -68,7 +68,9 @@ class _Examination:
         self._brief = brief
         self._tools = tools
         self._engine = get_engine(brief.engine)
-        self._statements = split(brief.workload, self._engine.dialect)
+        statements = split(brief.workload, self._engine.dialect)
+        self._reads = [statement for statement in statements if statement.verb in ("SELECT", "WITH")]
+        self._account = ADMIN if brief.access == "readonly" else APP
 
     def findings(self) -> Iterator[_Finding]:
         path = Path(__file__).parent / "playbooks" / f"{self._brief.engine}.yaml"
@@ -87,22 +89,24 @@ class _Examination:
 
     @cached_property
     def _attempt(self) -> str:
-        if self._brief.access == "readonly":
+        # An advisor can try only the reads.
+        reads = "\n;\n".join(statement.text for statement in self._reads)
+        sql = reads if self._brief.access == "readonly" else f"{self._brief.init}\n;\n{self._brief.workload}"
+        if not sql:
             return ""
-        attempt = self._tools.sql(f"{self._brief.init}\n;\n{self._brief.workload}", account=APP)
+        attempt = self._tools.sql(sql, account=self._account)
         if attempt.is_error:
-            self._tools.sql("ROLLBACK", account=APP)
+            self._tools.sql("ROLLBACK", account=self._account)
         return attempt.text if attempt.is_error else ""
 
     @cached_property
     def _plans(self) -> str:
-        reads = [statement for statement in self._statements if statement.verb in ("SELECT", "WITH")]
-        if self._attempt or not reads:
+        if self._attempt or not self._reads:
             return ""
         plans = "\n;\n".join(
-            self._engine.statements.explain_sql(statement, analyze=False) for statement in reads
+            self._engine.statements.explain_sql(statement, analyze=False) for statement in self._reads
         )
-        return self._tools.sql(plans, account=ADMIN if self._brief.access == "readonly" else APP).text
+        return self._tools.sql(plans, account=self._account).text
 
 
 def _sql_list(words: list[str]) -> str:
