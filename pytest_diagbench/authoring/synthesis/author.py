@@ -12,7 +12,7 @@ from pytest_diagbench.authoring.contents import describe_database
 from pytest_diagbench.authoring.proof.check import ClaimResult, check_cases
 from pytest_diagbench.authoring.synthesis.author_tools import AuthorTools, WritingTask
 from pytest_diagbench.authoring.synthesis.batch import Batch, GaveUp
-from pytest_diagbench.authoring.synthesis.draft import Draft
+from pytest_diagbench.authoring.synthesis.draft import Draft, LargeFile
 from pytest_diagbench.authoring.synthesis.instructions import SEEDS, missing_files, system_prompt
 from pytest_diagbench.authoring.synthesis.provenance import (
     PROVENANCE_FILE,
@@ -122,10 +122,12 @@ class Author:
 
     def publish(self, proven: Draft, written_by: Sequence[Authorship], original: Path | None = None) -> None:
         """Move a proven case into the output folder, with its `provenance.json`."""
+        stored = proven.get(PROVENANCE_FILE, b"null")
+        data = stored.path.read_bytes() if isinstance(stored, LargeFile) else stored
         try:
-            earlier = json.loads(proven.get(PROVENANCE_FILE, b"null"))
+            earlier = json.loads(data)
         except ValueError:
-            earlier = proven[PROVENANCE_FILE].decode(errors="replace")
+            earlier = data.decode(errors="replace")
         provenance = Provenance(
             pipeline=self._pipeline,
             version=our_version(),

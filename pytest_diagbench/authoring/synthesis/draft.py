@@ -1,17 +1,31 @@
 """A case in the making, and the names that a model may give its files."""
 
 import re
+import shutil
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import yaml
 
 from pytest_diagbench.cases import files
+from pytest_diagbench.cases.dumps.dump import sha256_of
 from pytest_diagbench.episode.tools.rendering import capped
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.llm.prompts import fence_for
 
-Draft = Mapping[str, bytes]
+_HELD_BYTES = 4 << 20
+
+
+@dataclass(frozen=True)
+class LargeFile:
+    """A file of a draft that stays on disk, such as a dump. It is compared and hashed by its content."""
+
+    path: Path = field(compare=False, repr=False)
+    sha256: str
+
+
+Draft = Mapping[str, bytes | LargeFile]
 """Contents by relative path."""
 
 SPEC_FILE = "case.yaml"
@@ -48,14 +62,19 @@ def is_among(name: str, allowed: tuple[str, ...]) -> bool:
 
 def text_of(draft: Draft, name: str) -> str:
     """Return the text of a draft's file, which is empty if there is no such file."""
-    return files.text_of(name, draft.get(name, b""))
+    content = draft.get(name, b"")
+    return files.read_text(content.path) if isinstance(content, LargeFile) else files.text_of(name, content)
 
 
-def read_draft(folder: Path) -> dict[str, bytes]:
-    """Read every file below `folder`."""
+def read_draft(folder: Path) -> dict[str, bytes | LargeFile]:
+    """Read every file below `folder`, but for the large ones."""
+
+    def content(path: Path) -> bytes | LargeFile:
+        return LargeFile(path, sha256_of(path)) if path.stat().st_size > _HELD_BYTES else path.read_bytes()
+
     try:
         paths = sorted(path for path in folder.rglob("*") if path.is_file())
-        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        return {path.relative_to(folder).as_posix(): content(path) for path in paths}
     except OSError as error:
         raise CaseError(f"{error.filename}: {error.strerror}") from None
 
@@ -65,7 +84,10 @@ def write_draft(folder: Path, draft: Draft) -> None:
     folder.mkdir(parents=True)
     for name, content in draft.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
+        if isinstance(content, LargeFile):
+            shutil.copyfile(content.path, folder / name)
+        else:
+            (folder / name).write_bytes(content)
 
 
 def with_keys(draft: Draft, keys: Mapping[str, object]) -> Draft:
@@ -92,6 +114,8 @@ def shown(draft: Draft) -> str:
 
 
 def _readable(draft: Draft, name: str) -> str:
+    if isinstance(draft[name], LargeFile):
+        return "(It is too large to be shown. Don't rewrite it.)"
     try:
         return text_of(draft, name)
     except CaseError:  # A dump may be in any encoding, or in a binary format.

@@ -9,6 +9,7 @@ from pytest_diagbench.authoring.synthesis.author_tools import WritingTask
 from pytest_diagbench.authoring.synthesis.batch import UNSUCCESSFUL, Batch, GaveUp, Job, Outcome
 from pytest_diagbench.authoring.synthesis.draft import (
     CASE_FILES,
+    SETUP_FILE,
     SUMMARY_FILE,
     Draft,
     is_among,
@@ -19,6 +20,7 @@ from pytest_diagbench.authoring.synthesis.instructions import missing_files
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import published
+from pytest_diagbench.cases.dumps.dump import find_script
 from pytest_diagbench.cases.files import read_text, suggest
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.engines import engine_of
@@ -92,6 +94,7 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
         note=note,
         fence=fence_for(note),
         files=shown(editable),
+        dump=None if SETUP_FILE in original else find_script(folder, "setup").name,
         schema=schema,
         missing=missing_files(case),
         private={code: text for code, text in case.catalogue.items() if code not in published()},

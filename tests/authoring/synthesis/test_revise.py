@@ -1,5 +1,7 @@
 """`diagbench revise`, with a scripted model and real servers."""
 
+import gzip
+
 import pytest
 
 from pytest_diagbench.authoring.synthesis.draft import read_draft
@@ -146,3 +148,13 @@ def test_one_batch_at_a_time_writes_to_a_folder(here, revise):
     with OutputDir(here / "revised").locked(), served(lambda request: "No.") as (_, options):
         assert "another batch in revised is still going" in revise(*options, status=2)
         assert "there is no folder nowhere" in revise(*options, "--notes=nowhere", status=2)
+
+
+def test_a_case_on_a_gzipped_dump_keeps_it_and_the_model_is_told_how_to_add_to_it(here, revise):
+    files = blocked_case_files("postgres")
+    dump = gzip.compress(files.pop("setup.sql").encode(), mtime=0)
+    (write_files(here / "cases/left_open", files) / "setup.sql.gz").write_bytes(dump)
+    with served(lambda request: HttpError(400)) as (endpoint, options):
+        revise(*options, status=1)
+    assert "`\\ir setup.sql.gz`" in endpoint.requests[0].prompt
+    assert (here / "revised/left_open/setup.sql.gz").read_bytes() == dump
