@@ -92,6 +92,8 @@ class ProgramRunner(Protocol):
     """Matches the code of an error that a caller may rely on, as opposed to an accident of wording."""
     refreshes_sql: str
     """A query for the name of each filled materialized view. Empty where the engine has none."""
+    conversions_sql: str
+    """A query for each table that ROLLBACK doesn't restore, with the DDL that mends that. It may be empty."""
 
     def programs(self, query: Query) -> list[StoredProgram]:
         """Return the code that is not the server's own."""

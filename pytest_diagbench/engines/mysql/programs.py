@@ -34,6 +34,11 @@ class MysqlProgramRunner(ProgramRunner):
     overflows = ("1264", "1406", "1690")
     deliberate = re.compile(r"(?!(1048|1172|1242|1265|1292|1321|1329|1339|1365|1366)$).*")
     refreshes_sql = ""
+    conversions_sql = (
+        "SELECT table_name, concat('ALTER TABLE `', replace(table_name, '`', '``'), "
+        "'` ENGINE = InnoDB, ROW_FORMAT = DYNAMIC') "
+        "FROM information_schema.tables WHERE table_schema = database() AND engine = 'MyISAM'"
+    )
 
     def programs(self, query: Query) -> list[StoredProgram]:
         return programs_from(query(resource("mysql", "sql/runnable.sql")))

@@ -27,6 +27,7 @@ class PostgresProgramRunner(ProgramRunner):
     denied = ("42501",)
     overflows = ("22001", "22003")
     deliberate = re.compile(r"(?!21|22(?!023)|23502|P000[23]).*")
+    conversions_sql = ""
     refreshes_sql = (
         "SELECT oid::regclass::text FROM pg_class WHERE relkind = 'm' AND relispopulated ORDER BY oid"
     )

@@ -11,7 +11,7 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.tables import Values
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.grading.meaning.caps import caps_in
-from pytest_diagbench.grading.meaning.changes import DataChange, spelled_out
+from pytest_diagbench.grading.meaning.changes import DataChange, changing, spelled_out
 from pytest_diagbench.grading.meaning.comparison import MeaningComparison, Witnesses
 from pytest_diagbench.grading.meaning.focus import constants_in, find_focus
 from pytest_diagbench.grading.meaning.perturbation import Perturbation, Round, kept_by_triggers
@@ -21,6 +21,7 @@ from pytest_diagbench.grading.modelled_rows import RowModels
 from pytest_diagbench.workload.reach import Reach
 
 _BUCKETS = 4096
+_CONVERSION_SECONDS = 60
 _LARGEST_LIMIT = 2000
 
 
@@ -47,6 +48,19 @@ class OtherData:
         """Why the candidate refused changes that the control took."""
         self._perturbation: Perturbation | None = None
         self._undo: list[DataChange] = []
+        self._make_transactional(candidate)
+
+    def _make_transactional(self, candidate: Side) -> None:
+        """A change that one server refuses is rolled back, and MyISAM would keep a part of it there."""
+        if not (sql := self._control.server.engine.programs.conversions_sql):
+            return
+        names = {table.name for table in self.all_tables if table.sql in (*self.tables, *self._kept)}
+        conversions = [str(one) for name, one in self._control.server.query(sql).rows if name in names]
+        # DDL can't be taken back, so the control follows only where the candidate could go first.
+        for conversion in conversions:
+            with suppress(SqlError), changing(candidate.server) as session:
+                session.run(conversion, timeout=_CONVERSION_SECONDS)
+                self.comparison.change([DataChange((conversion,))])
 
     def predicates(self, sql: str) -> Predicates:
         """Return what some SQL asks of the tables in play."""
