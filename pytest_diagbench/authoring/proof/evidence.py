@@ -39,6 +39,13 @@ def _squeezed(text: str) -> str:
     return "".join(text.lower().translate(dict.fromkeys(map(ord, "\"'`"))).split())
 
 
+def is_name_secret(case: Case, database: str) -> bool:
+    """Return whether a case's name may tell its answer. One that is only its database's name doesn't."""
+    name = case.name.lower()
+    words = {word for cause in case.truth.causes for word in cause.code.split("_")}
+    return name != database.lower() or not words.isdisjoint(re.split(r"[\W_]", name))
+
+
 def find_leaks(fault: Fault, brief: Brief) -> Iterator[str]:
     """Yield each place where an agent could read the case's name, its summary or the fault's SQL."""
     case, server = fault.case, fault.server
@@ -59,7 +66,8 @@ def find_leaks(fault: Fault, brief: Brief) -> Iterator[str]:
         *(step.sql or "" for step in case.spec.fault if step.session),
     ]
     public = _squeezed(" ".join(in_the_open))
-    secrets = {"the case's name": case.name, "the ground truth's summary": case.truth.summary}
+    secrets = {"the case's name": case.name} if is_name_secret(case, server.engine.database) else {}
+    secrets["the ground truth's summary"] = case.truth.summary
     for index, step in enumerate(case.spec.fault):
         for statement in server.split(step.sql or "") if not step.session else ():
             if len(statement.tokens) >= _FEWEST_TOKENS and _squeezed(statement.text) not in public:
