@@ -140,6 +140,10 @@ class DumpAdapter(ABC):
     def opening(self) -> bytes:
         """Return the lines that the client gets first."""
 
+    def closing(self) -> bytes:
+        """Return the lines that the client gets last."""
+        return b""
+
     @abstractmethod
     def error_in(self, output: str) -> ClientError | None:
         """Return the error in what a failed `client_script` printed."""

@@ -74,6 +74,7 @@ class DumpLoader:
     def _input(self, script: Source, adapter: DumpAdapter) -> Iterator[bytes]:
         yield adapter.opening()
         yield from map(adapter.adapt, pieces_of(script, self._server.engine.name, self._restore))
+        yield adapter.closing()
 
     def _finish(self, script: Source, adapter: DumpAdapter) -> Loaded:
         server, start = self._server, self._server.engine.database

@@ -110,6 +110,11 @@ def test_mysqldump_of_a_whole_server_loads_with_its_definers_and_leaves_our_acco
             write_files(tmp_path, {"bad.sql": "SET GLOBAL general_log_file = 'x';"})
             load_file(bench, server, tmp_path / "bad.sql", is_sandboxed=False)
         load_file(bench, server, DUMPS / "elsewhere.mysql.sql")
+        load_file(bench, server, DUMPS / "export.mariadb.sql")
+        appended = server.query(
+            "SELECT id, remark, sent > '2020-01-01', length(token) FROM parcels WHERE id = 2"
+        )
+        assert appended.rows == ((2, "it's, say, (none)", 1, 36),)
     bench.templates.template(case).unlink()
 
 
@@ -128,6 +133,24 @@ def test_what_another_server_had_is_replaced_or_left_out_with_a_notice(bench, po
         assert any(lacking in notice for notice in notices), notices
     with postgres.database("Far-Away") as query:
         assert query("SELECT upper(word), tablespace FROM public.words").rows == (("É", 1),)
+
+
+def test_owners_may_make_their_own_objects_while_the_dump_loads_and_not_afterwards(bench, postgres):
+    load_file(bench, postgres, DUMPS / "as_owners.postgres.sql", chosen="depot")
+    with postgres.database("depot") as query:
+        owner = "SELECT rolname, rolsuper, rolcreatedb FROM pg_class, pg_roles r WHERE r.oid = relowner"
+        assert query(f"{owner} AND relname = 'crates'").rows == (("Packer", False, False),)
+        assert query("SELECT count(*) FROM pg_roles WHERE rolsuper").rows == ((2,),)
+    postgres.query("DROP DATABASE depot")
+
+
+def test_a_dump_from_supabase_gets_the_schema_auth_with_the_users_that_its_rows_name(bench, postgres):
+    notices = []
+    load_file(bench, postgres, DUMPS / "supabase.postgres.sql", progress=notices.append, chosen="club")
+    assert any("schema auth" in notice for notice in notices), notices
+    with postgres.database("club") as query:
+        assert query("SELECT count(*), auth.uid() FROM auth.users").rows == ((1, None),)
+    postgres.query("DROP DATABASE club")
 
 
 @pytest.mark.parametrize("is_sandboxed", [True, False])

@@ -8,6 +8,7 @@ from pytest_diagbench.cases.dumps.splitting import Piece
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.engines.connection import Query
 from pytest_diagbench.engines.dumps import ClientError, DumpAdapter, LoadTerms, SqlText
+from pytest_diagbench.engines.mysql import dump_mariadb
 from pytest_diagbench.engines.mysql.dump_accounts import NAME, DumpAccounts, name_of, quoted
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.errors import CaseError
@@ -49,6 +50,7 @@ class MysqlDumpAdapter(DumpAdapter):
         }
         self._granted = {database}
         self._delimiter = ";"
+        self._sets_autocommit = self._is_mariadbs = False
 
     @property
     def client_script(self) -> str:
@@ -60,6 +62,10 @@ class MysqlDumpAdapter(DumpAdapter):
         if self.terms.login != ADMIN and not self.terms.is_owners:
             return b""
         return _read("sql/dumps/opening.sql").encode()
+
+    def closing(self) -> bytes:
+        # Exports switch it off and leave it so, and rows added after their last COMMIT would be lost.
+        return self._ended(["SET autocommit = 1"] * self._sets_autocommit).encode()
 
     def error_in(self, output: str) -> ClientError | None:
         if not (found := _ERROR.search(output)):
@@ -78,6 +84,7 @@ class MysqlDumpAdapter(DumpAdapter):
 
     def _adapt(self, piece: Piece) -> bytes:
         if piece.kind == "comment":
+            self._is_mariadbs |= bool(dump_mariadb.SIGN.search(piece.text))
             home = self._home if b"-- Dump completed" in piece.text else None
             return self._ended(self._use(home) if home and home != self._current else []).encode()
         if piece.kind == "command":
@@ -145,6 +152,7 @@ class MysqlDumpAdapter(DumpAdapter):
         if found := sql.match(_DATABASE):
             return self._about_database(sql, found["verb"].upper(), name_of(found["name"]))
         if sql.match(r"SET\b"):
+            self._sets_autocommit |= bool(sql.find(r"\bautocommit\b"))
             if sql.match(r"SET @@GLOBAL\.GTID_PURGED\b"):
                 return []
             # Dumps of 5.7 have a mode that 8.0 has dropped.
@@ -159,6 +167,8 @@ class MysqlDumpAdapter(DumpAdapter):
         if found := sql.match(rf"CREATE TABLE (?:IF NOT EXISTS )?(?:(?P<database>{NAME})\.)?"):
             self._filled.add(name_of(found["database"]) if found["database"] else self._current)
             self._place_table(sql)
+            if self._is_mariadbs:
+                dump_mariadb.translate_table(sql)
         self._replace_collations(sql)
         return [*self._accounts.needed_sql(sql, self._current), sql.text]
 

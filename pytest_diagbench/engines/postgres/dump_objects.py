@@ -56,6 +56,9 @@ class ForeignObjects:
                     return False
         if self._major < 18 and sql.match(r"SELECT \* FROM pg_catalog\.pg_restore_\w+_stats\("):
             return False
+        # Old dumps make the language that every database now has, and may ask for the rows' OIDs.
+        if sql.match(r"CREATE (?:TRUSTED )?(?:PROCEDURAL )?LANGUAGE plpgsql\b|SET default_with_oids\b"):
+            return False
         schema = sql.match(rf"CREATE SCHEMA (?P<name>{NAME})(?: AUTHORIZATION {NAME})?\s*\Z")
         if schema and name_of(schema["name"]) in self._schemas:
             sql.replace(r"^\s*CREATE SCHEMA ", "CREATE SCHEMA IF NOT EXISTS ")

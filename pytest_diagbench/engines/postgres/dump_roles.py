@@ -7,7 +7,7 @@ from functools import partial
 from pytest_diagbench.cases.schema import ADMIN, HARNESS
 from pytest_diagbench.engines.connection import Query
 from pytest_diagbench.engines.dumps import LoadTerms, SqlText
-from pytest_diagbench.engines.postgres.dump_syntax import NAME, NAMES, literal, name_of, quoted
+from pytest_diagbench.engines.postgres.dump_syntax import NAME, NAMES, STRING, literal, name_of, quoted
 from pytest_diagbench.engines.resources import resource
 
 _read = partial(resource, "postgres")
@@ -42,6 +42,7 @@ class DumpRoles:
         self._ours = {ADMIN, HARNESS, terms.login, *terms.accounts}
         self._not_the_scripts = set(self._known)
         self._revoked: list[str] = []
+        self._lent: dict[str, None] = {}
 
     def keeps(self, sql: SqlText, is_tools: bool) -> bool:
         """Edit a statement about roles, and return whether it is to run. `is_tools` if a tool dumped it."""
@@ -84,6 +85,28 @@ class DumpRoles:
     def needed_sql(self, sql: SqlText) -> str:
         """Return the statements that make the roles which `sql` names, unless they are there by then."""
         return "".join(self._make_sql(name, "NOLOGIN") for name in _roles_in(sql))
+
+    def lending_sql(self, sql: SqlText) -> str:
+        """Return SQL that makes an owner a superuser for the load, if `sql` is how a dump becomes that owner.
+
+        With --use-set-session-authorization each owner makes its own objects, before any right is granted.
+        Only there is the name a string.
+        """
+        found = sql.match(rf"SET SESSION AUTHORIZATION (?P<name>{STRING})")
+        if not found or self._terms.login != ADMIN or (name := name_of(found["name"])) in (ADMIN, HARNESS):
+            return ""
+        if name.startswith(
+            "pg_"
+        ):  # It can't be altered, and the public schema that it owns is there already.
+            return ""
+        self._lent[name] = None
+        return f"RESET SESSION AUTHORIZATION;\nALTER ROLE {quoted(name)} SUPERUSER;\n"
+
+    def taking_back_sql(self) -> str:
+        """Return SQL that undoes `lending_sql`."""
+        return "".join(
+            f"ALTER ROLE {quoted(name)} NOSUPERUSER;\n" for name in self._lent if name in self._known
+        )
 
     def stands_for_admin(self, name: str) -> bool:
         """Return whether a script that acts as this role means the superuser, and no role of its own."""

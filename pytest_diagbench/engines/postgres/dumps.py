@@ -14,6 +14,7 @@ from pytest_diagbench.engines.dumps import ClientError, DumpAdapter, LoadTerms, 
 from pytest_diagbench.engines.postgres import dump_guard
 from pytest_diagbench.engines.postgres.dump_objects import ForeignObjects
 from pytest_diagbench.engines.postgres.dump_roles import DumpRoles
+from pytest_diagbench.engines.postgres.dump_supabase import SupabaseAuth
 from pytest_diagbench.engines.postgres.dump_syntax import HIDDEN, NAME, literal, name_of, quoted, tolerating
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.errors import CaseError
@@ -48,6 +49,7 @@ class PostgresDumpAdapter(DumpAdapter):
         super().__init__(terms, build, database, query)
         self._roles = DumpRoles(terms, query)
         self._objects = ForeignObjects(build, query, self.notices)
+        self._auth = SupabaseAuth(query, self.notices)
         self._user, self._key = terms.login, ""
         self._prepared = {database, "template1"}
         self._is_cleaning = self._may_be_utf8 = self._skips_rows = False
@@ -70,7 +72,8 @@ class PostgresDumpAdapter(DumpAdapter):
         return ClientError(int(line), message, int(row[1]) if row else 0, excerpt[1] if excerpt else "")
 
     def finishing_sql(self, query: Query, database: str, is_cases: bool) -> str:
-        sql = _read("sql/dumps/statement_counters.sql") if is_cases else ""
+        sql = self._roles.taking_back_sql()
+        sql += _read("sql/dumps/statement_counters.sql") if is_cases else ""
         if is_cases and self.is_dump and not self.terms.is_owners:
             sql += self._roles.rights_sql()
         if self.is_dump:
@@ -200,6 +203,8 @@ class PostgresDumpAdapter(DumpAdapter):
         if self._is_cleaning and sql.match(_CLEANS):
             return before + tolerating(sql.text, _MISSING)
         before += self._roles.needed_sql(sql)
+        before += self._roles.lending_sql(sql) if self._is_tools else ""
+        before += self._auth.needed_sql(sql, self.is_dump)
         if self.is_dump and self._objects.may_lack_object_of(sql):
             return before + tolerating(sql.text, _MISSING)
         if self.is_dump and sql.match(

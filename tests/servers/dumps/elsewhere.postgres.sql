@@ -5,6 +5,8 @@ CREATE DATABASE "Far-Away" WITH TEMPLATE = template0 ENCODING = 'UTF8' LOCALE_PR
 \connect -reuse-previous=on "dbname='Far-Away'"
 ALTER DATABASE "Far-Away" SET lc_monetary TO 'xx_XX.UTF-8';
 CREATE SCHEMA public;
+CREATE PROCEDURAL LANGUAGE plpgsql;
+SET default_with_oids = true;
 CREATE EXTENSION IF NOT EXISTS "pg_graphql" WITH SCHEMA "graphql";
 COMMENT ON EXTENSION pg_graphql IS 'pg_graphql: GraphQL support';
 CREATE EXTENSION IF NOT EXISTS "pgcrypto" WITH SCHEMA "extensions";

@@ -1,0 +1,13 @@
+-- PostgreSQL database dump
+SET SESSION AUTHORIZATION 'keeper';
+CREATE DATABASE depot WITH TEMPLATE = template0 ENCODING = 'UTF8';
+\connect depot
+SET SESSION AUTHORIZATION 'Packer';
+CREATE SCHEMA yard;
+CREATE TABLE public.crates (id integer PRIMARY KEY);
+SET SESSION AUTHORIZATION 'keeper';
+CREATE TABLE yard.stacks (crate integer REFERENCES public.crates);
+SET SESSION AUTHORIZATION 'pg_database_owner';
+GRANT ALL ON SCHEMA public TO "Packer";
+SET SESSION AUTHORIZATION DEFAULT;
+CREATE EXTENSION IF NOT EXISTS pgstattuple WITH SCHEMA public;
