@@ -112,7 +112,9 @@ def test_list_and_stats_show_that_it_is_unproven(batch, capsys):
 
 def test_check_does_not_call_it_proven(batch, capsys):
     assert main(["check", "--force", str(batch.out)]) == 0
-    assert f"{NAME} (unproven)\n0 of 1 cases proven\n1 unproven" in capsys.readouterr().out
+    said = capsys.readouterr().out
+    assert f"{NAME} (unproven)\n      skipped with the access managed: it has no fix to try\n" in said
+    assert "\n0 of 1 cases proven\n1 unproven" in said
 
 
 def test_what_has_no_judge_refuses_its_diagnosis_alone(batch, tmp_path, capsys):
