@@ -1,6 +1,6 @@
 format: 1
 engine: mysql
-versions: ">=8.4"
+versions: "8.4"
 access: [readonly]
 category: transaction_log
 difficulty: hard

@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+versions: "<9"
 access: [managed]
 category: connectivity
 difficulty: compound

@@ -1,5 +1,6 @@
 format: 1
 engine: mysql
+versions: "<9"
 access: [readonly, managed]
 category: query_logic
 difficulty: single

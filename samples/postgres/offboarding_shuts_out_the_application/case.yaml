@@ -1,5 +1,6 @@
 format: 1
 engine: postgres
+versions: ">=16"
 access: [readonly]
 category: connectivity
 difficulty: compound
