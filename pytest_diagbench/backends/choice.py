@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from pytest_diagbench.backends.docker.backend import DockerBackend
+from pytest_diagbench.backends.docker.backend import DockerBackend, refuse_own
 from pytest_diagbench.backends.local.backend import LocalBackend
 from pytest_diagbench.backends.process import ProcessBackend
 from pytest_diagbench.backends.protocol import Backend
@@ -31,7 +31,7 @@ def choose_backend(
         raise UsageError(f"unknown backend {name}; choose from auto, {', '.join(BACKENDS)}")
     own = next((build for build in builds if build.own), None)
     if own and name == "docker":
-        raise UsageError(f"{own.name} is on this host, and no container has it: use the backend local")
+        refuse_own(own)
     failures = []
     for candidate in BACKENDS if name == "auto" else [name]:
         if own and candidate == "docker":

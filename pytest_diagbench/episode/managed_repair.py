@@ -8,13 +8,14 @@ from pytest_diagbench.backends.protocol import Completed
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.episode.submission import REQUEST_START
 from pytest_diagbench.episode.tools.console import ConsoleRefusal, manage
 from pytest_diagbench.episode.tools.schemas import ManageServer
 from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.servers.server import SCRIPT_SECONDS, Server
 from pytest_diagbench.servers.session import Session, Stalled
 
-_REQUEST = re.compile(r"\s*--\s*(server|replica):\s*(.*?)[\s;]*", re.I)
+_REQUEST = re.compile(rf"{REQUEST_START}\s*(.*?)[\s;]*", re.I)
 _WORDS = re.compile(r"(restart)|(reset)\s+(\S+)|(set)\s+([^\s=]+)(?:\s*=\s*|\s+)(.*)", re.I)
 
 

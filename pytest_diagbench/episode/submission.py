@@ -20,7 +20,8 @@ SQL_FILE = "solution.sql"
 WORKLOAD_FILE = "optimized_verified_workload.sql"
 
 # Under the access `managed`, a comment such as `-- server: restart` is a step of the repair.
-_PLAIN_COMMENT = re.compile(r"\s*(#|--(?!\s*(server|replica):))", re.I)
+REQUEST_START = r"\s*--\s*(server|replica):"
+_PLAIN_COMMENT = re.compile(rf"(?!{REQUEST_START})\s*(#|--)", re.I)
 
 OBJECTS_HELP = (
     "Only what is at fault, one name each: `table`, `table.column`, an index, routine, setting, account or "

@@ -52,7 +52,7 @@ class Configuration:
 
     def on(self, build: Build) -> "Configuration":
         """Return this configuration on a server that was asked for."""
-        return replace(self, build=build, settings=self.settings.model_copy(update={"server": build.name}))
+        return replace(self, build=build, settings=self.settings.on(build))
 
     @property
     def label(self) -> str:

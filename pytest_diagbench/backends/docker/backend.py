@@ -8,6 +8,7 @@ from pytest_diagbench.backends.docker.address import require_address
 from pytest_diagbench.backends.install import SERVER_PREFIX, TOOLS_PREFIX
 from pytest_diagbench.backends.protocol import Backend, Box
 from pytest_diagbench.cache.store import Cache
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.errors import UsageError
@@ -41,10 +42,7 @@ class DockerBackend(Backend):
         _allow_open_files()
 
     def open(self, engine: Engine, disks: Mapping[str, int] = {}) -> Box:
-        if engine.build.own:
-            raise UsageError(
-                f"{engine.build.name} is on this host, and no container has it: use the backend local"
-            )
+        refuse_own(engine.build)
         if self._daemon is None:
             self.probe()
         assert self._daemon
@@ -57,6 +55,12 @@ class DockerBackend(Backend):
         return DockerBox(
             Container(self._daemon, image, ROOT, disks), Layout(ROOT, path, private_network=True), engine
         )
+
+
+def refuse_own(build: Build) -> None:
+    """Raise `UsageError` for a build of the user's own."""
+    if build.own:
+        raise UsageError(f"{build.name} is on this host, and no container has it: use the backend local")
 
 
 def _allow_open_files() -> None:

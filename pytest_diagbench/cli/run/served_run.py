@@ -168,7 +168,7 @@ class ServedRun:
         matrix = {"agents": [self.agent], "models": [], "tiers": [self.terms.tier], "seeds": list(seeds)}
         options = {
             **matrix,
-            **settings_options([(None, self._on(build)) for build in (None, *self.builds)]),
+            **settings_options([(None, self.settings.on(build)) for build in (None, *self.builds)]),
             "backend": self.backend,
             "repeat": 1,
         }
@@ -208,7 +208,7 @@ class ServedRun:
         self, case: Case, seed: int, episode: Episode | None, seconds: float, fields: Mapping[str, object]
     ) -> ServedEpisode:
         case = on_server(case, self.builds)
-        settings = self._on(case.chosen_build)
+        settings = self.settings.on(case.chosen_build)
         parts = [
             case.name,
             self.agent,
@@ -229,9 +229,6 @@ class ServedRun:
         detail = detail.model_copy(update={"rerun": self._rerun(case, seed)})
         files = episode.files() if episode else {}
         return ServedEpisode(*redacted_episode(detail, files, self.secrets))
-
-    def _on(self, build: Build | None) -> ConfigurationSettings:
-        return self.settings.model_copy(update={"server": build and build.name})
 
     def _rerun(self, case: Case, seed: int) -> tuple[str, ...]:
         terms, usual = self.terms, Terms()

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict
 
+from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.schema import AccessLevel
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.model_options import Setting
@@ -52,6 +53,10 @@ class ConfigurationSettings(BaseModel):
     def settings(self) -> str:
         """The settings as they stand in the configuration's name, or "" if there are none."""
         return " ".join(self._words())
+
+    def on(self, build: Build | None) -> "ConfigurationSettings":
+        """Return these settings with the server that was asked for, if any was."""
+        return self.model_copy(update={"server": build and build.name})
 
     def settings_fields(self) -> dict[str, Any]:
         """Return the fields of this class alone, for another record of the same configuration."""
