@@ -37,7 +37,9 @@ def _environment(monkeypatch, request):
 def bench():
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("DOCKER_HOST", NO_ENGINE)
-        return Bench(choose_backend("auto", CACHE, silent, trusted=True), CACHE)
+        backend = choose_backend("auto", CACHE, silent, trusted=True)
+        backend.is_fallback = False  # We trust the dumps of these tests.
+        return Bench(backend, CACHE)
 
 
 @pytest.fixture(scope="session", params=BACKENDS)

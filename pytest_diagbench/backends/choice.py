@@ -46,7 +46,8 @@ def choose_backend(
         except HarnessError as error:
             failures.append(f"{candidate}: {error}")
         else:
-            if failures and not backend.isolated:
+            backend.is_fallback = name == "auto" and not backend.isolated
+            if backend.is_fallback:
                 progress("no sandbox can run here, so servers run without one; `diagbench doctor` says why")
             return backend
     raise HarnessError("no backend can run this.\n" + "\n".join(failures))

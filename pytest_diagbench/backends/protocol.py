@@ -100,6 +100,8 @@ class Backend(Protocol):
     name: str
     isolated: bool
     """Whether the shell beside the server is kept from the host's files and network."""
+    is_fallback: bool = False
+    """Whether it has no sandbox, and `auto` chose it for want of one. Nobody has then agreed to the risk."""
 
     def probe(self) -> None:
         """Raise HarnessError, with the cause and the remedy, unless boxes can run on this host."""

@@ -21,6 +21,7 @@ from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.errors import BaseDatabaseError, CaseError, HarnessError, Unsupported
 from pytest_diagbench.progress import Progress
 from pytest_diagbench.servers.loader import DumpLoader, Loaded
+from pytest_diagbench.servers.provenance import refuse_dumps
 from pytest_diagbench.servers.replica import add_replica, start_replica
 from pytest_diagbench.servers.server import Server
 
@@ -82,6 +83,8 @@ class Templates:
                 "the case is unproven, and its scripts run only in a sandbox, which the "
                 f"{self._backend.name} backend lacks; use the backend local or docker"
             )
+        if self._backend.is_fallback:
+            refuse_dumps(case)
 
         def build(archive: Path) -> None:
             engine = _first_engine(case)
