@@ -17,6 +17,10 @@ class RowRestorer(Protocol):
     """Statements after which the session hardly waits for a lock, and its reads show in no statistics."""
     done_sql: tuple[str, ...]
     """Statements that undo those."""
+    marks_sql: str
+    """A query for each session's id, its account, a mark that its commits change, and all logins so far."""
+    locking_sql: str
+    """The clause by which a query locks its rows as an update would."""
 
     def sources(self, query: Query) -> Mapping[str, str]:
         """Return how to name each table's own rows in a statement, by its SQL. No row is in two of them."""
@@ -38,5 +42,8 @@ class RowRestorer(Protocol):
 
     def writing(
         self, query: Query, table: str, writes: Collection[Write], *, with_triggers: bool
-    ) -> AbstractContextManager[None]:
-        """Return a transaction for `writes` to a table. Without triggers, it checks no foreign key."""
+    ) -> AbstractContextManager[bool]:
+        """Return a transaction for `writes` to a table. Without triggers, it checks no foreign key.
+
+        It yields whether triggers may fire. If so, its reads all have one snapshot, to show what they did.
+        """

@@ -28,8 +28,14 @@ _CATALOG_ROWS = 2_000_000
 class CommitJournal(Protocol):
     """The means to take back what a workload commits on a server. See `workload.commits`."""
 
-    def taking_back(self, sql: str) -> AbstractContextManager[None]:
-        """Return the context for a pass of the workload `sql`, which leaves the rows as it found them."""
+    def taking_back(self, sql: str, logins: int) -> AbstractContextManager[None]:
+        """Return the context for a pass of the workload `sql`, after which its commits are taken back.
+
+        In it the pass opens and closes `logins` sessions on this server, and raises `SqlError` if it stops.
+        """
+
+    def before_statement(self, sql: str, sessions: Collection[int]) -> int:
+        """Note that a pass with these sessions is about to send `sql`. Return the work that this has cost."""
 
     def listen(self, sent: Callable[[], Sequence[str]]) -> None:
         """Note that an agent begins. `sent` returns its SQL and shell so far, which may run the workload."""
@@ -50,6 +56,8 @@ class Server:
         """A second server in the same box, which follows this one."""
         self.journal: CommitJournal | None = None
         """Set where the workload commits writes."""
+        self.committed_traffic = ""
+        """The SQL of the background traffic that no rollback follows."""
         self.log_marks = ""
         """What identifies the logs that it had when the fault was complete. See `servers.logs`."""
         self.lift_restriction: Callable[[], None] = lambda: None

@@ -9,6 +9,7 @@ from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
+from pytest_diagbench.workload.script import Workload
 
 # Outside a capture it only trickles: a model may think for minutes, and rolled-back writes leave dead rows.
 TRICKLE_SECONDS = 2.0
@@ -25,6 +26,7 @@ class Traffic:
         self._changed = threading.Condition()
         self._stopping = False
         self._busy = False
+        server.committed_traffic = ";\n".join(sql for one in streams for sql in _committed(server, one))
 
     def start(self) -> None:
         """Start the sessions at a trickle, unless they are running."""
@@ -76,3 +78,10 @@ class Traffic:
         with self._changed:
             if not self._stopping:
                 self._changed.wait(stream.pause if self._busy else max(stream.pause, TRICKLE_SECONDS))
+
+
+def _committed(server: Server, stream: Stream) -> list[str]:
+    """Return the statements of a stream whose writes, if they make any, may be committed."""
+    statements = tuple(server.split(stream.sql))
+    workload = Workload(stream.name, (), statements, ("",) * len(statements))
+    return [one.text for one in (statements if workload.commits else workload.autocommitted)]

@@ -1,7 +1,7 @@
 """What some SQL may reach in a database, going by the names in it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 
 from pytest_diagbench.engines.programs import StoredProgram
@@ -69,6 +69,22 @@ class Reach:
         if _DYNAMIC.search(self.text) and re.search(r"'[^']*\b(insert|update|delete)\b", self.text, re.I):
             return list(among)
         return Reach(_targets(self.text), (one for one in self.programs if one.is_view)).tables(among)
+
+
+def written_tables(
+    sql: str, programs: Sequence[StoredProgram], tables: Sequence[TableDefinition]
+) -> set[str]:
+    """Return the tables that `sql` may write, by itself or through routines, triggers and foreign keys."""
+    found: set[str] = set()
+    while True:
+        reach = Reach(sql + "".join(f"; DELETE FROM {table}" for table in found), programs)
+        more = {table.sql for table in reach.written(reach.tables(tables))}
+        more |= {
+            t.sql for t in tables for key in t.foreign_keys if key.acts_on_children and key.parent in more
+        }
+        if more <= found:
+            return found
+        found |= more
 
 
 def _targets(sql: str) -> str:

@@ -16,6 +16,7 @@ from pytest_diagbench.engines.catalog import Counters
 from pytest_diagbench.engines.connection import SqlError, Table
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.prepared import spelled_out
 from pytest_diagbench.workload.results import ResultSet
 from pytest_diagbench.workload.sessions import BeforeStatement, step_through
@@ -157,19 +158,36 @@ def run_pass(
     outcome = Pass()
     returned: dict[int, list[ResultSet]] = {}
     kept: dict[int, Sequence[Table]] = {}
+    journal = server.journal if take_back else None
+    own: list[int] = []
+    not_its_work = 0
+
+    def announce(statement: Statement) -> int:
+        text = plain.get(statement, statement).text
+        return journal.before_statement(text, own) if journal and statement.verb != "PREPARE" else 0
+
+    def prepare(session: Session, statement: Statement) -> None:
+        nonlocal not_its_work
+        if before:
+            before(session, statement)
+        not_its_work += announce(statement)
+
     try:
         with ExitStack() as stack:
-            if server.journal and take_back:
-                stack.enter_context(server.journal.taking_back(workload.text(server.engine.dialect)))
             places = {owner: server.locate(owner) for owner in workload.owners}
+            if journal:
+                logins = sum(at is server for at, _ in places.values())
+                stack.enter_context(journal.taking_back(workload.text(server.engine.dialect), logins))
             sessions = {
                 owner: stack.enter_context(at.session(APP, name)) for owner, (at, name) in places.items()
             }
+            own += [session.id for session in sessions.values() if session.watcher is server]
             for session in sessions.values():
                 for outcome.stopped_at in workload.init:
+                    announce(outcome.stopped_at)
                     session.run(outcome.stopped_at.text, patience=patience)
             starts = {at: _settled_counters(at) for at in {at for at, _ in places.values()} if count}
-            for step in step_through(workload.statements, workload.owners, sessions, patience, before):
+            for step in step_through(workload.statements, workload.owners, sessions, patience, prepare):
                 statement = outcome.stopped_at = workload.statements[step.index]
                 outcome.seconds[statement] = outcome.seconds.get(statement, 0) + step.seconds
                 if isinstance(step.outcome, SqlError):
@@ -180,6 +198,8 @@ def run_pass(
                 kept[step.index] = tables if keep_rows else ()
             if starts:
                 outcome.used = _used(server, workload, starts)
+            if outcome.used.work:
+                outcome.used = replace(outcome.used, work=outcome.used.work - not_its_work)
     except SqlError as error:
         outcome.error = error
     # In the script's order, up to the first statement that didn't end.

@@ -109,7 +109,7 @@ def test_runs_are_taken_back_and_other_writes_to_the_same_tables_stay(bench, tmp
                     for statement in server.split(sql):
                         session.run(statement.text)
 
-            with tidying.taking_back("DELETE FROM sales"):
+            with tidying.taking_back_all("DELETE FROM sales"):
                 journal = Journal(server, healthy.commits)
                 journal.listen(lambda: sent)
                 yield send, lambda: {bare(name) for name in journal.others()}

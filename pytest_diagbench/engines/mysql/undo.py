@@ -21,6 +21,8 @@ class MysqlRowRestorer(RowRestorer):
 
     reading_sql = ("SET lock_wait_timeout = 1, innodb_lock_wait_timeout = 1",)
     done_sql = ("SET lock_wait_timeout = 5, innodb_lock_wait_timeout = 5",)
+    marks_sql = resource("mysql", "sql/transaction_marks.sql")
+    locking_sql = "FOR UPDATE"
 
     def sources(self, query: Query) -> Mapping[str, str]:
         return {str(sql): str(sql) for (sql,) in query(resource("mysql", "sql/sources.sql")).rows}
@@ -46,12 +48,12 @@ class MysqlRowRestorer(RowRestorer):
     @contextmanager
     def writing(
         self, query: Query, table: str, writes: Collection[Write], *, with_triggers: bool
-    ) -> Iterator[None]:
-        with _without_triggers(query, table, () if with_triggers else writes):
+    ) -> Iterator[bool]:
+        with _without_triggers(query, table, () if with_triggers else writes) as are_gone:
             # START TRANSACTION would release the table's lock.
             query("SET autocommit = OFF, foreign_key_checks = OFF, sql_mode = 'NO_AUTO_VALUE_ON_ZERO'")
             try:
-                yield
+                yield with_triggers or not are_gone
                 query("COMMIT")
             finally:
                 query("ROLLBACK")
@@ -59,12 +61,15 @@ class MysqlRowRestorer(RowRestorer):
 
 
 @contextmanager
-def _without_triggers(query: Query, table: str, writes: Collection[Write]) -> Iterator[None]:
-    """Drop the triggers that `writes` would fire, behind a lock so that no other session misses them."""
+def _without_triggers(query: Query, table: str, writes: Collection[Write]) -> Iterator[bool]:
+    """Drop the triggers that `writes` would fire, behind a lock so that no other session misses them.
+
+    Yields whether none is left.
+    """
     every = query(resource("mysql", "sql/triggers.sql")).rows
     triggers = [rest for on, event, *rest in every if on == table and event in writes]
     with ExitStack() as stack:
-        if triggers and _lock(query, table):
+        if is_locked := bool(triggers) and _lock(query, table):
             stack.callback(query, "UNLOCK TABLES")
             dropped: list[list[str]] = []
             stack.callback(_create, query, dropped)
@@ -76,7 +81,7 @@ def _without_triggers(query: Query, table: str, writes: Collection[Write]) -> It
                 with _unlogged(query):
                     query(f"DROP TRIGGER {schema}.{name}")
                     dropped.append([f"USE {schema}", f"SET {settings}{client}", str(sql)])
-        yield
+        yield is_locked or not triggers
 
 
 def _lock(query: Query, table: str) -> bool:

@@ -1,9 +1,10 @@
 """A copy of a table's rows, which tells how the table has changed and how to change it back."""
 
+import copy
 import json
 import zlib
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from pytest_diagbench.engines.connection import Query, Row
 from pytest_diagbench.engines.engine import Engine
@@ -13,7 +14,7 @@ from pytest_diagbench.workload.commits.changes import Cells, Delta, RowChange
 
 _BUCKETS = 1024
 _ROWS_A_READ = 200_000
-_ROWS_AN_INSERT = 100
+_ROWS_A_STATEMENT = 100
 
 
 class TableImage:
@@ -38,6 +39,24 @@ class TableImage:
         self.table, self._source, self._sums = table, source, sums
         return delta
 
+    def watch(self, query: Query) -> Callable[[], Delta]:
+        """Return a function that tells how the table has changed from now on. The image stays as it is."""
+        twin = copy.copy(self)
+        twin._buckets = dict(self._buckets)
+        twin.refresh(query, self.table, self._source)
+        return lambda: twin.refresh(query, self.table, self._source)
+
+    def lock(self, query: Query, rows: Sequence[Values]) -> Iterator[Values]:
+        """Lock some rows of a table with a key, and yield them as they are now."""
+        undo, columns = self._engine.undo, self.table.writable
+        texts = ", ".join(map(undo.text_sql, columns))
+        for at in range(0, len(rows), _ROWS_A_STATEMENT):
+            where = " OR ".join(map(self._where, rows[at : at + _ROWS_A_STATEMENT]))
+            for row in query(f"SELECT {texts} FROM {self._source} WHERE {where} {undo.locking_sql}").rows:
+                yield {
+                    c.sql: None if text is None else str(text) for c, text in zip(columns, row, strict=True)
+                }
+
     def undo_sql(self, changes: Sequence[RowChange]) -> Iterator[str]:
         """Yield the statements that reverse some changes, first those that free a unique value."""
         table, writer = self.table, self._engine.rows
@@ -61,8 +80,8 @@ class TableImage:
             row = {name: value for name, value in change.row.items() if name in present}
             by_columns[tuple(row)].append(row)
         for rows in by_columns.values():
-            for at in range(0, len(rows), _ROWS_AN_INSERT):
-                yield writer.insert_sql(table, rows[at : at + _ROWS_AN_INSERT])
+            for at in range(0, len(rows), _ROWS_A_STATEMENT):
+                yield writer.insert_sql(table, rows[at : at + _ROWS_A_STATEMENT])
 
     def _where(self, row: Values) -> str:
         table, literal = self.table, self._engine.rows.literal_sql

@@ -10,8 +10,9 @@ from pytest_diagbench.errors import CaseError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.commits.changes import RowChange
-from pytest_diagbench.workload.commits.journal import Journal, written_tables
+from pytest_diagbench.workload.commits.journal import Journal
 from pytest_diagbench.workload.commits.trail import EXACT_RUNS, Checkpoint, Commits, Trail
+from pytest_diagbench.workload.reach import written_tables
 from pytest_diagbench.workload.script import Workload, run_pass
 from pytest_diagbench.workload.variation import CLOCK_TICK_SECONDS
 
@@ -38,6 +39,7 @@ def learn_commits(server: Server, workload: Workload, tables: Collection[str] = 
     commits = Commits(
         dict.fromkeys(names, Trail()),
         tuple(dict.fromkeys(form.text for one in writers for form in (one, plain[one]))),
+        workload.text(engine.dialect),
     )
     journal = Journal(server, commits)
     short = _checkpoints(server, workload, journal, (1, 2))
@@ -75,7 +77,7 @@ def _checkpoints(server: Server, workload: Workload, journal: Journal, runs: Seq
             statement in committing and statement.verb not in ("SET", "PREPARE", "DEALLOCATE")
         )
 
-    with journal.taking_back(""):
+    with journal.taking_back_all(""):
         deadline = time.monotonic() + _MOST_SECONDS
         for run in range(1, max(runs, default=0) + 1):
             has_failed = run_pass(server, workload, before=look if run == 1 else None, take_back=False).error

@@ -39,6 +39,11 @@ class Trail:
             change.kind == "DELETE" for checkpoint in self.checkpoints for change in checkpoint.changes
         )
 
+    @property
+    def first_run(self) -> list[tuple[RowChange, ...]]:
+        """How the table has changed after each commit of one run. The last is the whole run."""
+        return [checkpoint.changes for checkpoint in self.checkpoints if checkpoint.runs == 1]
+
     def is_stamp(self, change: RowChange) -> bool:
         """Return whether a change is an update of volatile columns alone."""
         return change.kind == "UPDATE" and self.volatile.issuperset(change.columns)
@@ -59,6 +64,8 @@ class Commits:
     """By the SQL of each table that it may write."""
     writers: tuple[str, ...] = ()
     """The statements that write."""
+    sql: str = ""
+    """The whole workload, as `Workload.text` gives it."""
 
 
 class RunMatcher:
