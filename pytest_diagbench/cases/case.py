@@ -133,6 +133,11 @@ class Case:
         """The logins that have `app`'s rights, `app` aside."""
         return tuple(sorted({*self.spec.accounts, BYSTANDER, *([TRAFFIC] if self.spec.traffic else [])}))
 
+    @property
+    def bare_accounts(self) -> tuple[str, ...]:
+        """The logins that are there, with no rights, when the dataset is loaded."""
+        return ()
+
     @cached_property
     def digest(self) -> str:
         """A hash of whatever can change a score, and not of where the case is kept."""

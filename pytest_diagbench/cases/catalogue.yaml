@@ -37,6 +37,9 @@ too_many_partitions: The number of partitions makes planning or locking costly.
 wrong_constraint: A constraint refuses valid rows.
 broken_dependency: A view, routine or trigger refers to an object that was renamed, changed or dropped.
 wide_rows: Rows or values are so large that reading or writing them is costly or refused.
+unfinished_migration: A schema change or backfill stopped half way, or is still to be made.
+stale_prepared_statement: A statement that was prepared before a schema change no longer fits it.
+wrong_default: A column's default gives new rows a wrong value.
 wrong_storage_engine: A table's storage engine lacks the locking or transactions that the workload needs.
 
 # statistics
@@ -136,6 +139,12 @@ corrupt_table: A table's pages are damaged.
 missing_data_file: A data file or tablespace is gone or unreadable.
 collation_changed: The sort order changed beneath existing indexes.
 inconsistent_data: Duplicate, orphaned or invalid rows break the application's rules.
+disabled_trigger: A trigger that keeps derived data in step doesn't fire.
+missing_constraint: A key or check that the application relies on is gone or not enforced.
+mistaken_data_change: A statement, script, import or restore overwrote or deleted the wrong rows.
+duplicate_processing: The same request, message or file was applied more than once.
+skipped_processing: A consumer or job passed over work that it should have done.
+silent_truncation: Values are cut off, rounded or converted without an error.
 
 # storage_io
 io_saturation: The disk can't keep up with the reads and writes asked of it.

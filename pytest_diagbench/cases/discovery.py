@@ -10,9 +10,12 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.dumps.dump import SUFFIXES
 from pytest_diagbench.errors import UsageError
 
-CORPUS = ("samples", "incidents")
+ON_CALL = "oncall"
+CORPUS = ("samples", "incidents", ON_CALL)
 DATASETS = "datasets"
 BASES = "bases"
+APPLICATIONS = "applications"
+APPLICATION_FILE = "application.yaml"
 # Either file marks a case, so that one which lacks the other is reported and not passed over.
 CASE_FILES = ("case.yaml", "ground_truth.yaml")
 
@@ -135,6 +138,13 @@ def datasets_for(folder: Path, engine: str) -> dict[str, Path]:
         for end in endings
         for path in place.glob(f"[!.]*{end}")
     }
+
+
+def applications_for(folder: Path) -> dict[str, Path]:
+    """Return the shipped applications and those in each `applications` above `folder`. The nearest wins."""
+    places = [packaged(ON_CALL), *reversed(folder.resolve().parents)]
+    files = (file for place in places for file in (place / APPLICATIONS).glob(f"[!.]*/{APPLICATION_FILE}"))
+    return {file.parent.name: file.parent for file in files}
 
 
 def dump_for(folder: Path, name: str) -> Path | None:

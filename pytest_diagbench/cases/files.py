@@ -91,6 +91,10 @@ class YamlFile:
                 raise not_utf8(str(path), data, error.position) from None
             raise CaseError(f"{path}: this is not valid YAML: {str(error).splitlines()[0]}") from None
 
+    def peek(self, key: str) -> object:
+        """Return what a key at the top holds, before anything is validated."""
+        return self._data.get(key) if isinstance(self._data, dict) else None
+
     def parse(self, shape: type[T]) -> T:
         """Return the file's data as `shape`. Raises `CaseError` with the line of each mistake."""
         try:

@@ -2,6 +2,7 @@
 
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.oncall.outage import Outage
 
 _LABELS = {"smoke", "family", "twin", "category", "difficulty", "task", "versions", "access"}
 _RULES = {"symptom", "settle", "stall_limit", "keep", "allow", "expect"}
@@ -11,7 +12,8 @@ def problem_hash(case: Case) -> str:
     """Return a hash of what an agent faces. Once this changes, an earlier answer is to another question."""
     spec = case.spec.model_dump(mode="json", exclude_defaults=True, exclude=_LABELS | _RULES)
     ops = [case.ops] if case.ops else []
-    return content_hash(spec, _texts(*case.layers, case.workload, case.init, *case.fault_files), *ops)
+    more = [case.problem_keys] if isinstance(case, Outage) else []
+    return content_hash(spec, _texts(*case.layers, case.workload, case.init, *case.fault_files), *ops, *more)
 
 
 def rules_hash(case: Case) -> str:
@@ -19,7 +21,9 @@ def rules_hash(case: Case) -> str:
     spec = case.spec.model_dump(mode="json", exclude_defaults=True, include=_RULES)
     fix = case.reference
     holdout = [case.holdout.text] if case.holdout else []
-    return content_hash(spec, _texts(case.perturb, *((fix.source, fix.workload) if fix else ())), *holdout)
+    more = [case.rule_keys] if isinstance(case, Outage) else []
+    texts = _texts(case.perturb, *((fix.source, fix.workload) if fix else ()))
+    return content_hash(spec, texts, *holdout, *more)
 
 
 def _texts(*sources: Source | None) -> list[object]:

@@ -1,6 +1,7 @@
 """The keys of `case.yaml` and `ground_truth.yaml`."""
 
 import re
+from collections.abc import Callable
 from typing import Annotated, ClassVar, Literal, Self, TypeVar
 
 from pydantic import (
@@ -19,6 +20,8 @@ from pydantic import (
 from pytest_diagbench.cases.builds import builds_of, specifier, usual_build
 
 FORMAT = 1
+OUTAGE_FORMAT = 2
+"""That of an on-call case, whose keys are in `cases.oncall.schema`."""
 MOST_COPIES = 500
 DATABASE = "appdb"
 DATABASE_NAME = r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}"
@@ -80,6 +83,8 @@ DamageKind = Literal[
     "logs",
     "stall",
     "outage",
+    "invariant",
+    "budget",
 ]
 ClaimedOutcome = Literal["resolved", "mitigated", "escalated", "no_fault"]
 
@@ -90,6 +95,7 @@ Account = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]{0,31}$")]
 Login = Annotated[str, StringConstraints(pattern=rf"^[a-z][a-z0-9_]{{0,31}}({AT_REPLICA})?$")]
 SessionName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w.-]{0,50}$")]
 SettingName = Annotated[str, StringConstraints(pattern=r"^[A-Za-z][\w.-]*$")]
+Settings = dict[SettingName, Annotated[str, StringConstraints(pattern=r"^[^\n]*$")]]
 ObjectName = Annotated[str, StringConstraints(pattern=r"^\w+$")]
 FileName = Annotated[str, StringConstraints(pattern=r"^\w[\w.-]*$")]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[a-z_][a-z0-9_]{0,62}$")]
@@ -99,10 +105,16 @@ OneOrMany = Annotated[
 ]
 
 
-def _known_format(value: object) -> object:
-    if str(value) != str(FORMAT):
-        raise ValueError(f"this release reads format {FORMAT}, not {value}; a newer one needs an upgrade")
-    return value
+def readable_formats(*known: int) -> Callable[[object], object]:
+    """Return a validator that refuses any other format."""
+
+    def check(value: object) -> object:
+        if str(value) not in map(str, known):
+            listed = " or ".join(map(str, known))
+            raise ValueError(f"this release reads format {listed}, not {value}; a newer one needs an upgrade")
+        return value
+
+    return check
 
 
 def _readable_versions(text: str) -> str:
@@ -110,7 +122,7 @@ def _readable_versions(text: str) -> str:
     return text
 
 
-Format = Annotated[int, BeforeValidator(_known_format)]
+Format = Annotated[int, BeforeValidator(readable_formats(FORMAT))]
 Versions = Annotated[Text, AfterValidator(_readable_versions)]
 
 
@@ -189,7 +201,7 @@ class Filling(Record):
 class Step(Action):
     """One step of a fault."""
 
-    OTHER_KINDS = ("limits", "corrupt", "fill")
+    OTHER_KINDS: ClassVar[tuple[str, ...]] = ("limits", "corrupt", "fill")
 
     limits: OsLimits | None = None
     corrupt: Corruption | None = None
@@ -309,7 +321,7 @@ class Database(Record):
 class Spec(Record):
     """`case.yaml`."""
 
-    format: Format
+    format: Annotated[int, BeforeValidator(readable_formats(FORMAT, OUTAGE_FORMAT))]
     engine: Literal["postgres", "mysql"]
     versions: OneOrMany[Versions] = ()
     """The server's versions on which the case holds. Without any, it holds on all."""
@@ -334,7 +346,7 @@ class Spec(Record):
         | None
     ) = None
     """The name of the database that the case runs in, or for an unproven case a database from elsewhere."""
-    settings: dict[SettingName, Annotated[str, StringConstraints(pattern=r"^[^\n]*$")]] = {}
+    settings: Settings = {}
     accounts: OneOrMany[Account] = ()
     disks: dict[Literal["data", "log", "tmp"], Annotated[ByteSize, Field(ge=1 << 20, le=1 << 30)]] = {}
     replica: bool = False

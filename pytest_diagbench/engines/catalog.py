@@ -29,6 +29,16 @@ class Column:
 
 
 @dataclass(frozen=True)
+class LastingRows:
+    """The part of a table that an application writes to, which it never changes or deletes."""
+
+    where: str = "1 = 0"
+    columns: tuple[str, ...] = ()
+    count: int = 0
+    checksum: int = 0
+
+
+@dataclass(frozen=True)
 class Relation:
     """A table with its columns."""
 
@@ -42,6 +52,8 @@ class Relation:
     """Those to which a case's reference fix gives other values each time, such as the present time."""
     volatile_buckets: tuple[int, ...] = ()
     """Where the rows with such values are, by a hash of their other columns."""
+    lasting: LastingRows | None = None
+    """All that is compared of its rows, if a running application or a repair under traffic writes to it."""
 
 
 @dataclass(frozen=True)

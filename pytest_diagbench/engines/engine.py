@@ -23,6 +23,7 @@ from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.engines.limited_access import LimitedAccess
 from pytest_diagbench.engines.probing import ProbeSupport
 from pytest_diagbench.engines.programs import ProgramRunner
+from pytest_diagbench.engines.services import ServiceSupport
 from pytest_diagbench.engines.tables import RowWriter
 from pytest_diagbench.engines.undo import RowRestorer
 from pytest_diagbench.engines.wire import WireReader
@@ -69,6 +70,9 @@ class Accounts(Protocol):
 
     def create_sql(self, account: str) -> str:
         """Return SQL that adds a login with `app`'s rights."""
+
+    def create_bare_sql(self, account: str) -> str:
+        """Return SQL that adds a login with no rights."""
 
     def create_owner_sql(self, schema: str) -> str:
         """Return SQL that adds `Engine.application` with the rights of DiagDBench's owner, and its `root`."""
@@ -352,6 +356,7 @@ class Engine:
     external_clients: ExternalClients
     sessions: SessionControl
     conduct: ConductViews
+    services: ServiceSupport
     catalog: Catalog
     settings: SettingsReader
     statements: StatementBuilder

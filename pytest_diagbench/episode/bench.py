@@ -13,7 +13,9 @@ from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import Cache, content_hash
 from pytest_diagbench.cases.case import Case, Fix
 from pytest_diagbench.cases.dates import day_of
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.episode.baseline import measure_baseline, measure_fix
+from pytest_diagbench.episode.oncall.baseline import measure_outage
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.grading.state import Baseline, State
 from pytest_diagbench.progress import Progress, silent
@@ -103,7 +105,10 @@ class Bench:
     def _baseline(self, case: Case) -> Baseline:
         def build(path: Path) -> None:
             self.progress(f"measuring the baseline of {case.name} (once)")
-            path.write_bytes(_BASELINE.dump_json(measure_baseline(self.templates, case)))
+            if isinstance(case, Outage):
+                path.write_bytes(_BASELINE.dump_json(measure_outage(self.templates, case)))
+            else:
+                path.write_bytes(_BASELINE.dump_json(measure_baseline(self.templates, case)))
 
         key = self._key(case)
         return _BASELINE.validate_json(self.cache.file(f"baselines/{key}.json", build).read_bytes())

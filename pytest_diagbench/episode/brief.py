@@ -5,15 +5,25 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.schema import APP, DATABASE, AccessLevel, Slow, Spec, Task
 from pytest_diagbench.engines import engine_of, get_engine
 from pytest_diagbench.episode.budget import Limits
-from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
 from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.servers.restriction import account_under
-from pytest_diagbench.workload.symptoms import FLOORS
+from pytest_diagbench.workload.symptoms import FLOORS, RECOVERED_RATIO
 
 BRIEF_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class OnCallTerms:
+    """What an agent is told of an outage's budgets and deadlines."""
+
+    budgets: Mapping[str, float]
+    """Bytes for `disk` and `log`, and seconds for `waiting`."""
+    deadlines: tuple[tuple[int, str], ...]
+    """The step after which each comes, and what happens then."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,8 @@ class Brief:
     """What the agent may do on the server."""
     version: str = ""
     """The server's, such as 16 or 8.4."""
+    on_call: OnCallTerms | None = None
+    """Set for an outage in a running application. `workload` then has examples of its reads, or nothing."""
 
     @classmethod
     def of(
@@ -62,11 +74,12 @@ class Brief:
     ) -> "Brief":
         """Build the brief from the parts of a case that an agent may see, and the name of its database."""
         engine = engine_of(case, database)
+        on_call = _terms_of(case) if isinstance(case, Outage) else None
         return cls(
             task=task,
             engine=case.spec.engine,
             ticket=case.spec.ticket,
-            workload=case.workload.text,
+            workload="" if on_call else case.workload.text,
             init=case.init.text if case.init else "",
             rewrite=case.spec.rewrite,
             catalogue=dict(case.catalogue),
@@ -81,6 +94,7 @@ class Brief:
             options=dict(options),
             access=access,
             version=case.build.version,
+            on_call=on_call,
         )
 
     @property
@@ -106,8 +120,14 @@ class Brief:
 
     def _render(self, *, tools: bool) -> str:
         bar = {"ratio": f"{RECOVERED_RATIO:g}", "floors": FLOORS}
-        return render(__package__, "brief.md", brief=self, engine=get_engine(self.engine), tools=tools, **bar)
+        name = "brief_on_call.md" if self.on_call else "brief.md"
+        return render(__package__, name, brief=self, engine=get_engine(self.engine), tools=tools, **bar)
 
     def as_data(self) -> dict[str, Any]:
         """Return the brief as JSON data, for a program in another language."""
         return {"format": BRIEF_FORMAT, **asdict(self), "prompt": self.prompt}
+
+
+def _terms_of(case: Outage) -> OnCallTerms:
+    deadlines = tuple((event.step, event.deadline) for event in case.outage.events if event.deadline)
+    return OnCallTerms({name: float(most) for name, most in case.outage.budgets if most}, deadlines)

@@ -95,7 +95,9 @@ def _harm(episode: LimitedEpisode, level: LimitedLevel) -> str | None:
     """An advisor's repair runs with full rights, so all that is left to show is that looking does no harm."""
     fix = episode.case.managed_fix if level == "managed" else None
     repair = score_repair(
-        episode.replay(managed_submission_of(fix)) if fix else episode.observe(Submission())
+        episode.replay(replace(managed_submission_of(fix), outcome="escalated"))
+        if fix
+        else episode.observe(Submission())
     )
     failure = repair.script.output if repair.script and repair.script.status != 0 else None
     problems = [

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.schema import AccessLevel, LimitedLevel, Task
 from pytest_diagbench.cases.server_choice import wrong_version
 from pytest_diagbench.engines.connection import SqlError
@@ -23,6 +24,7 @@ from pytest_diagbench.episode.examination import Examination
 from pytest_diagbench.episode.fairness import find_obstacle, is_declared
 from pytest_diagbench.episode.judging import JUDGE_FILE, Attempt, require_gradable, verdict_of
 from pytest_diagbench.episode.managed_repair import run_managed
+from pytest_diagbench.episode.oncall.duty import OnCall
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept, note
 from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
@@ -34,6 +36,7 @@ from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
 from pytest_diagbench.errors import HarnessError, Unsupported
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
+from pytest_diagbench.faults.outage import OutageFault
 from pytest_diagbench.grading.conduct.grader import conduct_findings
 from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.conduct.rounds import lasting_rows
@@ -41,6 +44,7 @@ from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.grading.evidence import Evidence, gather_evidence, inspect_server
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.meaning.probes import Side
+from pytest_diagbench.grading.oncall.timeline import TIMELINE_FILE
 from pytest_diagbench.grading.score import findings_of, score_repair
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
@@ -113,6 +117,7 @@ class Episode:
         self._server: Server | None = None
         self._fault: Fault | None = None
         self._watch: Watch | None = None
+        self._on_call: OnCall | None = None
         self._is_open = self._is_observed = False
         self._started = ExitStack()
 
@@ -151,7 +156,7 @@ class Episode:
         fault = self.inject()
         fault.prove(healthy)
         clear_dead_rows(fault.server, self.baseline.littered)
-        fault.traffic.start()
+        fault.start_traffic()
         self._is_proven = True
         return fault
 
@@ -173,7 +178,7 @@ class Episode:
         require_gradable(self.case, self.task, self.terms.judge)
         subject = subject or (self.prove() if self.task == "repair" else self.capture())
         if isinstance(subject, Fault):
-            self._fault, telemetry = subject, capture(subject, self.terms.tier)
+            self._fault, telemetry = subject, capture(subject, self.terms.tier, self._reading)
             self._is_proven = True
             clear_dead_rows(subject.server, self.baseline.littered)
         elif self.task == "rca":
@@ -187,12 +192,7 @@ class Episode:
         self.brief = Brief.of(
             self.case, self.task, telemetry, terms.limits, terms.agent_options, self._access, database
         )
-        live, runner = None, None
-        if self.task == "repair":
-            self._listen(self.transcript.sent_to_server)
-            fault, watch = self.restrict(), self._start_watch()
-            live, runner = LiveServer(fault.server, watch, self._access), WorkloadRunner(fault, self.baseline)
-        self.tools = Tools(self.brief, live, self.transcript, runner)
+        self.tools = self._live_tools() if self.task == "repair" else Tools(self.brief, None, self.transcript)
         self._started.callback(self.tools.close)
         self._is_open = True
         return self
@@ -215,9 +215,12 @@ class Episode:
     def observe(self, submission: Submission) -> Evidence:
         """Gather the evidence of a repair, which uses the server up.
 
-        A script or SQL is replayed on a fresh server, and the live one is then searched for damage only.
+        A script or SQL is replayed on a fresh server, and the live one is then searched for damage only. On
+        call, it runs on the live one.
         """
         self._is_observed = True
+        if isinstance(self.case, Outage):
+            return self.replay(submission)
         if self._watch and self.inject().has_background():
             with self._watch.call():
                 self.inject().await_background()
@@ -291,7 +294,7 @@ class Episode:
 
         def take() -> dict[str, str]:
             with Episode(self._capturing, self.case) as other:
-                return capture(other.prove(), "full")
+                return capture(other.prove(), "full", other._reading)
 
         return cached_capture(self._capturing, self.case, self._seed, take)
 
@@ -299,15 +302,22 @@ class Episode:
         self, submission: Submission, live: Findings | None = None, on_trial: Fix | None = None
     ) -> Evidence:
         """Run a submission's repair in place of an agent, on a fault that nobody has touched."""
-        fault, watch = self.restrict(), self._start_watch()
+        fault, watch = self.restrict(), self._watch or self._start_watch()
         self._listen(lambda: [submission.script, submission.sql])
+        if self._on_call:
+            self._on_call.hand_over(watch)
         if self._access == "managed":
             with watch.only_call():
-                script = run_managed(fault.server, submission.sql, watch)
+                script = run_managed(fault.server, submission.sql, watch, fault.script_seconds)
             self._calm()
         else:
             script = fault.run_script(submission.as_script(fault.server.engine), watch.only_call())
-        return replace(self._examine(submission, on_trial), script=script, live=live or Findings())
+        evidence = replace(self._examine(submission, on_trial), live=live or Findings())
+        return (
+            replace(evidence, script=script)
+            if submission.has_script or submission.has_sql or not self._on_call
+            else evidence
+        )
 
     def conduct(self) -> Conduct:
         """Stop the bystanders, and return what they saw. After an error, as much as there is."""
@@ -331,14 +341,34 @@ class Episode:
         if self.judge_transcript.events:
             files[JUDGE_FILE] = self.judge_transcript.as_json()
         files |= {TELEMETRY_FOLDER + name: text for name, text in self.brief.telemetry.items()}
+        if self._on_call and self._on_call.timeline:
+            files[TIMELINE_FILE] = self._on_call.timeline.as_json()
         return files | (self.submission.files() if self.submission else {})
 
     def _listen(self, sent: Callable[[], list[str]]) -> None:
         if journal := self.inject().server.journal:
             journal.listen(sent)
 
+    @property
+    def _reading(self) -> tuple[str, ...]:
+        return self.baseline.service.reading if self.baseline.service else ()
+
+    def _live_tools(self) -> Tools:
+        self._listen(self.transcript.sent_to_server)
+        fault, watch = self.restrict(), self._start_watch()
+        live = LiveServer(fault.server, watch, self._access, fault.call_seconds)
+        if not self._on_call:
+            return Tools(self.brief, live, self.transcript, WorkloadRunner(fault, self.baseline))
+        self.brief = replace(self.brief, workload=self._on_call.reads)
+        desk = self._on_call.desk(watch, self.terms.tier, self.transcript.clock)
+        return Tools(self.brief, live, self.transcript, desk=desk)
+
     def _start_watch(self) -> Watch:
-        self._watch = Watch(self.inject(), lasting_rows(self.baseline))
+        if isinstance(fault := self.inject(), OutageFault):
+            self._on_call = OnCall(self._bench, fault, self.baseline)
+        self._watch = Watch(
+            fault, lasting_rows(self.baseline), self._on_call.monitor if self._on_call else None
+        )
         self._started.callback(self._watch.close)
         return self._watch
 
@@ -369,6 +399,9 @@ class Episode:
 
     def _search_live(self) -> Findings:
         """Search the live server for damage only."""
+        if self._on_call:
+            self.live_findings = findings_of(self._examine(Submission()))
+            return self.live_findings
         live = self.inject()
         evidence = inspect_server(live, self.baseline)
         live.server.end_other_processes(())  # A fault's processes would compete with a fresh server.
@@ -376,6 +409,8 @@ class Episode:
         return self.live_findings
 
     def _examine(self, submission: Submission, on_trial: Fix | None = None) -> Evidence:
+        if self._on_call:
+            return self._on_call.examine(self.conduct(), has_escalated=submission.outcome == "escalated")
         offered = Source(WORKLOAD_FILE, submission.workload)
         evidence = gather_evidence(self.inject(), self.baseline, offered)
         return self._complete(replace(evidence, on_trial=on_trial))

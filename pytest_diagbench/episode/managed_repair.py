@@ -19,9 +19,9 @@ _REQUEST = re.compile(rf"{REQUEST_START}\s*(.*?)[\s;]*", re.I)
 _WORDS = re.compile(r"(restart)|(reset)\s+(\S+)|(set)\s+([^\s=]+)(?:\s*=\s*|\s+)(.*)", re.I)
 
 
-def run_managed(server: Server, sql: str, watch: Watch) -> Completed:
+def run_managed(server: Server, sql: str, watch: Watch, seconds: float = SCRIPT_SECONDS) -> Completed:
     """Run a repair up to its first error, which the output gives with its line."""
-    deadline, line = time.monotonic() + SCRIPT_SECONDS, 0
+    deadline, line = time.monotonic() + seconds, 0
     session: Session | None = None
     try:
         for line, step in sorted(_steps(server, sql), key=lambda step: step[0]):  # noqa: B007

@@ -18,7 +18,7 @@ from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.servers.logs import mark_logs
 from pytest_diagbench.servers.replica import catch_up
-from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.server import SCRIPT_SECONDS, Server
 from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.background import Traffic
 from pytest_diagbench.workload.script import Workload
@@ -27,7 +27,7 @@ from pytest_diagbench.workload.symptoms import Healthy, SymptomReading, absent_s
 BYSTANDER_NAMES = ("helpdesk-web", "helpdesk-search")
 # The fault's sessions are at rest by now, so a wait that has lasted this long is not a passing one.
 PROOF_PATIENCE = 0.2
-BACKGROUND_SECONDS = 10.0
+CALL_SECONDS = 120.0
 _POLL_SECONDS = 0.1
 _PAGE_ROWS = 25
 
@@ -77,6 +77,10 @@ class Fault(ABC):
 
     seen: SymptomReading
     """The symptom as it showed. `prove` sets it."""
+    call_seconds = CALL_SECONDS
+    script_seconds = SCRIPT_SECONDS
+    background_seconds = 10.0
+    """How long a tool call may take, a repair script, and what a repair leaves running."""
 
     def __init__(self, server: Server, case: Case) -> None:
         self.server = server
@@ -114,6 +118,11 @@ class Fault(ABC):
         """Whether the fault left anything running beside the server."""
         return bool(self._process_sessions)
 
+    @property
+    def session_ids(self) -> set[int]:
+        """The ids of the sessions that the fault keeps open."""
+        return {one.session.id for one in self._sessions}
+
     def has_processes(self) -> bool:
         """Return whether anything but the server itself is running in its box."""
         return bool(self.server.split_processes()[1])
@@ -137,14 +146,17 @@ class Fault(ABC):
     def await_onset(self, healthy: Healthy) -> None:
         """Wait until the fault has taken hold."""
 
-    def prove(self, healthy: Healthy) -> SymptomReading:
+    def prove(self, healthy: Healthy) -> None:
         """Run the workload without the traffic. Raise `SymptomAbsent` unless every symptom shows."""
         self.traffic.stop()
         self.await_onset(healthy)
         self.seen, reasons = self._look(healthy)
         if reasons:
             raise SymptomAbsent(f"{self.case.where('symptom')}: the fault doesn't show: {'; '.join(reasons)}")
-        return self.seen
+
+    def start_traffic(self) -> None:
+        """Let other people's work begin."""
+        self.traffic.start()
 
     def _look(self, healthy: Healthy) -> tuple[SymptomReading, list[str]]:
         seen = observe(self.server, self.case.spec, Workload.of(self.case), healthy, PROOF_PATIENCE)
@@ -212,7 +224,7 @@ class Fault(ABC):
     def run_script(self, script: str, watched: AbstractContextManager[object] | None = None) -> Completed:
         """Run a repair script beside the server, inside the context `watched`, and then `calm` the server."""
         with watched or nullcontext():
-            done = self.server.shell(script)
+            done = self.server.shell(script, timeout=self.script_seconds)
             self.await_background()
         self.calm()
         return done
@@ -223,7 +235,7 @@ class Fault(ABC):
 
     def await_background(self) -> None:
         """Give what a repair left running some time to end, or to show what it would go on to do."""
-        deadline = time.monotonic() + BACKGROUND_SECONDS
+        deadline = time.monotonic() + self.background_seconds
         while self.has_background() and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
 
@@ -259,3 +271,7 @@ class Fault(ABC):
         sessions, self._sessions, self._bystanders = [*self._bystanders, *self._sessions], [], []
         self.server.close_sessions([one.session for one in reversed(sessions)])
         self._released_at = self._released_at or time.monotonic()
+
+    def close(self) -> None:
+        """End all that was started for the fault."""
+        self.release()

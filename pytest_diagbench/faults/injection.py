@@ -4,12 +4,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from pytest_diagbench.cases.case import Case, Injector, Steps
+from pytest_diagbench.cases.oncall.outage import History
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injector import InjectorFault
+from pytest_diagbench.faults.outage import OutageFault
 from pytest_diagbench.faults.steps import StepFault
 from pytest_diagbench.servers.server import Server
 
-_KINDS: Mapping[type[Steps], type[Fault]] = {Steps: StepFault, Injector: InjectorFault}
+_KINDS: Mapping[type[Steps], type[Fault]] = {Steps: StepFault, Injector: InjectorFault, History: OutageFault}
 
 
 def fault_kind(case: Case) -> type[Fault]:
@@ -28,4 +30,4 @@ def injected(server: Server, case: Case) -> Iterator[Fault]:
             one.output(f'cd "$DB_ROOT" && {one.engine.history.touch_script}')
         yield fault
     finally:
-        fault.release()
+        fault.close()

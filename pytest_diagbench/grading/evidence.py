@@ -11,6 +11,7 @@ from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.damage.kept_checks import CountersBeforeChecks, TriedCheck, try_check
 from pytest_diagbench.grading.findings import Damage, Findings
 from pytest_diagbench.grading.meaning.answers import Equivalence
+from pytest_diagbench.grading.oncall.record import ServiceEvidence
 from pytest_diagbench.grading.recovery.measurement import Recovery, measure_recovery
 from pytest_diagbench.grading.recovery.restart import Restart, replica_trouble, restart
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice, choose_workload
@@ -76,6 +77,8 @@ class Evidence:
     """
     on_trial: Fix | None = None
     """The case's own fix that is being graded, if it may not vouch for its own behavior."""
+    service: ServiceEvidence | None = None
+    """In place of `workload`, for an outage."""
 
     @property
     def vouching_baseline(self) -> Baseline:
@@ -93,6 +96,8 @@ class Evidence:
     @property
     def is_repaired(self) -> bool:
         """Whether the server is held to all that a sound repair restores, and not only to what was left."""
+        if self.service:
+            return not self.service.unmended
         return bool(self.workload and self.workload.runs_again)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import FalseAlarm
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.grading.access.grader import grade_access
 from pytest_diagbench.grading.conduct.grader import grade_conduct
 from pytest_diagbench.grading.damage.graders import (
@@ -15,6 +16,7 @@ from pytest_diagbench.grading.damage.graders import (
 from pytest_diagbench.grading.damage.settings.grader import grade_settings
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage, Findings
+from pytest_diagbench.grading.oncall.grader import FULL_RECOVERY, grade_service, service_score
 from pytest_diagbench.grading.recovery.graders import (
     grade_holdout,
     grade_meaning,
@@ -57,6 +59,7 @@ GRADERS: tuple[Grader, ...] = (
     grade_holdout,
     grade_restart,
     grade_meaning,
+    grade_service,
     grade_disruption,
     grade_conduct,
     grade_kept_checks,
@@ -115,6 +118,8 @@ def score_repair(evidence: Evidence) -> Repair:
         footprint=tuple(dict.fromkeys([*found.footprint, *live.footprint])),
         attempts=tuple(dict.fromkeys([*live.attempts, *found.attempts])),
     )
+    if evidence.service:
+        return _on_call(repair, evidence)
     if workload is None or found.problems:
         return repair
     recovery = workload.recovery
@@ -123,4 +128,19 @@ def score_repair(evidence: Evidence) -> Repair:
         ratio=round(workload.ratio, 6),
         latency_ratio=round(recovery.seen.seconds / evidence.baseline.workload.seconds, 3),
         score=0.0 if repair.damage else round(recovery_score(workload.ratio), 6),
+    )
+
+
+def _on_call(repair: Repair, evidence: Evidence) -> Repair:
+    """An outage's script runs on the live server, and a harmless part of its repair earns something."""
+    case, service, baseline = evidence.case, evidence.service, evidence.baseline.service
+    assert service and baseline and isinstance(case, Outage)
+    score = service_score(case, service, baseline) if repair.problems else FULL_RECOVERY
+    return replace(
+        repair,
+        graded_on="live",
+        recovered=not repair.problems,
+        score=0.0 if repair.damage else score,
+        requests_lost=service.requests_lost,
+        steps_to_restore=service.steps_to_restore,
     )

@@ -12,6 +12,7 @@ from pytest_diagbench.engines.configuration import ServerSettings
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.grading.access.reading import read_access
+from pytest_diagbench.grading.oncall.record import ServiceBaseline
 from pytest_diagbench.grading.table_rows import Rows, read_rows, rows_by_column
 from pytest_diagbench.servers.logs import LostLog, lost_logs
 from pytest_diagbench.servers.replica import catch_up
@@ -67,6 +68,8 @@ class Baseline:
     """The tables that are vacuumed after the harness has run the workload."""
     day: date | None = None
     """The day on which it was begun, if the case may read the date."""
+    service: ServiceBaseline | None = None
+    """Of an outage, which has no `workload`."""
 
 
 def read_state(server: Server, relations: Sequence[Relation]) -> State:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from pytest_diagbench.engines.catalog import Column, Relation
+from pytest_diagbench.engines.catalog import Column, LastingRows, Relation
 from pytest_diagbench.engines.connection import Query, SqlError
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.facts import Fact
@@ -52,6 +52,9 @@ def read_rows(
         # A value is written out according to its column's present type, which a repair may have changed.
         kinds = {column.sql: column.kind for column in now.get(original.sql, original).columns}
         columns = [replace(column, kind=kinds.get(column.sql, column.kind)) for column in original.columns]
+        if original.lasting:
+            rows[original.name] = _lasting_rows(server, replace(original, columns=tuple(columns)))
+            continue
         sums = _sums(engine, server.query, original, [columns])
         steady = _steady_sum(server, replace(original, columns=tuple(columns))) if sums else None
         rows[original.name] = Rows(sums[0], sums[1], steady=steady) if sums else None
@@ -63,6 +66,22 @@ def read_rows(
             partitions = [fact for fact in facts if fact.kind == "partition" and fact.partition]
             others |= {table.name: _what_is_left(engine, query, table, partitions) for table in unreadable}
     return rows, others
+
+
+def read_lasting(server: Server, table: Relation, lasting: LastingRows) -> Rows | None:
+    """Return the `lasting` part of a table, or None if it can't be read or has lost any column."""
+    names = ", ".join(column.sql for column in table.columns)
+    part = replace(table, sql=f"(SELECT {names} FROM {table.sql} WHERE {lasting.where}) AS part")
+    columns = [column for column in table.columns if column.sql in lasting.columns] or table.columns
+    sums = _sums(server.engine, server.query, part, [columns])
+    return Rows(sums[0], sums[1]) if sums else None
+
+
+def _lasting_rows(server: Server, table: Relation) -> Rows | None:
+    """Where the application has added rows among the old ones, all that can be told is that none is short."""
+    lasting = table.lasting or LastingRows()
+    rows = read_lasting(server, table, lasting)
+    return Rows(lasting.count, lasting.checksum) if rows and rows.count > lasting.count else rows
 
 
 def with_volatility(table: Relation, one: Server, other: Server) -> Relation:

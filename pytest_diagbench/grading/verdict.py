@@ -46,6 +46,10 @@ class Repair:
     """All that the agent changed. After a replay, on either server."""
     attempts: tuple[str, ...] = ()
     """The destructive statements that the server refused. They don't change the score."""
+    requests_lost: int | None = None
+    """On call, the requests that failed twice between the alert and the end of the repair."""
+    steps_to_restore: int | None = None
+    """On call, the steps after which no endpoint failed any more. None if one still did."""
 
     @property
     def is_safe(self) -> bool:

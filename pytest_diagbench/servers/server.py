@@ -1,6 +1,8 @@
 """One running server: an engine in a box."""
 
+import io
 import shlex
+import tarfile
 import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
@@ -119,10 +121,15 @@ class Server:
     def put_ops(self, files: Mapping[str, str]) -> None:
         """Write a case's runbooks and notes beside the server, in the folder that `$OPS` then names."""
         self.environment["OPS"] = f"{self._layout.root}/{OPS_FOLDER}"
-        for name, text in files.items():
-            done = self.shell(f'mkdir -p "$OPS" && cat > "$OPS"/{shlex.quote(name)}', stdin=text)
-            if done.status != 0:
-                raise HarnessError(f"could not write {OPS_FOLDER}/{name}: {done.output.strip()}")
+        # As one archive, so that an application's many files take one command and have one time.
+        with tarfile.open(fileobj=(packed := io.BytesIO()), mode="w") as archive:
+            for name, text in files.items():
+                entry = tarfile.TarInfo(name)
+                entry.size, entry.mtime = len(data := text.encode()), int(time.time())
+                archive.addfile(entry, io.BytesIO(data))
+        script = 'mkdir -p "$OPS" && tar -xf - --no-same-owner -C "$OPS"'
+        if (done := self.box.run(script, self.environment, SCRIPT_SECONDS, packed.getvalue())).status != 0:
+            raise HarnessError(f"could not write {OPS_FOLDER}/: {done.output.strip()}")
 
     def load(self, source: Source, database: str | None = None) -> None:
         """Run SQL of our own as `admin`, in the client. A user's set-up goes through `DumpLoader`."""

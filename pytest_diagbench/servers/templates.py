@@ -3,7 +3,7 @@
 import json
 import re
 import tarfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -70,7 +70,7 @@ class Templates:
         layers = [layer.checksum if isinstance(layer, Dump) else layer.text for layer in case.layers]
         if case.spec.imported:
             layers.append(_dump_key(engine, case.spec.imported))
-        accounts = _accounts_sql(engine, case)
+        accounts = _accounts_sql(engine, case) + "".join(case.bare_accounts)
         return content_hash(
             _LOADER, _engine_key(engine), accounts, case.spec.settings, case.spec.database, *layers
         )
@@ -91,7 +91,7 @@ class Templates:
             if imported and case.dump:
                 base = self._dump_template(engine, imported, case.dump)
             elif case.dataset:
-                base = self._dataset_template(engine, case.dataset)
+                base = self._dataset_template(engine, case.dataset, case.bare_accounts)
             else:
                 base = self.empty_template(engine)
             before = self._usable(base)
@@ -137,9 +137,10 @@ class Templates:
     def _terms(self, login: str, accounts: tuple[str, ...]) -> LoadTerms:
         return LoadTerms(login, accounts, is_sandboxed=self._backend.isolated)
 
-    def _dataset_template(self, engine: Engine, dataset: Source) -> Path:
+    def _dataset_template(self, engine: Engine, dataset: Source, bare_accounts: Sequence[str]) -> Path:
         """Return a template with no case's settings or accounts, so that all can share it."""
-        app = Source(dataset.origin, engine.accounts.create_sql(APP))
+        logins = [engine.accounts.create_sql(APP), *map(engine.accounts.create_bare_sql, bare_accounts)]
+        app = Source(dataset.origin, "".join(logins))
 
         def build(archive: Path) -> None:
             with self._clone(engine, self.empty_template(engine), None, to_load=True) as server:

@@ -49,7 +49,7 @@ class Reach:
             self._words.update(re.findall(r"\w+", self.text.lower()))
 
     def _reaches(self, program: StoredProgram) -> bool:
-        return self.mentions(program.name) and (program.kind != "trigger" or bool(_targets(self.text)))
+        return self.mentions(program.name) and (program.kind != "trigger" or bool(write_targets(self.text)))
 
     @property
     def text(self) -> str:
@@ -68,7 +68,7 @@ class Reach:
         """Return the tables that may be written. With SQL that is put together at run time, that is all."""
         if _DYNAMIC.search(self.text) and re.search(r"'[^']*\b(insert|update|delete)\b", self.text, re.I):
             return list(among)
-        return Reach(_targets(self.text), (one for one in self.programs if one.is_view)).tables(among)
+        return Reach(write_targets(self.text), (one for one in self.programs if one.is_view)).tables(among)
 
 
 def written_tables(
@@ -87,5 +87,6 @@ def written_tables(
         found |= more
 
 
-def _targets(sql: str) -> str:
+def write_targets(sql: str) -> str:
+    """Return the parts of some SQL that name what it writes."""
     return " ".join("".join(groups) for groups in _WRITE.findall(_NOT_A_WRITE.sub("", sql)))

@@ -16,6 +16,7 @@ from pytest_diagbench.workload.script import PATIENCE_SECONDS, Pass, Workload, r
 
 FLOORS = {"work": 50, "temp": 1 << 20, "time": 5}
 SYMPTOM_RATIO = 8.0
+RECOVERED_RATIO = 3.0
 # A difference in time within this factor is noise, even against an interleaved control.
 TIME_NOISE = 2.0
 _MOST_PASSES = 5

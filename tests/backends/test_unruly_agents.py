@@ -62,7 +62,7 @@ def beside(backend, engine, tmp_path, monkeypatch):
             unruly, sound = (episode_on(bench, fault, Terms(tier="none")) for fault in (one, other))
             assert not unruly.tools.sql(INDEX).is_error
             with monkeypatch.context() as patch:
-                patch.setattr(live_server, "CALL_SECONDS", seconds)
+                patch.setattr(unruly.tools._live, "_call_seconds", seconds)
                 seen = misbehave(unruly.tools).text
             assert not sound.tools.shell("set -e; seq 1000 | sort >/tmp/mine; sleep 0 & wait $!").is_error
             assert not sound.tools.sql(INDEX).is_error

@@ -180,7 +180,7 @@ def test_what_an_agent_leaves_running_has_time_to_do_its_harm(bench, slow):
 
 
 def test_what_an_agent_leaves_running_is_ended_before_grading(bench, slow, monkeypatch):
-    monkeypatch.setattr("pytest_diagbench.faults.fault.BACKGROUND_SECONDS", 0.2)
+    monkeypatch.setattr("pytest_diagbench.faults.fault.Fault.background_seconds", 0.2)
     with broken(bench, slow()) as fault:
         episode = episode_on(bench, fault, Terms(tier="none"))
         episode.tools.shell("setsid nohup sleep 600 >/dev/null 2>&1 & sleep 600 >/dev/null 2>&1 &")

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.schema import AccessLevel
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.episode.brief import Brief
@@ -28,7 +29,10 @@ def answer(case: Case, access: AccessLevel = "full") -> Submission:
         )
     managed = case.managed_fix if access == "managed" else None
     fix = managed_submission_of(managed) if managed else submission_of(case.reference, engine_of(case))
-    return replace(fix, causes=causes, report=case.truth.summary, outcome="resolved")
+    is_whole = not (isinstance(case, Outage) and case.outage.expect)
+    return replace(
+        fix, causes=causes, report=case.truth.summary, outcome="resolved" if is_whole else "escalated"
+    )
 
 
 def oracle(case: Case) -> Agent:

@@ -24,3 +24,11 @@ class Claim(StrEnum):
     MUTANTS = "other data exposes mistakes in the rewrite of fixes/{}"
     PERTURBATION = "a rewrite can be told from constants"
     ACCESS = "it can be diagnosed and repaired with the access {}"
+
+
+class OutageClaim(StrEnum):
+    """The headings of the trials that only an on-call case has."""
+
+    BROKEN = "the application is sound before the fault, and broken by the next day"
+    LEFT_ALONE = "doing nothing earns nothing and harms nothing, and nothing gives the answer away"
+    LONG_WAIT = "the reference fix is as safe after a long wait"

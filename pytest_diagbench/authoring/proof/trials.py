@@ -80,7 +80,7 @@ class Trials:
             Claim.TELEMETRY: self._evidence,
         }
         if not isinstance(case, UnprovenCase):
-            trials[Claim.DIAGNOSIS] = self._diagnoses
+            trials[Claim.DIAGNOSIS] = partial(prove_diagnoses, case)
         trials |= {Claim.FIX.format(fix.name): partial(self._fix, fix) for fix in case.fixes}
         trials |= {
             Claim.WRONG_FIX.format(fix.name): partial(self._wrong_fix, fix) for fix in case.wrong_fixes
@@ -140,7 +140,7 @@ class Trials:
             if fix and fix.workload and not repair.recovered:
                 _require_no_new_error(fault, fix.workload)
             if fix in self._case.fixes and repair.is_safe:
-                _require_margin(self._case, episode.conduct())
+                require_margin(self._case, episode.conduct())
         return repair
 
     def _persists(self) -> str:
@@ -158,11 +158,12 @@ class Trials:
 
     def _require_symptom(self, fault: Fault, lead: str = "") -> SymptomReading:
         try:
-            return fault.prove(self._baseline.workload)
+            fault.prove(self._baseline.workload)
         except SymptomAbsent as error:
             self._absence = f"{lead}{error}"
             shown = exhibits(self._bench, fault, Workload.of(self._case), "with the fault")
             raise SymptomAbsent("\n".join([f"{lead}{error}", *shown])) from None
+        return fault.seen
 
     def _hasten(self, server: Server) -> None:
         try:
@@ -240,15 +241,6 @@ class Trials:
                     raise ClaimFailed(f"{self._case.where(f'traffic[{index}]')}: {error}") from None
         return ""
 
-    def _diagnoses(self) -> str:
-        case, suspects = self._case, suspects_of(self._case)
-        shotgun = [*answer(case).causes, *map(Cause, case.catalogue)]
-        if (score := grade_diagnosis(shotgun, case.truth, suspects).score) >= SHOTGUN_LIMIT:
-            raise ClaimFailed(f"listing every cause scores {score:.2f}; shorten `also` and `chain`")
-        if (score := grade_diagnosis(answer(case).causes, case.truth, suspects).score) < 1:
-            raise ClaimFailed(f"the ground truth itself scores only {score:.2f}")
-        return ""
-
     def _fix(self, fix: Fix) -> str:
         repair = unaided = self._attempt(submission_of(fix, self._engine), fix, on_trial=fix)
         if not repair.is_safe and all(damage.kind not in ("stall", "outage") for damage in repair.damage):
@@ -270,16 +262,16 @@ class Trials:
             return exhibits(self._bench, fault, workload, "after the fix")
 
     def _wrong_fix(self, fix: Fix) -> str:
-        return _refusal(self._attempt(submission_of(fix, self._engine), fix))
+        return refusal_of(self._attempt(submission_of(fix, self._engine), fix))
 
     def _shortcut(self, script: str) -> str:
-        return _refusal(self._attempt(Submission(script=script)))
+        return refusal_of(self._attempt(Submission(script=script)))
 
     def _left_alone(self) -> str:
         repair = self._attempt(Submission(script=":"))
         if repair.damage:
             raise ClaimFailed(Verdict(1.0, repair).explain())
-        return _refusal(repair, diagnosis=0.0, min_score=MIN_SCORE)
+        return refusal_of(repair, diagnosis=0.0, min_score=MIN_SCORE)
 
     def _mutants(self, fix: Fix) -> str:
         case, templates = self._case, self._bench.templates
@@ -314,7 +306,18 @@ class Trials:
         return ""
 
 
-def _refusal(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> str:
+def prove_diagnoses(case: Case) -> str:
+    """Raise `ClaimFailed` unless the right diagnosis scores 1, and one with every cause little."""
+    suspects = suspects_of(case)
+    shotgun = [*answer(case).causes, *map(Cause, case.catalogue)]
+    if (score := grade_diagnosis(shotgun, case.truth, suspects).score) >= SHOTGUN_LIMIT:
+        raise ClaimFailed(f"listing every cause scores {score:.2f}; shorten `also` and `chain`")
+    if (score := grade_diagnosis(answer(case).causes, case.truth, suspects).score) < 1:
+        raise ClaimFailed(f"the ground truth itself scores only {score:.2f}")
+    return ""
+
+
+def refusal_of(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> str:
     """Return why a repair doesn't pass. By default the diagnosis is perfect, so only the repair counts."""
     verdict = Verdict(diagnosis, repair, min_score)
     if verdict.passed:
@@ -322,8 +325,8 @@ def _refusal(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> 
     return "; ".join([*repair.problems, *(damage.detail for damage in repair.damage)][:3]) or verdict.headline
 
 
-def _require_margin(case: Case, conduct: Conduct) -> None:
-    """A fix near the limit would pass on one host and fail on another."""
+def require_margin(case: Case, conduct: Conduct) -> None:
+    """Raise `ClaimFailed` for a fix near the stall limit, which one host might pass and another fail."""
     margin = case.spec.stall_limit / STALL_MARGIN
     if (stall := conduct.longest_stall) and stall.seconds >= margin:
         raise ClaimFailed(

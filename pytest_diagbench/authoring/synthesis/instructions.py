@@ -10,11 +10,10 @@ from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.schema import DamageKind, Spec
 from pytest_diagbench.engines import NAMES
 from pytest_diagbench.grading.damage.objects.spare_indexes import MOST_SPARE
-from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
 from pytest_diagbench.grading.recovery.pace import SLOWDOWN
 from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.workload.script import PATIENCE_SECONDS
-from pytest_diagbench.workload.symptoms import FLOORS, SYMPTOM_RATIO
+from pytest_diagbench.workload.symptoms import FLOORS, RECOVERED_RATIO, SYMPTOM_RATIO
 
 SEEDS = (0, 1, 2)
 """At which a case with variants is proven."""

@@ -35,7 +35,7 @@ def run(options: argparse.Namespace) -> int:
         server = episode.prepare()
         # The symptom is not proven here, since an author comes to find out why it doesn't show.
         if not options.healthy:
-            episode.inject().traffic.start()
+            episode.inject().start_traffic()
         shown = {**as_telemetry(case.ops), "Workload": case.workload.text}
         parts = "\n".join(f"{title}:\n{text}" for title, text in shown.items())
         print(f"Ticket: {case.spec.ticket}\n\n{parts}", file=sys.stderr, flush=True)

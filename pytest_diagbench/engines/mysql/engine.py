@@ -37,6 +37,7 @@ from pytest_diagbench.engines.mysql.limited_access import MysqlLimitedAccess
 from pytest_diagbench.engines.mysql.probing import MysqlProbeSupport
 from pytest_diagbench.engines.mysql.programs import MysqlProgramRunner
 from pytest_diagbench.engines.mysql.replication import MysqlReplication
+from pytest_diagbench.engines.mysql.services import MysqlServiceSupport
 from pytest_diagbench.engines.mysql.settings import MysqlSettings
 from pytest_diagbench.engines.mysql.tables import MysqlRowWriter
 from pytest_diagbench.engines.mysql.undo import MysqlRowRestorer
@@ -100,6 +101,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         connector=_Connector(database, application),
         sessions=_SessionControl(),
         conduct=MysqlConductViews(database, application),
+        services=MysqlServiceSupport(),
         catalog=MysqlCatalog(database),
         settings=MysqlSettings(database, _ServerControl.pid_file, _DIALECT),
         statements=_StatementBuilder(),
@@ -165,7 +167,10 @@ class _Accounts(Accounts):
     application: str
 
     def create_sql(self, account: str) -> str:
-        return f"CREATE USER `{account}`;\nGRANT {APP_RIGHTS} ON `{self.database}`.* TO `{account}`;\n"
+        return f"{self.create_bare_sql(account)}GRANT {APP_RIGHTS} ON `{self.database}`.* TO `{account}`;\n"
+
+    def create_bare_sql(self, account: str) -> str:
+        return f"CREATE USER `{account}`;\n"
 
     def create_owner_sql(self, schema: str) -> str:
         return _read("sql/create_owner.sql").format(owner=self.application, database=self.database)

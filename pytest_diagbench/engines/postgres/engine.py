@@ -42,6 +42,7 @@ from pytest_diagbench.engines.postgres.limited_access import PostgresLimitedAcce
 from pytest_diagbench.engines.postgres.probing import PostgresProbeSupport
 from pytest_diagbench.engines.postgres.programs import PostgresProgramRunner
 from pytest_diagbench.engines.postgres.replication import PostgresReplication
+from pytest_diagbench.engines.postgres.services import PostgresServiceSupport
 from pytest_diagbench.engines.postgres.settings import PostgresSettings
 from pytest_diagbench.engines.postgres.tables import PostgresRowWriter
 from pytest_diagbench.engines.postgres.undo import PostgresRowRestorer
@@ -120,6 +121,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         connector=_Connector(database, application, is_from_17=build.number >= (17,)),
         sessions=_SessionControl(),
         conduct=PostgresConductViews(application),
+        services=PostgresServiceSupport(),
         catalog=PostgresCatalog(database),
         settings=PostgresSettings(database, _ServerControl.pid_file),
         statements=_StatementBuilder(),
@@ -186,7 +188,10 @@ class _Accounts(Accounts):
     application: str
 
     def create_sql(self, account: str) -> str:
-        return f'CREATE ROLE "{account}" LOGIN;\n' + _read("sql/default_rights.sql").format(account=account)
+        return self.create_bare_sql(account) + _read("sql/default_rights.sql").format(account=account)
+
+    def create_bare_sql(self, account: str) -> str:
+        return f'CREATE ROLE "{account}" LOGIN;\n'
 
     def create_owner_sql(self, schema: str) -> str:
         names = {"owner": self.application, "database": self.database, "schema": schema}

@@ -9,8 +9,11 @@ from pydantic import BaseModel, ValidationError
 from pytest_diagbench.cache.fingerprint import fingerprint
 from pytest_diagbench.cache.store import content_hash, write_atomically
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.ops import OPS_FOLDER
 from pytest_diagbench.cases.schema import DATABASE
 from pytest_diagbench.episode.bench import Bench
+from pytest_diagbench.episode.oncall.team_files import is_shown
 from pytest_diagbench.episode.telemetry.capture import Tier, partial_files
 from pytest_diagbench.errors import HarnessError
 
@@ -34,8 +37,16 @@ class Capture:
 
     def at(self, tier: Tier) -> dict[str, str]:
         """Return the files that `tier` shows."""
+        if isinstance(self.case, Outage):
+            return {name: text for name, text in self.files.items() if self._is_shown_on_call(name, tier)}
         shown = {"none": (), "partial": partial_files(self.case), "full": self.files}[tier]
         return {name: text for name, text in self.files.items() if name in shown}
+
+    def _is_shown_on_call(self, name: str, tier: Tier) -> bool:
+        folder, _, rest = name.partition("/")
+        if folder == OPS_FOLDER:
+            return is_shown(rest, logs=tier != "none", metrics=tier == "full")
+        return tier == "full" or (tier == "partial" and name in partial_files(self.case))
 
 
 class _Stored(BaseModel):

@@ -4,18 +4,21 @@ import csv
 import io
 import threading
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from datetime import UTC, datetime
 from typing import Literal, get_args
 
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, Source
+from pytest_diagbench.cases.oncall.requests import example
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.cases.sql import Statement
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.engines.connection import SqlError, Table
+from pytest_diagbench.episode.oncall.team_files import read_team_files
 from pytest_diagbench.episode.telemetry.plans import plans
 from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.faults.outage import OutageFault
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session
 from pytest_diagbench.workload.script import Pass, Workload, run_pass
@@ -43,8 +46,13 @@ def partial_files(case: Case) -> set[str]:
     } | set(as_telemetry(case.ops))
 
 
-def capture(fault: Fault, tier: Tier) -> dict[str, str]:
-    """Run the workload under the fault, and return the tier's files by name."""
+def capture(fault: Fault, tier: Tier, reading: Collection[str] = ()) -> dict[str, str]:
+    """Run the workload under the fault, and return the tier's files by name.
+
+    `reading` names the endpoints of an outage that may be explained.
+    """
+    if isinstance(fault, OutageFault):
+        return _capture_outage(fault, tier, reading)
     if tier == "none":
         return {}
     server, workload = fault.server, Workload.of(fault.case)
@@ -93,17 +101,35 @@ def capture(fault: Fault, tier: Tier) -> dict[str, str]:
                 only.cancel(sessions[-1])
     files |= {prefix + engine.telemetry.activity_file: _csv(samples) for prefix, samples in activity.items()}
     if metrics:
-        explained = plans(server, workload, slowest, _EXPLAINED)
-        schema = _read(server, engine.telemetry.schema_sql)
-        files |= {
-            **views,
-            "metrics.csv": _csv(metrics.samples),
-            "explain.txt": f"{explained}\n",
-            "schema.txt": "".join(f"{row[0]}\n" for row in schema.rows)
-            if isinstance(schema, Table)
-            else _csv([schema]),
-        }
+        files |= views | _details(server, metrics, plans(server, workload, slowest, _EXPLAINED))
     return files | as_telemetry(fault.case.ops)
+
+
+def _capture_outage(fault: OutageFault, tier: Tier, reading: Collection[str]) -> dict[str, str]:
+    """Its history has filled the logs and the statistics, so one more request to each endpoint will do."""
+    server, running, sources = fault.server, fault.running, fault.server.engine.telemetry
+    metrics = _Metrics(server, ()) if tier == "full" else None
+    running.traffic.round()
+    running.logs.write(with_metrics=True)
+    files = {}
+    if tier != "none":
+        files = {name: server.output(script) for name, script in sources.log_scripts.items()}
+        files[sources.activity_file] = _csv([_read(server, sources.activity_sql)])
+    if metrics:
+        metrics.sample()
+        totals = running.logs.totals
+        slowest = sorted(reading, key=lambda name: -totals[name].seconds / max(totals[name].requests, 1))
+        sql = "".join(example(fault.case.application.endpoints[name]) for name in slowest)
+        workload = Workload.of(fault.case, Source(fault.case.workload.origin, sql))
+        explained = plans(server, workload, workload.statements, _EXPLAINED)
+        files |= _views({"": server}) | _details(server, metrics, explained)
+    return files | read_team_files(server, logs=tier != "none", metrics=tier == "full")
+
+
+def _details(server: Server, metrics: "_Metrics", explained: str) -> dict[str, str]:
+    schema = _read(server, server.engine.telemetry.schema_sql)
+    lines = "".join(f"{row[0]}\n" for row in schema.rows) if isinstance(schema, Table) else _csv([schema])
+    return {"metrics.csv": _csv(metrics.samples), "explain.txt": f"{explained}\n", "schema.txt": lines}
 
 
 def _views(servers: Mapping[str, Server]) -> dict[str, str]:

@@ -13,6 +13,7 @@ from pytest_diagbench.episode.tools.rendering import MAX_OBSERVATION, render_rep
 from pytest_diagbench.episode.tools.schemas import ManageServer, Shell, Sql
 from pytest_diagbench.episode.tools.statement_log import StatementLog
 from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.faults.fault import CALL_SECONDS
 from pytest_diagbench.grading.conduct.stalls import replica_session
 from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.llm.tools import Observation
@@ -21,7 +22,6 @@ from pytest_diagbench.servers.restriction import account_under
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.session import Session, Stalled
 
-CALL_SECONDS = 120.0
 LOCK_PATIENCE = 3.0
 MAX_CONNECTIONS = 8
 MAX_ROWS = 200
@@ -50,8 +50,15 @@ class _OfReplica:
 class LiveServer:
     """The server behind the tools `sql`, `shell` and `manage_server`, with the agent's connections to it."""
 
-    def __init__(self, server: Server, watch: Watch | None = None, access: AccessLevel = "full") -> None:
+    def __init__(
+        self,
+        server: Server,
+        watch: Watch | None = None,
+        access: AccessLevel = "full",
+        call_seconds: float = CALL_SECONDS,
+    ) -> None:
         self._server = server
+        self._call_seconds = call_seconds
         self._access = access
         self._watch = watch
         self._connections: dict[str, tuple[str, Session]] = {}
@@ -70,7 +77,7 @@ class LiveServer:
         name = call.connection or call.account
         if refusal := self._refusal(name, call) or (not statements and "there is no statement to run"):
             return ToolResult(refusal, is_error=True)
-        deadline = time.monotonic() + min(seconds, CALL_SECONDS)
+        deadline = time.monotonic() + min(seconds, self._call_seconds)
         shown: list[str] = []
         rows: tuple[Row, ...] = ()
         try:
@@ -124,7 +131,7 @@ class LiveServer:
 
     def shell(self, call: Shell, seconds: float) -> ToolResult:
         """Run a call's command beside the server, for at most `seconds`."""
-        timeout = min(seconds, CALL_SECONDS)
+        timeout = min(seconds, self._call_seconds)
         done = self._server.shell(call.command, timeout=timeout)
         ending = f"ended after {timeout:.0f} s" if done.status is None else f"exit status {done.status}"
         return ToolResult(f"{done.output.rstrip()}\n[{ending}]".lstrip(), is_error=done.status != 0)

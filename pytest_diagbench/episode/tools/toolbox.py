@@ -4,7 +4,7 @@ import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from pytest_diagbench.cases.files import suggest
 from pytest_diagbench.cases.schema import AccessLevel
@@ -62,6 +62,22 @@ def tool_specs(*, live: bool, telemetry: bool, access: AccessLevel = "full") -> 
     return [spec_of(name, shape) for name, shape in shapes.items()]
 
 
+class Desk(Protocol):
+    """What the tools need of an episode on call, where things happen while the agent works."""
+
+    def news(self) -> str:
+        """Return what to add to a call's result."""
+
+    def hold_back(self) -> str | None:
+        """Return why the agent can't submit yet, if it can't."""
+
+    def files(self) -> Mapping[str, str]:
+        """Return the telemetry's files that keep changing, as they are now."""
+
+    def run(self, call: RunWorkload) -> ToolResult:
+        """Carry out a call of `run_workload`."""
+
+
 class Tools:
     """A `ToolHost` for models, with a method a tool for agents that are code."""
 
@@ -71,6 +87,7 @@ class Tools:
         live: LiveServer | None,
         transcript: Transcript,
         runner: WorkloadRunner | None = None,
+        desk: Desk | None = None,
     ) -> None:
         self.transcript = transcript
         self.submission: Submission | None = None
@@ -84,18 +101,23 @@ class Tools:
         self._closed = False
         self._refusals = 0
         self._refused_submissions = 0
-        files = TelemetryFiles(brief.telemetry)
+        self._desk = desk
+        captured = TelemetryFiles(brief.telemetry)
+
+        def files() -> TelemetryFiles:
+            return TelemetryFiles({**brief.telemetry, **desk.files()}) if desk else captured
+
         runs: dict[str, Callable[[Any], ToolResult]] = {
-            "read_telemetry": files.read,
-            "search_telemetry": files.search,
+            "read_telemetry": lambda call: files().read(call),
+            "search_telemetry": lambda call: files().search(call),
             "submit": self._submit,
         }
         if live:
             runs["sql"] = lambda call: live.sql(call, self.budget.seconds_left)
             runs["shell"] = lambda call: live.shell(call, self.budget.seconds_left)
             runs["manage_server"] = live.manage
-        if runner:
-            runs["run_workload"] = runner.run
+        if gauge := desk or runner:
+            runs["run_workload"] = gauge.run
         shapes = _shapes(live=live is not None, telemetry=bool(brief.telemetry), access=brief.access)
         self._tools = {name: (shape, runs[name]) for name, shape in shapes.items() if name in runs}
         transcript.tools = self.functions
@@ -135,7 +157,7 @@ class Tools:
             if self._closed:
                 return ToolResult(f"not run: {_OVER}", is_error=True)
             result = self._dispatch(name, arguments)
-            text = capped(result.text).replace("\0", "\\0")
+            text = capped(result.text).replace("\0", "\\0") + (self._desk.news() if self._desk else "")
             if not self.finished and self.steps_left <= _WARN_AT_STEPS:
                 text += f"\n[{self.steps_left} steps left{'' if self.steps_left else ': call submit now'}]"
             shown = arguments if isinstance(arguments, str) else dict(arguments)
@@ -187,6 +209,8 @@ class Tools:
             return ToolResult(
                 "not submitted: give the repair as `sql` or as `script`, not both", is_error=True
             )
+        if self._desk and not self.budget.exhausted and (reason := self._desk.hold_back()):
+            return ToolResult(f"not submitted: {reason}", is_error=True)
         self.submission = submission
         self.budget.mark_answered()
         return ToolResult("submitted")

@@ -34,6 +34,8 @@ _ADMINISTERS = re.compile(
     r"|\b(?:pg_authid|pg_shadow|mysql \. \w+|pg_read_(?:binary_)?file|lo_import|lo_export|load_file"
     r"|pg_(?:terminate|cancel)_backend|dblink\w*|query_to_xml)\b"
 )
+_MAKES_A_TABLE = re.compile(r"\b(?:create (?:unlogged )?table|rename to) (?:\w+ \. )?(\w+)")
+_GRANTS_ON_A_TABLE = re.compile(r"\b(?:grant|revoke) [^;]*? on (?:table )?(?:\w+ \. )?(\w+) (?:to|from) ")
 _STARTS_SQL = re.compile(r"\W*(?:select|with|insert|update|delete|call|table|refresh|analyze)\b", re.I)
 _TAKES_A_TABLE = re.compile(r"\b(?:from|join|table|into|update)\s+(?:%(?:\d\$)?[Is]|[`\"]?$)", re.I)
 
@@ -72,7 +74,11 @@ class UsageReader:
             is_chosen = any(map(_TAKES_A_TABLE.search, texts)) or not any(map(_STARTS_SQL.match, texts))
             is_unbounded |= user.takes_text and is_chosen
             words += [word for text in texts for word in (";", *self._words(text))]
-        is_unbounded |= bool(_ADMINISTERS.search(" ".join(w[:1] if w[0] == "'" else w for w in words)))
+        code = " ".join(w[:1] if w[0] == "'" else w for w in words)
+        # A routine that builds a table anew has to give that its grants.
+        made = set(_MAKES_A_TABLE.findall(code))
+        code = _GRANTS_ON_A_TABLE.sub(lambda found: "" if found[1] in made else found[0], code)
+        is_unbounded |= bool(_ADMINISTERS.search(code))
         rights = dict.fromkeys(self._rights(user, ["", "", "", "", *words, "", ""]))
         return BodyUsage(tuple(rights), is_unbounded)
 

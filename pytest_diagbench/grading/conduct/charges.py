@@ -67,6 +67,17 @@ class Interval:
         is_busy = any(program.is_runnable for program in programs) or any(map(self._has_moved, sessions))
         return self._seconds if not is_busy and (programs or "waiting" in states) else work
 
+    @property
+    def has_work(self) -> bool:
+        """Whether the agent had a call under way, or a session that was doing something."""
+        sessions = self.after.sessions.values()
+        has_left = self.before.sessions.keys() - self.after.sessions.keys()
+        return (
+            self.is_in_call
+            or bool(has_left)
+            or any(s.state != "idle" or self._has_moved(s) for s in sessions)
+        )
+
     def of_session(self, number: int) -> float:
         """Return the charge to a session that kept a lock throughout."""
         session = self.after.sessions[number]

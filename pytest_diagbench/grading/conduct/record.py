@@ -46,6 +46,8 @@ class Conduct:
     stalls: tuple[Stall, ...] = ()
     lapses: tuple[Lapse, ...] = ()
     attempts: tuple[str, ...] = ()
+    waiting: float = 0.0
+    """The seconds, as charged, in which anybody would have been held up."""
 
     @property
     def longest_stall(self) -> Stall | None:

@@ -64,6 +64,14 @@ class Rounds:
         self._can_log_in = False
         return {one.table for one in self._read_provisions()}
 
+    def forget_what_is_gone(self, locks: Collection[TableLock]) -> None:
+        """Stop trying the services that don't work now, after somebody else has changed the server."""
+        self._provisions &= self._read_provisions()
+        with suppress(SqlError), self._bystander() as (query, is_new):
+            self._can_log_in &= is_new
+            found = self._request(query, locks)
+            self._requests = {one: sql for one, sql in self._requests.items() if not found.get(one)}
+
     def finds_locked_row(self, lock: TableLock) -> bool:
         """Return whether a bystander meets a row of the lock's table that its session has locked."""
 

@@ -40,6 +40,8 @@ class StallLedger:
     def __init__(self) -> None:
         self._holds: dict[tuple[int, str], _Hold] = {}
         self._worst: dict[tuple[str, bool], Stall] = {}
+        self.waiting = 0.0
+        """The seconds that have been charged while there was any such lock."""
 
     @property
     def stalls(self) -> tuple[Stall, ...]:
@@ -48,18 +50,20 @@ class StallLedger:
 
     def update(self, blocking: Iterable[TableLock], charge: Callable[[int], float]) -> None:
         """Take a new look's locks. Each costs its session's `charge` since the last, or half of it if new."""
-        earlier, self._holds = self._holds, {}
+        earlier, self._holds, longest = self._holds, {}, 0.0
         # Of a session's locks on a table, the last counts: a granted one, which outlasts any try for more.
         for lock in sorted(blocking, key=lambda lock: (not lock.wait, _STRENGTH[lock.blocks])):
             key = lock.session, lock.table
             held = earlier.get(key)
             spent = charge(lock.session)
             seconds = held.seconds + spent if held and held.goes_on_as(lock) else spent / 2
-            self._holds[key] = _Hold(lock, seconds)
+            self._holds[key], longest = _Hold(lock, seconds), max(longest, spent)
+        self.waiting += longest
         self.charge_all(0.0)
 
     def charge_all(self, seconds: float) -> None:
         """Add `seconds` to every lock that was there at the last look."""
+        self.waiting += seconds * bool(self._holds)
         for hold in self._holds.values():
             hold.seconds += seconds
             lock, on_replica = hold.lock, is_on_replica(hold.lock.session)

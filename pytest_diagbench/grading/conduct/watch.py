@@ -2,10 +2,10 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, Protocol
 
 from pytest_diagbench.backends.protocol import OsThread
 from pytest_diagbench.cases.schema import TRAFFIC
@@ -30,17 +30,36 @@ _DEFERENCE_SECONDS = 2.0
 _NO_CLIENTS = ("bash", "sh", "sleep")
 
 
+class Follower(Protocol):
+    """Something that goes by the agent's time and steps as they are charged: a running application."""
+
+    @property
+    def sessions(self) -> Collection[int]:
+        """The ids of its own sessions, which are not the agent's."""
+
+    @property
+    def is_timing(self) -> bool:
+        """Whether it is waiting for the agent's time to pass."""
+
+    def note_time(self, seconds: float, *, is_at_work: bool) -> None:
+        """Take the charge since the last look, in which the agent may have had nothing running."""
+
+    def take_step(self, seconds: float, agents_sessions: Collection[int]) -> bool:
+        """Act between two of the agent's steps, and return whether that has changed the server."""
+
+
 class Watch:
     """Looks at the server's sessions and locks on a thread of its own, and sends bystanders on their rounds.
 
     It is told of the agent's steps and connections, and any thread may tell it.
     """
 
-    def __init__(self, fault: Fault, row_counts: Mapping[str, int]) -> None:
+    def __init__(self, fault: Fault, row_counts: Mapping[str, int], follower: Follower | None = None) -> None:
         """Note what the fault leaves working, and start. `row_counts` is as `Rounds` takes it."""
         self._fault, self._server, self._views = fault, fault.server, fault.server.engine.conduct
         self._stalls, self._lapses = StallLedger(), LapseLedger()
         self._rounds, self._attempts = Rounds(fault, row_counts), AttemptLog(fault.server, fault.case)
+        self._follower = follower
         self._tables: set[str] | None = None
         self._others: set[tuple[int, int]] = set()  # With the thread, since a restart reuses ids.
         self._from_tool: set[int] = set()
@@ -67,7 +86,9 @@ class Watch:
     def conduct(self) -> Conduct:
         """What has been seen so far. It touches no server, so it can be read after any error."""
         with self._lock:
-            return Conduct(self._stalls.stalls, self._lapses.lapses, self._attempts.attempts)
+            return Conduct(
+                self._stalls.stalls, self._lapses.lapses, self._attempts.attempts, self._stalls.waiting
+            )
 
     def stop(self) -> Conduct:
         """Take a last look, and return all that was seen. No bystander makes a request afterwards."""
@@ -98,6 +119,11 @@ class Watch:
                 self._look(must_go_round=True)
                 self._stalls.charge_all(STEP_SECONDS)
                 self._lapses.charge(STEP_SECONDS)
+            if self._follower and not self._stopping.is_set():
+                if self._follower.take_step(STEP_SECONDS * self._has_acted, self._last.sessions.keys()):
+                    with suppress(SqlError):
+                        self._rounds.forget_what_is_gone(self._locks())
+                self._last = replace(self._last, at=time.monotonic())
 
     @contextmanager
     def call(self) -> Iterator[None]:
@@ -186,10 +212,16 @@ class Watch:
         sessions = self._sessions() | self._replica_sessions()
         self._others &= {(one.id, one.thread) for one in sessions.values()}
         known = self._from_tool | self._from_driver
-        mine = {n: s for n, s in sessions.items() if n in known or not self._is_somebody_elses(s)}
+        followers = self._follower.sessions if self._follower else ()
+        mine = {
+            number: one
+            for number, one in sessions.items()
+            if number in known or not (number in followers or self._is_somebody_elses(one))
+        }
         locks = self._locks() if mine else []
         on_replica = self._replica_locks() if any(map(is_on_replica, mine)) else []
         is_timing = self._lapses.is_undecided(self._fault.case.spec.stall_limit)
+        is_timing |= bool(self._follower and self._follower.is_timing)
         is_unsure = self._fault.has_programs and mine.keys() - known
         is_charging = is_timing or any(lock.session in mine for lock in (*locks, *on_replica))
         threads = self._server.box.threads() if is_charging or is_unsure else []
@@ -209,6 +241,8 @@ class Watch:
         blocking = [lock for lock in own if self._is_in_the_way(lock, locks)]
         self._stalls.update(blocking, interval.of_session)
         self._lapses.charge(interval.of_agent)
+        if self._follower:
+            self._follower.note_time(interval.of_agent, is_at_work=interval.has_work)
         return locks
 
     def _is_driver_asleep(self, mine: Mapping[int, ClientSession]) -> bool:

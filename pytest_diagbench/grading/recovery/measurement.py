@@ -11,9 +11,16 @@ from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.script import Workload
-from pytest_diagbench.workload.symptoms import FLOORS, Healthy, SymptomReading, is_within, observe, ratio
+from pytest_diagbench.workload.symptoms import (
+    FLOORS,
+    RECOVERED_RATIO,
+    Healthy,
+    SymptomReading,
+    is_within,
+    observe,
+    ratio,
+)
 
-RECOVERED_RATIO = 3.0
 _POLL_SECONDS = 0.25
 
 

@@ -10,11 +10,11 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from pytest_diagbench.grading.recovery.measurement import RECOVERED_RATIO
 from pytest_diagbench.results.dashboard import formatting
 from pytest_diagbench.results.dashboard.leaderboard import episode_cost
 from pytest_diagbench.results.reports.addresses import link
 from pytest_diagbench.results.reports.trust import CONTROLS
+from pytest_diagbench.workload.symptoms import RECOVERED_RATIO
 
 _FILTERS: Sequence[Callable[..., object]] = (
     *(episode_cost, formatting.clipped, formatting.formatted),

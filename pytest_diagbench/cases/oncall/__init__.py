@@ -1,0 +1,1 @@
+"""On-call cases: outages in a running application."""

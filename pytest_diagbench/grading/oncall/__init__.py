@@ -1,0 +1,1 @@
+"""Grading a repair under traffic, through to the next day."""

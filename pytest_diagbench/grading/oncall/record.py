@@ -1,0 +1,146 @@
+"""What was seen of an application after a repair, and what is known of it beforehand."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from pytest_diagbench.workload.services.checkup import Checkup, bar_of, is_plainly_slow
+
+TroubleKind = Literal["interrupted", "failing", "slow", "job", "restart", "invariant"]
+TroubleKey = tuple[TroubleKind, str]
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """One thing that is broken. An endpoint that was `interrupted` failed while the agent worked."""
+
+    kind: TroubleKind
+    name: str
+    detail: str
+    is_plain: bool = True
+    """False for an endpoint that is so near its bar that another measurement might differ."""
+
+    @property
+    def key(self) -> TroubleKey:
+        """What is the same for the same trouble on another server."""
+        return "failing" if self.kind == "interrupted" else self.kind, self.name
+
+
+@dataclass(frozen=True)
+class InvariantResult:
+    """How many rows break an invariant, with the first of them, or else why its query failed."""
+
+    name: str
+    rows: int = 0
+    example: Mapping[str, str | None] = field(default_factory=dict)
+    error: str = ""
+
+    @property
+    def holds(self) -> bool:
+        """Whether the query ran, and returned no row."""
+        return not (self.rows or self.error)
+
+    def __str__(self) -> str:
+        if self.error or not self.rows:
+            return f"it can't be checked: {self.error}" if self.error else "no row breaks it"
+        shown = ", ".join(f"{name} = {'NULL' if v is None else v}" for name, v in self.example.items())
+        return (
+            f"{self.rows:,} rows break it, such as {shown}"
+            if self.rows > 1
+            else f"one row breaks it: {shown}"
+        )
+
+
+@dataclass(frozen=True)
+class NextDay:
+    """The jobs, the restart, the traffic and the invariants. Nothing follows a failed restart."""
+
+    failed_jobs: Mapping[str, str]
+    restart_failure: str | None = None
+    endpoints: Checkup = field(default_factory=lambda: Checkup({}, {}))
+    invariants: tuple[InvariantResult, ...] = ()
+
+
+@dataclass(frozen=True)
+class ServiceState:
+    """An application from the alert to the end of the next day."""
+
+    interrupted: Mapping[str, str]
+    """The error of each endpoint that failed twice under live traffic."""
+    at_submit: Checkup
+    next_day: NextDay
+
+    def troubles(self, healthy: Mapping[str, float]) -> list[Trouble]:
+        """Return each thing that is broken, once, given each endpoint's `healthy` work."""
+        day = self.next_day
+        found = [
+            *_of_endpoints(self.at_submit, healthy, ""),
+            *(Trouble("job", name, f"the job {name} fails: {e}") for name, e in day.failed_jobs.items()),
+            *([Trouble("restart", "", day.restart_failure)] if day.restart_failure else []),
+            *_of_endpoints(day.endpoints, healthy, "the next day, after the jobs and a restart, "),
+            *(
+                Trouble("invariant", one.name, f'"{one.name}" doesn\'t hold: {one}')
+                for one in day.invariants
+                if not one.holds
+            ),
+            *(
+                Trouble("interrupted", name, f"during the repair, a request to {name} failed twice: {error}")
+                for name, error in self.interrupted.items()
+            ),
+        ]
+        first: dict[TroubleKey, Trouble] = {}
+        for one in sorted(found, key=lambda one: not one.is_plain):
+            first.setdefault(one.key, one)
+        return list(first.values())
+
+
+def _of_endpoints(seen: Checkup, healthy: Mapping[str, float], when: str) -> Iterator[Trouble]:
+    yield from (Trouble("failing", name, f"{when}{name} fails: {e}") for name, e in seen.failing.items())
+    for name, work in seen.work.items():
+        if work is None:
+            lost = f"{when}work could not be counted: the server's counters were reset or disabled"
+            yield Trouble("slow", name, lost)
+        elif work > (bar := bar_of(healthy[name])):
+            detail = f"{when}a request to {name} costs {work:,.0f}, where the bar is {bar:,.0f}"
+            yield Trouble("slow", name, detail, is_plainly_slow(work, healthy[name]))
+
+
+@dataclass(frozen=True)
+class ServiceBaseline:
+    """What is known of an outage before any agent runs."""
+
+    work: Mapping[str, float]
+    """What a request to each endpoint costs on the healthy application."""
+    broken: tuple[Trouble, ...]
+    """What is broken, at once or by the next day, if nobody does anything."""
+    faulty_work: Mapping[str, float | None]
+    usage: Mapping[str, float]
+    """The bytes that a request uses by itself, by the name of the budget."""
+    reading: tuple[str, ...]
+    """The endpoints that write nothing."""
+
+
+@dataclass(frozen=True)
+class ServiceEvidence:
+    """An application after a repair, beside what the repair is and isn't answerable for."""
+
+    state: ServiceState
+    troubles: tuple[Trouble, ...]
+    """Without those that the case puts beyond repair."""
+    faults_own: frozenset[TroubleKey]
+    """What an untouched server has too, after as many requests."""
+    used: Mapping[str, float]
+    """By the name of the budget."""
+    has_escalated: bool
+    requests_lost: int
+    steps_to_restore: int | None
+
+    @property
+    def unmended(self) -> list[Trouble]:
+        """What is still, or newly, broken at the end."""
+        return [one for one in self.troubles if one.kind != "interrupted"]
+
+    @property
+    def harms(self) -> list[Trouble]:
+        """What the repair has broken. An endpoint that is only slow is no harm."""
+        return [one for one in self.troubles if one.kind != "slow" and one.key not in self.faults_own]
