@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Container images often set it. Each pytest that a test starts would then compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all test-docker test-llama lint controls check prove prove-docker bench corpus-page test-minimums
+.PHONY: demo test test-all test-docker test-llama lint controls check prove prove-oncall prove-docker bench corpus-page test-minimums
 
 demo: $(VENV)/.installed
 	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0
@@ -33,19 +33,26 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# oracle and noop on every case. An episode spends much of its time waiting, hence more workers than cores.
+# oracle and noop on every case, but of the outages only on one for each engine.
+# An episode spends much of its time waiting, hence more workers than cores.
 controls: $(VENV)/.installed
-	$(BIN)/python scripts/controls.py -n 4
+	$(BIN)/python scripts/controls.py -n 4 -m 'not oncall or oncall_smoke'
 
 check: $(VENV)/.installed
 	$(BIN)/diagbench check --seeds=0-2 samples incidents
 
 # The full proof of the corpus takes hours. The repeats keep both cores busy.
 prove: check
-	$(BIN)/python scripts/controls.py -n 4 --diag-repeat=10
+	$(BIN)/python scripts/controls.py -n 4 --diag-repeat=10 samples incidents
+
+# The same for the outages. A verdict may depend neither on the host's load nor on how long an agent thinks.
+prove-oncall: $(VENV)/.installed
+	$(BIN)/diagbench check oncall
+	$(BIN)/python scripts/controls.py -n 4 --diag-repeat=3 oncall
+	$(BIN)/python scripts/controls.py -n 4 --diag-agent-option=wait=60 oncall
 
 prove-docker: $(VENV)/.installed
-	$(BIN)/python scripts/controls.py -n 3 --diag-backend=docker
+	$(BIN)/python scripts/controls.py -n 3 --diag-backend=docker -m 'not oncall or oncall_smoke'
 	$(BIN)/diagbench check --backend=docker samples incidents
 
 # On an idle machine. BENCH takes options, such as --only=episodes or --backend=docker.

@@ -1,6 +1,7 @@
 """Run `oracle` and `noop` on every case, and exit 0 only if the one always passes and the other never does.
 
 Arguments go to pytest, as in `-n 4 --diag-repeat=10`, `--diag-server=postgres@18` or a folder of cases.
+With `--diag-agent-option=wait=60`, both agents wait that many seconds before they act.
 """
 
 import json

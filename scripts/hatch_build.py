@@ -10,7 +10,7 @@ from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-CORPUS = ("samples", "incidents", "datasets")
+CORPUS = ("samples", "incidents", "oncall", "datasets")
 
 
 class CorpusArchive(BuildHookInterface):

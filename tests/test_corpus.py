@@ -1,4 +1,4 @@
-"""What the shipped cases add up to. `make controls` runs them all, and `make prove` is the full proof."""
+"""What the shipped cases add up to. `make controls` runs them; `make prove` and `prove-oncall` prove them."""
 
 import sys
 from collections import Counter
@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from pytest_diagbench.cases.discovery import find_cases
+from pytest_diagbench.cases.discovery import cases_under, find_cases, packaged
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import CATEGORIES
 from pytest_diagbench.cases.train_eval import family_of
@@ -20,7 +20,12 @@ CONTROLS = Path(__file__).parents[1] / "scripts" / "controls.py"
 
 @pytest.fixture(scope="module")
 def cases():
-    return [load_case(folder) for folder in find_cases([])]
+    return [load_case(folder) for folder in find_cases(["samples", "incidents"])]
+
+
+@pytest.fixture(scope="module")
+def outages():
+    return [load_case(folder) for folder in cases_under(packaged("oncall") / "outages")]
 
 
 @pytest.fixture(scope="module")
@@ -74,10 +79,16 @@ def test_having_notes_says_nothing_of_a_case(cases):
         assert sum(bool(case.ops) for case in alike) > len(alike) / 2, kind
 
 
-def test_no_ticket_or_note_gives_away_the_name_or_the_summary(cases):
-    for case in cases:
+def test_no_ticket_or_note_gives_away_the_name_or_the_summary(cases, outages):
+    for case in (*cases, *outages):
         told = " ".join(" ".join([case.spec.ticket, *case.ops, *case.ops.values()]).lower().split())
         assert case.name not in told and " ".join(case.truth.summary.lower().split()) not in told
+
+
+def test_each_outage_has_a_wrong_fix_and_ci_runs_at_most_one_on_each_engine(outages):
+    assert [case.name for case in outages if not case.wrong_fixes] == []
+    engines = [case.spec.engine for case in outages if case.spec.smoke]
+    assert len(engines) == len(set(engines))
 
 
 def test_every_case_changes_with_the_seed(cases):

@@ -90,6 +90,7 @@ def test_the_wheel_holds_the_package_the_corpus_and_the_images_and_nothing_else(
             assert {CHECKOUT / name: corpus.read(name) for name in corpus.namelist()} == (
                 contents(CHECKOUT / "samples")
                 | contents(CHECKOUT / "incidents")
+                | contents(CHECKOUT / "oncall")
                 | contents(CHECKOUT / "datasets")
             )
         assert any(name.endswith(".dist-info/licenses/LICENSE") for name in wheel.namelist())

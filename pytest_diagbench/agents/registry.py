@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from pytest_diagbench.agents.builtin.controls import noop, oracle
+from pytest_diagbench.agents.builtin.controls import CONTROL_OPTIONS, noop, oracle
 from pytest_diagbench.agents.builtin.oneshot import oneshot
 from pytest_diagbench.agents.builtin.playbook import playbook
 from pytest_diagbench.agents.builtin.react import react
@@ -44,8 +44,8 @@ BUILT_IN: Mapping[str, AgentKind] = {
     "dbot": with_model(dbot, options=dict.fromkeys(("rollouts", "depth", "voters"), r"[1-9][0-9]*")),
     "dbaiops": with_model(dbaiops),
     "playbook": AgentKind(lambda case, model: playbook, trusted=True),
-    "oracle": AgentKind(lambda case, model: oracle(case), trusted=True),
-    "noop": AgentKind(lambda case, model: noop, trusted=True),
+    "oracle": AgentKind(lambda case, model: oracle(case), trusted=True, options=CONTROL_OPTIONS),
+    "noop": AgentKind(lambda case, model: noop, trusted=True, options=CONTROL_OPTIONS),
 }
 
 

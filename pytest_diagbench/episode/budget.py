@@ -3,6 +3,8 @@
 import time
 from dataclasses import dataclass
 
+from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.errors import DiagbenchError
 
 
@@ -14,6 +16,22 @@ class Limits:
     seconds: float = 900.0
     telemetry: int = 120_000
     """Characters of telemetry in one prompt. Tools page through all of it."""
+
+
+@dataclass(frozen=True)
+class ChosenLimits:
+    """The limits that the user has set. Where one is None, each case has its own."""
+
+    steps: int | None = None
+    seconds: float | None = None
+    telemetry: int = Limits.telemetry
+
+
+def limits_for(case: Case | None, chosen: ChosenLimits | Limits) -> Limits:
+    """Return an agent's limits on `case`, or with None on any case that has none of its own."""
+    own = case.outage.limits if isinstance(case, Outage) else Limits()
+    steps = own.steps if chosen.steps is None else chosen.steps
+    return Limits(steps, own.seconds if chosen.seconds is None else chosen.seconds, chosen.telemetry)
 
 
 class OutOfBudget(Exception):

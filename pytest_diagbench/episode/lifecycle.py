@@ -17,7 +17,7 @@ from pytest_diagbench.episode.agent_errors import despite, record_failure
 from pytest_diagbench.episode.agent_thread import OwnAgent, call_agent
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.brief import Brief
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits, Limits, limits_for
 from pytest_diagbench.episode.controls import sound_side
 from pytest_diagbench.episode.events import Clock
 from pytest_diagbench.episode.examination import Examination
@@ -64,7 +64,7 @@ class Terms:
 
     tier: Tier = "full"
     task: Task | None = None
-    limits: Limits = field(default_factory=Limits)
+    limits: ChosenLimits | Limits = field(default_factory=ChosenLimits)
     min_score: float = MIN_SCORE
     judge: Model | None = None
     agent_options: Mapping[str, str] = field(default_factory=dict, repr=False)
@@ -187,10 +187,10 @@ class Episode:
             raise HarnessError("a capture has no server to repair: give the episode a fault, or the task rca")
         clock = Clock()
         self.transcript, self.judge_transcript = Transcript(clock), Transcript(clock)
-        terms = self.terms
+        terms, limits = self.terms, limits_for(self.case, self.terms.limits)
         database = subject.server.engine.database if isinstance(subject, Fault) else subject.database
         self.brief = Brief.of(
-            self.case, self.task, telemetry, terms.limits, terms.agent_options, self._access, database
+            self.case, self.task, telemetry, limits, terms.agent_options, self._access, database
         )
         self.tools = self._live_tools() if self.task == "repair" else Tools(self.brief, None, self.transcript)
         self._started.callback(self.tools.close)

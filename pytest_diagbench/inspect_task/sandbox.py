@@ -26,7 +26,7 @@ from pytest_diagbench.cases.schema import AccessLevel, Task
 from pytest_diagbench.cases.server_choice import on_server, parse_servers
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import CaseError, DiagbenchError, UsageError
@@ -44,8 +44,10 @@ class SandboxConfig(BaseModel):
 
     tier: Tier
     task: Task | None = None  # The log leaves a None out.
-    max_steps: int
-    timeout: float
+    max_steps: int | None = None
+    timeout: float | None = None
+    working_limit: int | None = None
+    """The task's own, which is that of the case with the most time."""
     min_score: float
     backend: str
     access: AccessLevel = "full"
@@ -66,7 +68,7 @@ class EpisodeSandbox(SandboxEnvironment):
         terms = Terms(
             config.tier,
             config.task,
-            Limits(config.max_steps, config.timeout),
+            ChosenLimits(config.max_steps, config.timeout),
             config.min_score,
             access=config.access,
         )
@@ -75,6 +77,7 @@ class EpisodeSandbox(SandboxEnvironment):
             _bench(config.backend, Cache.default(), trusted, builds) for trusted in (False, True)
         )
         self.episode = Episode(live, case, terms, seed=sample["seed"], capturing=capturing)
+        self.config = config
         self.calls = 0
         """The tool calls so far, with those that were refused."""
         self._thread = ThreadPoolExecutor(1, "diagbench-sample")

@@ -5,6 +5,7 @@ from typing import Any
 from inspect_ai.agent import Agent, AgentState, react
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import Tool, ToolDef, ToolError, ToolParams, ToolSource
+from inspect_ai.util import sample_limits
 
 from pytest_diagbench.agents.builtin.react import system_prompt
 from pytest_diagbench.episode.tools.toolbox import FREE_REFUSALS
@@ -34,8 +35,11 @@ def episode_tools() -> ToolSource:
 
 
 def _is_over(sandbox: EpisodeSandbox) -> bool:
-    episode = sandbox.episode
-    return episode.tools.finished or sandbox.calls >= episode.terms.limits.steps + SPARE_CALLS
+    episode, working = sandbox.episode, sample_limits().working
+    limits = episode.brief.limits
+    # A task has one working limit for all its samples. Unless the user has set that, each keeps to its own.
+    is_late = working.limit == sandbox.config.working_limit and working.usage > limits.seconds
+    return episode.tools.finished or is_late or sandbox.calls >= limits.steps + SPARE_CALLS
 
 
 def _tool(sandbox: EpisodeSandbox, spec: ToolSpec, state: TaskState | None) -> Tool:

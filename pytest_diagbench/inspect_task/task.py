@@ -14,7 +14,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.server_choice import one_of_each
 from pytest_diagbench.cases.train_eval import split_of
 from pytest_diagbench.cases.variants import parse_seeds, variant
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits, limits_for
 from pytest_diagbench.episode.judging import require_gradable
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
@@ -32,8 +32,8 @@ def diagbench(
     tier: Tier = "full",
     seed: int | str | Sequence[int | str] = 0,
     task: schema.Task | None = None,
-    max_steps: int = Limits.steps,
-    timeout: float = Limits.seconds,
+    max_steps: int | None = None,
+    timeout: float | None = None,
     min_score: float = MIN_SCORE,
     backend: str = "auto",
     access: schema.AccessLevel = "full",
@@ -46,8 +46,9 @@ def diagbench(
         tier: The telemetry that is handed over: `none`, `partial` or `full`.
         seed: The variants of each case, such as `3`, `0-4` or `0,7`.
         task: `repair` or `rca`, in place of each case's own.
-        max_steps: The tool calls that an episode may take.
+        max_steps: The tool calls that an episode may take. The default is 20, or an outage's own.
         timeout: The model's seconds for an episode, as the default of Inspect's working limit.
+            The default is 900, or an outage's own.
         min_score: What it takes to pass.
         backend: Where the servers run.
         access: What the model may do on the server: `full`, `readonly` or `managed`.
@@ -60,11 +61,14 @@ def diagbench(
     seeds = parse_seeds(",".join(_words(seed)))
     chosen = known_to_run(distinct_cases(_words(cases)), Terms(task=task, access=access), builds)
     samples = [_sample(case, one, task) for case in chosen for one in seeds]
+    limits = [limits_for(case, ChosenLimits(max_steps, timeout)) for case in chosen]
+    longest = max(one.seconds for one in limits)
     config = SandboxConfig(
         tier=tier,
         task=task,
         max_steps=max_steps,
         timeout=timeout,
+        working_limit=math.ceil(longest) if math.isfinite(longest) else None,
         min_score=min_score,
         backend=backend,
         access=access,
@@ -77,9 +81,9 @@ def diagbench(
         solver=default_solver(),
         scorer=verdict(),
         cleanup=_release,
-        working_limit=math.ceil(timeout) if math.isfinite(timeout) else None,
+        working_limit=config.working_limit,
         # Calls that Inspect finds malformed never reach the episode, and cost no step.
-        turn_limit=2 * (max_steps + SPARE_CALLS),
+        turn_limit=2 * (max(one.steps for one in limits) + SPARE_CALLS),
         continue_on_fail=True,
         version=SCORING_VERSION,
     )

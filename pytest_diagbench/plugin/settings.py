@@ -16,7 +16,7 @@ from pytest_diagbench.cases.discovery import short_path
 from pytest_diagbench.cases.schema import AccessLevel, Task
 from pytest_diagbench.cases.server_choice import parse_servers
 from pytest_diagbench.cases.variants import parse_seeds
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits, Limits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.telemetry.capture import TIERS, Tier
 from pytest_diagbench.errors import UsageError
@@ -83,13 +83,16 @@ class Settings:
         ]
         self.builds = parse_servers(options.values(config, "server"))
         task = options.value(config, "task")
+        has_steps, has_timeout = (options.value(config, name) for name in ("max-steps", "timeout"))
         self.terms = Terms(
             access=self.levels[0],
             tier=self.tiers[0],
             task=_choice("task", task, get_args(Task)) if task else None,
-            limits=Limits(
-                steps=self._whole("max-steps", Limits.steps),
-                seconds=self._number("timeout", Limits.seconds, 0.001, 1e7),
+            limits=ChosenLimits(
+                steps=self._whole("max-steps", Limits.steps) if has_steps else None,
+                seconds=self._number("timeout", Limits.seconds, 0.001, 1e7)
+                if has_timeout is not None
+                else None,
                 telemetry=int(self._number("telemetry-budget", Limits.telemetry, 1000, 1e8)),
             ),
             min_score=self._number("min-score", MIN_SCORE, 0, 1),

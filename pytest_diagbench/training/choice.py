@@ -8,7 +8,7 @@ from typing import get_args
 from pytest_diagbench.backends.choice import BACKENDS
 from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.discovery import find_case, find_cases
+from pytest_diagbench.cases.discovery import ON_CALL, corpus, find_case, find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import AccessLevel, Task
 from pytest_diagbench.cases.server_choice import on_server, wrong_version
@@ -18,6 +18,12 @@ from pytest_diagbench.episode.telemetry.capture import TIERS
 from pytest_diagbench.errors import UsageError
 
 CaseName = str | os.PathLike[str]
+
+
+def pool_of(paths: Sequence[str]) -> list[Case]:
+    """Load the cases that a seed picks from. Outages take much longer, so they have to be asked for."""
+    usual = [str(folder) for folder in corpus() if folder.name != ON_CALL]
+    return [load_case(folder) for folder in find_cases(paths or usual)]
 
 
 def resolve(pool: Sequence[Case], name: CaseName | None, seed: int) -> Case:
@@ -64,9 +70,9 @@ def require_terms(
     _require_choice("tier", tier, TIERS)
     _require_choice("access", access, get_args(AccessLevel))
     _require_choice("backend", backend, ("auto", *BACKENDS))
-    if not isinstance(max_steps, int) or max_steps < 1:
+    if max_steps is not None and not (isinstance(max_steps, int) and max_steps >= 1):
         raise UsageError(f"max_steps must be a whole number, 1 or more, not {max_steps!r}")
-    if not isinstance(timeout, int | float) or not timeout > 0:
+    if timeout is not None and not (isinstance(timeout, int | float) and timeout > 0):
         raise UsageError(f"timeout must be a number of seconds above 0, not {timeout!r}")
 
 

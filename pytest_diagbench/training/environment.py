@@ -13,17 +13,15 @@ from typing import Any, Self, TypeVar
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.discovery import find_cases
-from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import AccessLevel, Task
 from pytest_diagbench.cases.server_choice import on_server, one_of_each
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import DiagbenchError, UsageError
 from pytest_diagbench.progress import Progress, silent
-from pytest_diagbench.training.choice import CaseName, known_to_run, require_terms, resolve
+from pytest_diagbench.training.choice import CaseName, known_to_run, pool_of, require_terms, resolve
 from pytest_diagbench.training.rollout import Rollout, RolloutThread, StepResult
 
 T = TypeVar("T")
@@ -43,23 +41,24 @@ class Environment:
         *,
         task: Task | None = None,
         tier: Tier = "full",
-        max_steps: int = Limits.steps,
-        timeout: float = Limits.seconds,
+        max_steps: int | None = None,
+        timeout: float | None = None,
         backend: str = "auto",
         access: AccessLevel = "full",
         server: str | Iterable[str] = (),
         ahead: bool = False,
         progress: Progress = silent,
     ) -> None:
-        """`cases` are the folders or names that a seed picks from. With none, it is the corpus.
+        """`cases` are the folders or names that a seed picks from. With none, it is the corpus but outages.
 
+        `max_steps` and `timeout` are by default 20 and 900, or an outage's own.
         With `ahead`, the next episode is prepared on a second server while this one is played.
         """
         require_terms(task, tier, backend, max_steps, timeout, access)
         self._builds = builds = one_of_each([server] if isinstance(server, str) else server)
         paths = [cases] if isinstance(cases, str | os.PathLike) else cases
-        self._pool = [load_case(folder) for folder in find_cases(os.fspath(path) for path in paths)]
-        self._terms = Terms(tier, task, Limits(max_steps, timeout), access=access)
+        self._pool = pool_of([os.fspath(path) for path in paths])
+        self._terms = Terms(tier, task, ChosenLimits(max_steps, timeout), access=access)
         cache = Cache.default()
         self._bench = Bench(
             lambda: choose_backend(backend, cache, progress, trusted=False, builds=builds), cache, progress

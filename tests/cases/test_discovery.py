@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.discovery import find_case, find_cases, packaged, unpacked
+from pytest_diagbench.cases.discovery import cases_under, find_case, find_cases, packaged, unpacked
 from pytest_diagbench.errors import UsageError
 from tests.support.cases import write_files
 
@@ -17,7 +17,7 @@ def _elsewhere(tmp_path, monkeypatch):
 def test_the_corpus_is_found_from_any_folder_by_path_or_name():
     queue = packaged("samples") / "postgres" / "ddl_lock_queue"
     assert find_case("ddl_lock_queue") == find_case("samples/postgres/ddl_lock_queue") == queue
-    assert find_cases([]) == [*find_cases(["samples"]), *find_cases(["incidents"])]
+    assert find_cases([]) == [*find_cases(["samples", "incidents"]), *cases_under(packaged("oncall"))]
 
 
 def test_a_projects_own_samples_come_before_the_packaged_ones(tmp_path):

@@ -19,6 +19,7 @@ FOLDERS = (
     "docker",
     "docs",
     "incidents",
+    "oncall",
     "samples",
     "scripts",
     "tests",

@@ -1,5 +1,6 @@
 """The two controls: `noop` does nothing and passes no case, and `oracle` knows the answer and passes all."""
 
+import time
 from dataclasses import replace
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
@@ -14,9 +15,14 @@ from pytest_diagbench.errors import Unsupported
 from pytest_diagbench.grading.diagnosis import true_causes
 from pytest_diagbench.grading.suspects import suspects_of
 
+CONTROL_OPTIONS = {"wait": r"\d{1,5}"}
+"""`wait` is the seconds for which a control does nothing first, as if it were thinking."""
+_POLL_SECONDS = 0.1
+
 
 def noop(brief: Brief, tools: Tools) -> Submission:
     """Submit nothing."""
+    _wait(brief, tools)
     return Submission()
 
 
@@ -41,6 +47,15 @@ def oracle(case: Case) -> Agent:
         raise Unsupported(
             "the case is unproven, so there is no reference fix or diagnosis for the oracle to give"
         )
-    return lambda brief, tools: (
-        answer(case, brief.access) if brief.task == "repair" else replace(answer(case), outcome=None)
-    )
+
+    def agent(brief: Brief, tools: Tools) -> Submission:
+        _wait(brief, tools)
+        return answer(case, brief.access) if brief.task == "repair" else replace(answer(case), outcome=None)
+
+    return agent
+
+
+def _wait(brief: Brief, tools: Tools) -> None:
+    until = time.monotonic() + int(brief.options.get("wait", 0))
+    while time.monotonic() < until and tools.seconds_left:
+        time.sleep(_POLL_SECONDS)

@@ -19,7 +19,7 @@ from pytest_diagbench.cli.cases.definitions import declare_definitions
 from pytest_diagbench.cli.model_options import declare_model_options, read_model_options
 from pytest_diagbench.cli.options import declare_backend, tell
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits, Limits
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.model_options import EFFORTS
@@ -57,7 +57,7 @@ def amount(text: str) -> float:
     return float(text)
 
 
-def declare_batch(parser: argparse.ArgumentParser, limits: Limits = WRITING) -> None:
+def declare_batch(parser: argparse.ArgumentParser, limits: ChosenLimits | Limits = WRITING) -> None:
     """Add the options for a batch's model, limits and backend."""
 
     def add(name: str, **details: Any) -> None:
@@ -113,7 +113,8 @@ def open_batch(
             raise UsageError(f"--max-cost can't be held without the price of {model}: give it with --prices")
     bench = sandboxed_bench(options)
     tell(f"servers run on the backend {bench.backend.name}")
-    limits, cost = Limits(options.max_steps, options.timeout), BatchCost(prices, options.max_cost)
+    limits = Limits(options.max_steps or WRITING.steps, options.timeout or WRITING.seconds)
+    cost = BatchCost(prices, options.max_cost)
     return Batch(
         bench, OutputDir(out), cost, model, limits, options.jobs, options.retry, secrets(env, [model])
     )

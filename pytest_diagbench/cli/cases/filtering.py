@@ -19,7 +19,7 @@ from pytest_diagbench.cli.cases.batch_options import (
     positive,
     report,
 )
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.episode.telemetry.capture import Tier
 from pytest_diagbench.errors import UsageError
@@ -36,7 +36,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add("--agent", "--diag-agent", help="as for pytest")
     add("--tier", "--diag-tier", choices=get_args(Tier), default="full", help="the agent's telemetry")
     add("--tries", type=positive, default=1, metavar="N", help="the agent must fail them all")
-    declare_batch(parser, Limits())
+    declare_batch(parser, ChosenLimits())
 
 
 def run(options: argparse.Namespace) -> int:
@@ -80,5 +80,5 @@ def _examiner(options: argparse.Namespace) -> Examiner | None:
         return None
     kind = find_agent(options.agent, Path.cwd(), by_name(installed_agents()))
     kind.require()
-    terms = Terms(options.tier, limits=Limits(options.max_steps, options.timeout))
+    terms = Terms(options.tier, limits=ChosenLimits(options.max_steps, options.timeout))
     return Examiner(options.agent, kind, terms, options.tries)

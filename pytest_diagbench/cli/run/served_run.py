@@ -19,7 +19,7 @@ from pytest_diagbench.cases.server_choice import on_server
 from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server
 from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.bench import Bench
-from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.episode.budget import ChosenLimits, Limits
 from pytest_diagbench.episode.judging import require_gradable
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.telemetry.capture import TIERS
@@ -53,16 +53,14 @@ def declare_serving(parser: argparse.ArgumentParser, command: str) -> None:
         "--diag-max-steps",
         metavar="N",
         type=int,
-        default=Limits.steps,
-        help="tool calls (default: %(default)s)",
+        help=f"tool calls (default: {Limits.steps}, or an outage's own)",
     )
     add(
         "--timeout",
         "--diag-timeout",
         metavar="SECONDS",
         type=float,
-        default=Limits.seconds,
-        help="from the brief (default: %(default)g)",
+        help=f"from the brief (default: {Limits.seconds:g}, or an outage's own)",
     )
     add(
         "--min-score",
@@ -132,14 +130,15 @@ class ServedRun:
     @classmethod
     def of(cls, options: argparse.Namespace, command: tuple[str, ...], unconfined: str) -> Self:
         """Check the options of `declare_serving`."""
-        if options.max_steps < 1:
+        if options.max_steps is not None and options.max_steps < 1:
             raise UsageError(f"--max-steps must be 1 or more, not {options.max_steps}")
-        require_seconds("--timeout", options.timeout)
+        if options.timeout is not None:
+            require_seconds("--timeout", options.timeout)
         if not 0 <= options.min_score <= 1:
             raise UsageError(f"--min-score must be a number from 0 to 1, not {options.min_score:g}")
         if not (options.name.strip() and options.name.isprintable()):
             raise UsageError(f"--name must be printable text, not {options.name!r}")
-        limits = Limits(options.max_steps, options.timeout)
+        limits = ChosenLimits(options.max_steps, options.timeout)
         terms = Terms(options.tier, options.task, limits, options.min_score, access=options.access)
         keys = secrets(environment(Path.cwd()))
         settings = ConfigurationSettings(label=checked_label(options.label, keys), access=options.access)

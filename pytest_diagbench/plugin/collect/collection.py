@@ -9,8 +9,9 @@ import pytest
 
 from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.discovery import CASE_FILES, corpus_path
+from pytest_diagbench.cases.discovery import CASE_FILES, ON_CALL, corpus_path
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.schema import CATEGORIES, Difficulty, LimitedLevel, Task
 from pytest_diagbench.cases.server_choice import on_server
 from pytest_diagbench.cases.train_eval import Split, split_of
@@ -24,6 +25,8 @@ from pytest_diagbench.plugin.settings import Configuration
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.record import ScoreDetail
 
+_ON_CALL_SMOKE = "oncall_smoke"
+"""An outage takes too long, and too many steps, to be part of `smoke`."""
 # pytest would act on a category of one of these names, and not merely select by it.
 _PYTESTS_OWN = (
     "skip",
@@ -82,7 +85,7 @@ class Collection:
         self._folders: dict[str, Path] = {}
         self._markers: set[str] = set()
         kinds = (*get_args(Difficulty), *get_args(Task), *get_args(Split), *get_args(LimitedLevel))
-        for name in (*NAMES, *CATEGORIES, *kinds, "smoke", "unproven"):
+        for name in (*NAMES, *CATEGORIES, *kinds, "smoke", "unproven", ON_CALL, _ON_CALL_SMOKE):
             self._register(name)
 
     def _register(self, marker: str) -> None:
@@ -116,8 +119,11 @@ class Collection:
                 file.add_marker(marker)
         for marker in (split_of(file.case), *spec.access):
             file.add_marker(marker)
+        is_outage = isinstance(file.case, Outage)
+        if is_outage:
+            file.add_marker(ON_CALL)
         if spec.smoke:
-            file.add_marker("smoke")
+            file.add_marker(_ON_CALL_SMOKE if is_outage else "smoke")
         if spec.unproven:
             file.add_marker("unproven")
         return file

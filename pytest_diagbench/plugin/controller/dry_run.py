@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 import pytest
 
 from pytest_diagbench.cases.case import Case
-from pytest_diagbench.errors import DiagbenchError
+from pytest_diagbench.episode.budget import limits_for
+from pytest_diagbench.errors import CaseError, DiagbenchError
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.replies import Usage
 from pytest_diagbench.plugin import pytest_compat
@@ -77,8 +78,7 @@ class DryRun:
             yield from columns([heading, *(self._model(role, model) for role, model in models)])
             yield ""
         yield f"cases: {', '.join(f'{n} {kind}' for kind, n in sorted(kinds.items())) or 'none'}"
-        limits = terms.limits
-        yield f"episodes: {to_run.total()}, of at most {limits.steps} steps and {limits.seconds:g} s"
+        yield self._episodes([one.case for one in assignments if not one.finished])
         if settings.baseline and settings.reruns:
             yield f"reruns: at most {settings.reruns} of each case that flips against {settings.baseline}"
         if unjudged := sum(one.episode.status != "scored" for one in self._run.finished.values()):
@@ -86,6 +86,16 @@ class DryRun:
         yield f"spending: {'no cap' if settings.max_cost is None else f'capped at ${settings.max_cost:g}'}"
         yield f"results: {settings.out or 'reports/<run id>'}"
         yield "Nothing was run, and no key was tried. `diagbench doctor` checks the backends."
+
+    def _episodes(self, cases: Sequence[Case | CaseError]) -> str:
+        chosen = self._settings.terms.limits
+        counts = Counter(limits_for(case if isinstance(case, Case) else None, chosen) for case in cases)
+        kinds = sorted(counts or [limits_for(None, chosen)], key=lambda one: (one.steps, one.seconds))
+        parts = [
+            f"{counts[one]} " * (len(kinds) > 1) + f"of at most {one.steps} steps and {one.seconds:g} s"
+            for one in kinds
+        ]
+        return f"episodes: {len(cases)}, {'; '.join(parts)}"
 
     def _model(self, role: str, model: Model) -> tuple[str, ...]:
         # A million in one request would be charged at the rate for long prompts.

@@ -7,6 +7,7 @@ from typing import Any
 
 from pytest_diagbench.cases.builds import DEFAULTS
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.episode.budget import ChosenLimits, Limits, limits_for
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.grading.verdict import SCORING_VERSION
 from pytest_diagbench.results.store.record import (
@@ -38,14 +39,24 @@ def new_manifest(terms: Terms, options: Mapping[str, Any], **fields: Any) -> Man
         options={
             **options,
             "task": terms.task,
-            "max_steps": terms.limits.steps,
-            "timeout": terms.limits.seconds,
+            **_limit_options(terms.limits),
             "min_score": terms.min_score,
             "telemetry_budget": terms.limits.telemetry,
             **grading_options(terms.judge),
         },
         **fields,
     )
+
+
+def _limit_options(chosen: ChosenLimits | Limits) -> dict[str, float]:
+    """The usual value stands for each case's own. So one that was asked for is stored for outages too."""
+    limits = limits_for(None, chosen)
+    options = {"max_steps": limits.steps, "timeout": limits.seconds}
+    if chosen.steps == Limits.steps:
+        options["outage_max_steps"] = limits.steps
+    if chosen.seconds == Limits.seconds:
+        options["outage_timeout"] = limits.seconds
+    return options
 
 
 def detail_of(

@@ -14,6 +14,11 @@ from pytest_diagbench.results.store.record import EpisodeRecord, Manifest, Score
 from pytest_diagbench.results.store.run_folder import DETAIL_FILE, RESULT_FILE, RETRIED, RunFolder
 
 _MOST_CHANGES = 10
+_NAMES = {
+    "rubric": "the judge's rubric",
+    "outage_max_steps": "--diag-max-steps for outages",
+    "outage_timeout": "--diag-timeout for outages",
+}
 
 
 @dataclass(frozen=True)
@@ -126,7 +131,7 @@ def _settings(manifest: Manifest) -> dict[str, str]:
             name = key if key == "access" else key.removesuffix("s")
             found[prefix + name.replace("_", "-")] = ", ".join(sorted(value))
         elif value is not None:
-            name = "the judge's rubric" if key == "rubric" else f"--diag-{key.replace('_', '-')}"
+            name = _NAMES.get(key, f"--diag-{key.replace('_', '-')}")
             found[name] = f"{value:.12g}" if isinstance(value, float) else str(value)
     if shard := manifest.shard:
         found["--diag-shard"] = f"{shard.index}/{shard.count}"

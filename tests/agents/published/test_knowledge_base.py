@@ -34,8 +34,8 @@ def test_every_code_is_in_the_catalogue():
 def test_no_entry_names_a_case_or_its_tables():
     folders = [folder for part in CORPUS for folder in cases_under(packaged(part))]
     names = {re.sub(r"^\d+_", "", folder.name) for folder in folders}
-    for folder in folders:
-        names.update(re.findall(r"(?i)CREATE TABLE (\w+)", (folder / "setup.sql").read_text()))
+    for setup in (path for part in CORPUS for path in packaged(part).rglob("setup.sql")):
+        names.update(re.findall(r"(?i)CREATE TABLE (\w+)", setup.read_text()))
     # One word is plain English, and a case may be called after the server's setting that a query reads.
     settings = {
         word
