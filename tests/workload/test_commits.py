@@ -204,6 +204,9 @@ def test_a_total_that_a_repair_keeps_stays_right_when_the_agents_run_is_taken_ba
     with broken(bench, selling) as fault:
         tools, baseline = episode_on(bench, fault, Terms(tier="none")).tools, bench.baseline(selling)
         assert not tools.sql(total + selling.workload.text).is_error
+        pid = tools.shell("sleep 600 >/dev/null 2>&1 & echo $!").text.split()[0]
+        assert "Let that end first" in tools.call("run_workload", {}).text
+        tools.shell(f"kill {pid}; while kill -0 {pid}; do sleep 0.01; done")
         assert "with the right results" in tools.call("run_workload", {}).text
         assert tools.sql("SELECT n FROM totals").rows == ((1,),)
         assert read_state(fault.server, baseline.relations).rows == baseline.healthy.rows

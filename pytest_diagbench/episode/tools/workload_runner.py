@@ -17,6 +17,10 @@ from pytest_diagbench.workload.results import difference
 from pytest_diagbench.workload.symptoms import Healthy, SymptomReading, observe, with_work
 
 _TAKEN_BACK = "what the workload commits has been taken back, also from any runs of your own"
+# A backfill would miss a row that the workload has deleted for the moment.
+_IN_THE_WAY = (
+    "the workload's commits are taken back, which could spoil what you have running. Let that end first"
+)
 
 
 class WorkloadRunner:
@@ -38,6 +42,8 @@ class WorkloadRunner:
             return ToolResult("not run: the application's SQL can't be changed here", is_error=True)
         if choice.forbidden:
             return ToolResult(f"not run: {'; '.join(choice.forbidden)}", is_error=True)
+        if server.journal and fault.has_background():
+            return ToolResult(f"not run: {_IN_THE_WAY}", is_error=True)
         spec, healthy = self._costs()
         fault.traffic.stop()
         try:
