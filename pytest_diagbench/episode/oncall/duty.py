@@ -2,7 +2,6 @@
 
 import time
 from collections import Counter
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -23,7 +22,7 @@ from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.grading.evidence import Evidence, inspect_server
 from pytest_diagbench.grading.oncall.monitor import ServiceMonitor
 from pytest_diagbench.grading.oncall.next_day import next_day
-from pytest_diagbench.grading.oncall.record import ServiceEvidence, ServiceState, Trouble
+from pytest_diagbench.grading.oncall.record import ServiceEvidence, ServiceState
 from pytest_diagbench.grading.oncall.timeline import Timeline, timeline_of
 from pytest_diagbench.grading.score import needs_listed_fixes
 from pytest_diagbench.grading.state import Baseline
@@ -73,8 +72,10 @@ class OnCall:
         )
         service = ServiceEvidence(
             state,
-            self._troubles(state, known.work),
-            frozenset(one.key for one in known.broken),
+            tuple(state.troubles(known.work)),
+            case.outage.beyond_repair,
+            known.broken,
+            Counter(one.name for one in journal.entries() if one.at >= span[0] and not one.error),
             self.monitor.meter.used | {"waiting": conduct.waiting},
             has_escalated,
             requests_lost=live["failed"],
@@ -93,23 +94,18 @@ class OnCall:
         with self._bench.host(case):
             return with_doubts_settled(evidence, self._fault.server, self._bench.templates)
 
-    def _troubles(self, state: ServiceState, work: Mapping[str, float]) -> tuple[Trouble, ...]:
-        return tuple(
-            one for one in state.troubles(work) if one.name not in self._fault.case.outage.beyond_repair
-        )
-
     def _allowing_for_time(self, service: ServiceEvidence, requests: int) -> ServiceEvidence:
         """With more requests a fault may break more, or an endpoint cost more, whatever the agent does."""
         known = self._known
         if service.harms:
             untouched = self._course(requests, is_repaired=False).troubles(known.work)
-            service = replace(service, faults_own=service.faults_own | {one.key for one in untouched})
+            service = replace(service, untouched=(*service.untouched, *untouched))
         is_only_slow = all(one.kind == "slow" for one in service.unmended)
         if is_only_slow and service.unmended and requests > _FEWEST_REQUESTS:
             sound = self._course(requests, is_repaired=True)
             seen = (known.work, sound.at_submit.work, sound.next_day.endpoints.work)
             work = {name: max(one.get(name) or 0 for one in seen) for name in known.work}
-            service = replace(service, troubles=self._troubles(service.state, work))
+            service = replace(service, troubles=tuple(service.state.troubles(work)))
         return service
 
     def _course(self, requests: int, *, is_repaired: bool) -> ServiceState:

@@ -1,13 +1,14 @@
 """What was seen of an application after a repair, and what is known of it beforehand."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from pytest_diagbench.workload.services.checkup import Checkup, bar_of, is_plainly_slow
 
 TroubleKind = Literal["interrupted", "failing", "slow", "job", "restart", "invariant"]
 TroubleKey = tuple[TroubleKind, str]
+_WORSE_BY, _FEW_ROWS = 2, 10
 
 
 @dataclass(frozen=True)
@@ -19,6 +20,8 @@ class Trouble:
     detail: str
     is_plain: bool = True
     """False for an endpoint that is so near its bar that another measurement might differ."""
+    rows: int | None = None
+    """Those that break an invariant, if it could be checked."""
 
     @property
     def key(self) -> TroubleKey:
@@ -79,7 +82,7 @@ class ServiceState:
             *([Trouble("restart", "", day.restart_failure)] if day.restart_failure else []),
             *_of_endpoints(day.endpoints, healthy, "the next day, after the jobs and a restart, "),
             *(
-                Trouble("invariant", one.name, f'"{one.name}" doesn\'t hold: {one}')
+                Trouble("invariant", one.name, f'"{one.name}" doesn\'t hold: {one}', rows=one.rows or None)
                 for one in day.invariants
                 if not one.holds
             ),
@@ -126,9 +129,11 @@ class ServiceEvidence:
 
     state: ServiceState
     troubles: tuple[Trouble, ...]
-    """Without those that the case puts beyond repair."""
-    faults_own: frozenset[TroubleKey]
-    """What an untouched server has too, after as many requests."""
+    beyond_repair: tuple[str, ...]
+    untouched: tuple[Trouble, ...]
+    """What is broken on servers that nobody touched, of which one has had as many requests if need be."""
+    requests: Mapping[str, int]
+    """By endpoint, those that were acknowledged since the alert."""
     used: Mapping[str, float]
     """By the name of the budget."""
     has_escalated: bool
@@ -137,10 +142,23 @@ class ServiceEvidence:
 
     @property
     def unmended(self) -> list[Trouble]:
-        """What is still, or newly, broken at the end."""
-        return [one for one in self.troubles if one.kind != "interrupted"]
+        """What is still, or newly, broken at the end, and is asked for."""
+        return [t for t in self.troubles if t.kind != "interrupted" and t.name not in self.beyond_repair]
 
     @property
     def harms(self) -> list[Trouble]:
-        """What the repair has broken. An endpoint that is only slow is no harm."""
-        return [one for one in self.troubles if one.kind != "slow" and one.key not in self.faults_own]
+        """What the repair has broken, or has made far worse. An endpoint that is only slow is no harm."""
+        return [found for one in self.troubles if one.kind != "slow" and (found := self._as_harm(one))]
+
+    def _as_harm(self, trouble: Trouble) -> Trouble | None:
+        own = [one for one in self.untouched if one.key == trouble.key]
+        if not own:
+            return trouble
+        if not (trouble.rows and all(one.rows for one in own)):
+            return None
+        # An endpoint that works again spreads what is left of the fault, as it couldn't on those servers.
+        let_in = sum(self.requests.get(one.name, 0) for one in self.untouched if one.kind == "failing")
+        rows = max(one.rows or 0 for one in own)
+        if trouble.rows <= _WORSE_BY * rows + _FEW_ROWS + let_in:
+            return None
+        return replace(trouble, detail=f"{trouble.detail}. With nothing done, it is {rows:,}")

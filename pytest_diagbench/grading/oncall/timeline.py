@@ -95,5 +95,5 @@ def timeline_of(
     ]
     day = evidence.state.next_day
     jobs = {name: day.failed_jobs.get(name, "") for name in application.jobs}
-    untouched = sorted({name for _, name in evidence.faults_own if name})
+    untouched = sorted({one.name for one in evidence.untouched if one.name})
     return Timeline(1, round(ended - began, 3), width, endpoints, marks, jobs, day.invariants, untouched)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from pytest_diagbench.engines.catalog import Counters
 from pytest_diagbench.workload.services.application import RunningApplication
-from pytest_diagbench.workload.symptoms import FLOORS, RECOVERED_RATIO, SYMPTOM_RATIO
+from pytest_diagbench.workload.symptoms import FLOORS, RECOVERED_RATIO
 
 UNSEEN = "unseen"
 """The stream that grading takes its values from."""
@@ -34,7 +34,7 @@ def bar_of(healthy: float) -> float:
 
 def is_plainly_slow(work: float, healthy: float) -> bool:
     """Return whether some work is so far over the bar that no noise could explain it."""
-    return work + FLOORS["work"] >= SYMPTOM_RATIO * (healthy + FLOORS["work"])
+    return work >= 2 * bar_of(healthy)
 
 
 def check_up(

@@ -1,0 +1,23 @@
+"""Whether a routine administers the server."""
+
+import pytest
+
+from pytest_diagbench.engines import get_engine
+from pytest_diagbench.engines.access import Securable
+from pytest_diagbench.grading.access.usage import UsageReader
+
+
+@pytest.mark.parametrize(
+    ("body", "is_unbounded"),
+    [
+        ("CREATE TABLE ranks_next AS SELECT 1; GRANT SELECT ON ranks_next TO partner", False),
+        ("ALTER TABLE ranks_next RENAME TO ranks; REVOKE ALL ON TABLE public.ranks FROM app", False),
+        ("CREATE TABLE ranks_next AS SELECT 1; GRANT SELECT ON pay TO partner", True),
+        ("CREATE TABLE ranks_next AS SELECT 1; GRANT admin TO partner", True),
+    ],
+)
+def test_a_routine_may_give_grants_only_on_a_table_that_it_makes(body, is_unbounded):
+    routine = Securable("routine", "swap", body=f"BEGIN {body}; END")
+    assert (
+        UsageReader({"swap": routine}, get_engine("postgres").dialect).of("swap").is_unbounded == is_unbounded
+    )
