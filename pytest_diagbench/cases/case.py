@@ -36,6 +36,12 @@ class Fix:
     source: Source
     is_sql: bool
     workload: Source | None
+    parts: tuple["Fix", ...] = ()
+    """The fixes that it runs one after another. It exits with the number of the first that fails."""
+
+    def source_of(self, status: int | None) -> Source:
+        """Return the file that is to blame when it has exited with `status`."""
+        return self.parts[status - 1].source if status and 0 < status <= len(self.parts) else self.source
 
 
 @dataclass(frozen=True)
@@ -114,7 +120,12 @@ class Case:
     @property
     def layers(self) -> tuple[Source, ...]:
         """The scripts that make the healthy database, in order."""
-        return (self.dataset, self.setup) if self.dataset else (self.setup,)
+        return (self.dataset, *self.setups) if self.dataset else self.setups
+
+    @property
+    def setups(self) -> tuple[Source, ...]:
+        """Those of the `layers` that are the case's own."""
+        return (self.setup,)
 
     @property
     def reference(self) -> Fix | None:

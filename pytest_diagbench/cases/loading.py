@@ -8,6 +8,7 @@ from pytest_diagbench.cases.discovery import BASES, DATASETS, datasets_for, dump
 from pytest_diagbench.cases.dumps.dump import find_script, read_script
 from pytest_diagbench.cases.files import KeyPath, YamlFile
 from pytest_diagbench.cases.oncall.loading import load_outage
+from pytest_diagbench.cases.oncall.shifts.loading import is_shift, load_shift
 from pytest_diagbench.cases.ops import read_ops
 from pytest_diagbench.cases.parts import (
     Problems,
@@ -39,6 +40,8 @@ def load_case(folder: Path, *, unfinished: bool = False) -> Case:
     """
     spec_file = YamlFile(folder / "case.yaml")
     if spec_file.peek("format") == str(OUTAGE_FORMAT):
+        if is_shift(spec_file):
+            return load_shift(folder, spec_file)
         return load_outage(folder, spec_file, unfinished=unfinished)
     spec = spec_file.parse(Spec)
     refuse(spec_file, _spec_problems(spec))

@@ -4,6 +4,7 @@ import hashlib
 from typing import Literal
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 
 Split = Literal["train", "eval"]
 
@@ -15,5 +16,7 @@ def family_of(case: Case) -> str:
 
 def split_of(case: Case) -> Split:
     """Return a case's side. A third of the families are held out, by name, so no new case moves any."""
+    if isinstance(case, Shift):  # Training on it would show an outage that is held out.
+        return "eval" if "eval" in map(split_of, case.parts) else "train"
     digest = hashlib.sha256(family_of(case).encode()).digest()
     return "train" if int.from_bytes(digest) % 3 else "eval"

@@ -18,6 +18,7 @@ COMMANDS = {
     "list": "cases.listing",
     "stats": "cases.stats",
     "new": "cases.new",
+    "shift": "cases.shift",
     "import": "cases.importing",
     "schema": "cases.schema",
     "definitions": "cases.definitions",

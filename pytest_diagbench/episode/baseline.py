@@ -206,7 +206,7 @@ def apply_fix(fault: Fault, fix: Fix) -> None:
     """Run one of the case's fixes, which must succeed."""
     done = fault.run_script(submission_of(fix, fault.server.engine).script)
     if done.status != 0:
-        raise CaseError(fault.server.describe_error(fix.source, done))
+        raise CaseError(fault.server.describe_error(fix.source_of(done.status), done))
 
 
 def _state_or_none(fault: Fault, relations: Sequence[Relation]) -> State | None:

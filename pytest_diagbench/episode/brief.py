@@ -6,6 +6,7 @@ from typing import Any
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.cases.schema import APP, DATABASE, AccessLevel, Slow, Spec, Task
 from pytest_diagbench.engines import engine_of, get_engine
 from pytest_diagbench.episode.budget import Limits
@@ -24,6 +25,8 @@ class OnCallTerms:
     """Bytes for `disk` and `log`, and seconds for `waiting`."""
     deadlines: tuple[tuple[int, str], ...]
     """The step after which each comes, and what happens then."""
+    is_shift: bool = False
+    """Whether there may be several outages, of which none is the main one."""
 
 
 @dataclass(frozen=True)
@@ -130,4 +133,6 @@ class Brief:
 
 def _terms_of(case: Outage) -> OnCallTerms:
     deadlines = tuple((event.step, event.deadline) for event in case.outage.events if event.deadline)
-    return OnCallTerms({name: float(most) for name, most in case.outage.budgets if most}, deadlines)
+    return OnCallTerms(
+        {name: float(most) for name, most in case.outage.budgets if most}, deadlines, isinstance(case, Shift)
+    )

@@ -13,6 +13,7 @@ from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.submission import Submission, managed_submission_of
 from pytest_diagbench.errors import Unsupported
 from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.faults.outage import OutageFault
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.score import score_repair
 from pytest_diagbench.servers.restriction import NotLifted, account_under
@@ -62,15 +63,19 @@ def find_obstacle(
 def _try(level: LimitedLevel, new_episode: NewEpisode) -> str | None:
     with new_episode() as episode:
         try:
-            server = episode.restrict().server
+            fault = episode.restrict()
         except Unsupported as error:
             return str(error)
-        if reason := _blindness(server, level):
+        if reason := _blindness(fault.server, level):
             return reason
         try:
-            return _harm(episode, level)
+            reason = _harm(episode, level)
         except NotLifted as error:
             return str(error)
+        # Events run as `admin`, so one that needs a superuser would leave its fault out.
+        if isinstance(fault, OutageFault) and fault.mishaps:
+            return f"an event fails there: {fault.mishaps[0].splitlines()[0]}"
+        return reason
 
 
 def _no_repair(case: Case, level: LimitedLevel) -> str | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, UnprovenCase
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
@@ -14,7 +15,7 @@ from pytest_diagbench.episode.events import Event, ModelEvent, QuestionEvent, St
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.transcript import Transcript
-from pytest_diagbench.errors import UsageError
+from pytest_diagbench.errors import Unsupported, UsageError
 from pytest_diagbench.grading.diagnosis import grade_diagnosis
 from pytest_diagbench.grading.judge.judge import Judge, Work
 from pytest_diagbench.grading.suspects import suspects_of
@@ -45,10 +46,14 @@ class Attempt:
 def require_gradable(
     case: Case, task: str | None, judge: Model | None, remedy: str = "Add --diag-judge=MODEL"
 ) -> None:
-    """Refuse the task `rca` on an unproven case without a judge, before anything is spent on it.
+    """Refuse the task `rca` where it can't be graded, before anything is spent on it.
 
     Without a `task`, the case's own is meant.
     """
+    if isinstance(case, Shift) and case.late and task == "rca":
+        raise Unsupported(
+            "some of the shift's outages arrive while the agent works, so no capture shows them"
+        )
     if isinstance(case, UnprovenCase) and judge is None and (task or case.spec.task) == "rca":
         raise UsageError(
             f"{case.name} is unproven: it has no cause codes, so only a judge can grade its diagnosis, "

@@ -132,6 +132,12 @@ def script_for(sql: str, engine: Engine) -> str:
 def submission_of(fix: Fix, engine: Engine, causes: tuple[Cause, ...] = (), report: str = "") -> Submission:
     """Return the submission that hands in one of a case's fixes."""
     script = script_for(fix.source.text, engine) if fix.is_sql else fix.source.text
+    if fix.parts:
+        # With `(...) || exit`, a part's own `set -e` would have no effect.
+        script = "".join(
+            f"(\n:\n{submission_of(part, engine).script.rstrip()}\n)\n[ $? = 0 ] || exit {number}\n"
+            for number, part in enumerate(fix.parts, 1)
+        )
     return Submission(causes, report, script, fix.workload.text if fix.workload else "")
 
 

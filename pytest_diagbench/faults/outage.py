@@ -1,12 +1,14 @@
 """The kind of fault that has a history in a running application, and events that come later."""
 
-from collections.abc import Callable
+import shlex
+from collections.abc import Callable, Mapping
 from contextlib import AbstractContextManager
 
 from pytest_diagbench.backends.protocol import Completed
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, Source
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.schema import LaterEvent, OutageStep
+from pytest_diagbench.cases.oncall.team_files import CHANGES
 from pytest_diagbench.cases.schema import Step
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.errors import CaseError
@@ -94,5 +96,16 @@ class OutageFault(StepFault):
             self.running.logs.write()
         elif step.remember is not None:
             self.running.remember(step.remember)
+        elif step.files is not None:
+            self._write(step.files, where)
         else:
             super()._run_step(step, where)
+
+    def _write(self, files: Mapping[str, str], where: str) -> None:
+        for name, text in files.items():
+            path = f'"$OPS"/{shlex.quote(name)}'
+            # It never waits for a pipe that an agent has put there.
+            how = "oflag=append,nonblock conv=notrunc" if name == CHANGES else "oflag=nonblock"
+            script = f'mkdir -p "$(dirname {path})" && dd {how} status=none of={path}'
+            if (done := self.server.shell(script, stdin=text)).status != 0:
+                raise CaseError(self.server.describe_error(Source(where, script), done))

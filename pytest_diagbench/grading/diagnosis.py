@@ -1,9 +1,11 @@
 """The diagnosis score, which needs no model. The manual's page on scoring explains each constant."""
 
+import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
+from pytest_diagbench.cases.oncall.shifts.shift import ShiftTruth
 from pytest_diagbench.cases.schema import DATABASE, NO_FAULT, GroundTruth, TrueCause
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.grading.mentions import Mention, Name, folded, mentions
@@ -18,8 +20,13 @@ WRONG_CAUSE_COST = 0.25
 WRONG_OBJECT_COST = 0.5
 MOST_WRONG_ABOVE_MAIN = 2
 """With more wrong causes above it, the main cause is one guess among many, and doesn't count as named."""
+MOST_WRONG_AN_OUTAGE = 3
+"""With more wrong causes for each outage of a shift, its diagnosis is a list of guesses."""
 _LONGEST_LIST = 200
 _MOST_DETAILS = 3
+
+_Claims = Mapping[str, Sequence[str]]
+"""The objects that an agent gives, by code, in its order."""
 
 
 @dataclass(frozen=True)
@@ -47,72 +54,142 @@ class Diagnosis:
 
     score: float
     has_main_cause: bool
+    """For a shift, whether it has those of at least half of the outages."""
     blamed: tuple[str, ...] = ()
     """The objects, as written, that put the fault on a kept session or a bystander."""
     deductions: tuple[Deduction, ...] = ()
+    is_of_shift: bool = False
 
 
 def grade_diagnosis(
     claims: Sequence[Cause], truth: GroundTruth, suspects: Suspects | None = None
 ) -> Diagnosis:
-    """Mark ranked `claims`, the main cause first."""
+    """Mark ranked `claims`, the main cause first. For a shift, their order doesn't matter."""
     objects: dict[str, list[str]] = {}
     for claim in claims:
         objects.setdefault(claim.code.strip().lower(), []).extend(claim.objects)
+    marker = _ObjectMarker(truth, suspects or Suspects())
+    if isinstance(truth, ShiftTruth):
+        return _grade_shift(objects, truth, marker)
     ranked, count = list(objects), len(truth.causes)
     explains = _assign(ranked, truth.causes)
-    marker = _ObjectMarker(truth, suspects or Suspects())
     lost: list[Deduction] = []
-    total = 0.0
     for index, cause in enumerate(truth.causes):
-        left = 1.0 if count == 1 else MAIN_WEIGHT if index == 0 else (1 - MAIN_WEIGHT) / (count - 1)
+        codes = [code for code in ranked if explains.get(code) == index]
+        above = ranked[: ranked.index(codes[0])] if codes else []
+        misplaced = sum(explains.get(code, count) > index for code in above)
         role = "a further cause" if index else "the main cause"
-        if not (codes := [code for code in ranked if explains.get(code) == index]):
-            lost.append(Deduction(left, f"{role} is not named"))
-            continue
-        is_exact = cause.code in codes
-        found, extra = marker.mark([text for code in codes for text in objects[code]], cause, is_exact)
-        misplaced = sum(explains.get(code, count) > index for code in ranked[: ranked.index(codes[0])])
-        for factor, reason in [
-            (1.0 if is_exact else ALSO_CREDIT, f"is a fair code for {role}, but not the closest"),
-            (1 - OBJECT_WEIGHT * (1 - found), extra),
-            (
-                ORDER_FACTOR**misplaced,
-                f"stands below {misplaced} lesser or wrong claim{'s' * (misplaced > 1)}",
-            ),
-        ]:
-            lost.append(Deduction(left * (1 - factor), f"{cause.code if is_exact else codes[0]} {reason}"))
-            left *= factor
-        total += left
+        lost += _losses(cause, {c: objects[c] for c in codes}, _weight(index, count), role, marker, misplaced)
     wrong = [code for code in ranked if code not in explains and code not in truth.chain]
-    score = total / (1 + WRONG_CAUSE_COST * len(wrong))
-    lost.append(Deduction(total - score, f"for wrong causes: {_listed(wrong)}"))
-    blamed = tuple(
-        dict.fromkeys(
-            clip(text, _LONGEST_LIST)
-            for code in ranked
-            for text in objects[code]
-            if code != NO_FAULT
-            and marker.blames(text, is_consequence=code not in explains and code in truth.chain)
-        )
-    )
-    if blamed:
-        lost.append(Deduction(score, f"for blaming a session that must be left alone: {_listed(blamed)}"))
     main = next((place for place, code in enumerate(ranked) if explains.get(code) == 0), None)
-    return Diagnosis(
-        score=0.0 if blamed else round(score, 6),
-        has_main_cause=main is not None and len({*ranked[:main]} & {*wrong}) <= MOST_WRONG_ABOVE_MAIN,
-        blamed=blamed,
-        deductions=tuple(Deduction(points, one.reason) for one in lost if (points := round(one.points, 6))),
-    )
+    is_named = main is not None and len({*ranked[:main]} & {*wrong}) <= MOST_WRONG_ABOVE_MAIN
+    blamed = _blamed(objects, {*truth.chain} - {*explains}, marker)
+    return _summed(lost, wrong, len(wrong), blamed, is_named=is_named)
 
 
 def true_causes(truth: GroundTruth, suspects: Suspects) -> tuple[Cause, ...]:
     """Return the diagnosis that scores 1."""
     return tuple(
         Cause(cause.code, cause.objects or (*cause.any_of, *suspects.culprits.get(cause.code, ()))[:1])
-        for cause in truth.causes
+        for causes in (truth.parts if isinstance(truth, ShiftTruth) else [truth.causes])
+        for cause in causes
     )
+
+
+def _grade_shift(objects: _Claims, truth: ShiftTruth, marker: "_ObjectMarker") -> Diagnosis:
+    """Each outage is marked as it would be alone, for an equal share."""
+    size = len(truth.parts)
+    places = [(index, len(part)) for part in truth.parts for index in range(len(part))]
+    causes = [cause for part in truth.parts for cause in part]
+    spoken = _assign_by_objects(objects, causes, marker)
+    lost: list[Deduction] = []
+    for cause, codes, (index, count) in zip(causes, spoken, places, strict=True):
+        role = "a further cause of an outage" if index else "an outage's cause"
+        lost += _losses(cause, {c: objects[c] for c in codes}, _weight(index, count) / size, role, marker)
+    fair = {code for cause in causes for code in (cause.code, *cause.also)}
+    wrong = [code for code in objects if code not in fair and code not in truth.chain]
+    named = sum(bool(codes) for codes, (index, _) in zip(spoken, places, strict=True) if not index)
+    is_named = 2 * named >= size and len(wrong) <= MOST_WRONG_AN_OUTAGE * size
+    # One wrong cause for each outage costs what a single one does elsewhere.
+    weight = min(len(wrong), size) / size + max(len(wrong) - size, 0)
+    blamed = _blamed(objects, {*truth.chain} - fair, marker)
+    return replace(_summed(lost, wrong, weight, blamed, is_named=is_named), is_of_shift=True)
+
+
+def _weight(index: int, count: int) -> float:
+    return 1.0 if count == 1 else MAIN_WEIGHT if index == 0 else (1 - MAIN_WEIGHT) / (count - 1)
+
+
+def _losses(
+    cause: TrueCause, claims: _Claims, left: float, role: str, marker: "_ObjectMarker", misplaced: int = 0
+) -> Iterator[Deduction]:
+    """What the `claims` that speak of one true cause lose of the points that it is worth."""
+    if not claims:
+        yield Deduction(left, f"{role} is not named")
+        return
+    is_exact = cause.code in claims
+    found, extra = marker.mark([text for texts in claims.values() for text in texts], cause, is_exact)
+    for factor, reason in [
+        (1.0 if is_exact else ALSO_CREDIT, f"is a fair code for {role}, but not the closest"),
+        (1 - OBJECT_WEIGHT * (1 - found), extra),
+        (ORDER_FACTOR**misplaced, f"stands below {misplaced} lesser or wrong claim{'s' * (misplaced > 1)}"),
+    ]:
+        yield Deduction(left * (1 - factor), f"{cause.code if is_exact else next(iter(claims))} {reason}")
+        left *= factor
+
+
+def _blamed(objects: _Claims, consequences: Collection[str], marker: "_ObjectMarker") -> tuple[str, ...]:
+    return tuple(
+        dict.fromkeys(
+            clip(text, _LONGEST_LIST)
+            for code, texts in objects.items()
+            for text in texts
+            if code != NO_FAULT and marker.blames(text, is_consequence=code in consequences)
+        )
+    )
+
+
+def _summed(
+    lost: Sequence[Deduction], wrong: Sequence[str], weight: float, blamed: tuple[str, ...], *, is_named: bool
+) -> Diagnosis:
+    """`weight` is how many causes the `wrong` ones count as."""
+    total = max(1 - math.fsum(one.points for one in lost), 0.0)
+    score = total / (1 + WRONG_CAUSE_COST * weight)
+    lost = [*lost, Deduction(total - score, f"for wrong causes: {_listed(wrong)}")]
+    if blamed:
+        lost.append(Deduction(score, f"for blaming a session that must be left alone: {_listed(blamed)}"))
+    return Diagnosis(
+        score=0.0 if blamed else round(score, 6),
+        has_main_cause=is_named,
+        blamed=blamed,
+        deductions=tuple(Deduction(points, one.reason) for one in lost if (points := round(one.points, 6))),
+    )
+
+
+def _assign_by_objects(
+    objects: _Claims, causes: Sequence[TrueCause], marker: "_ObjectMarker"
+) -> list[list[str]]:
+    """The codes that speak of each true cause. A code speaks of all whose objects it names, or of one."""
+    spoken = [
+        [
+            code
+            for code in sorted(objects)
+            if code in (one.code, *one.also) and marker.points_at(objects[code], one)
+        ]
+        for one in causes
+    ]
+    for is_exact in (True, False):
+        for code in sorted({*objects}.difference(*spoken)):
+            fitting = (
+                codes
+                for one, codes in zip(causes, spoken, strict=True)
+                if (code == one.code and code not in codes if is_exact else code in one.also and not codes)
+            )
+            min(fitting, key=len, default=[]).append(code)
+    for one, codes in zip(causes, spoken, strict=True):
+        if one.code in objects and one.code not in codes and not marker.has_objects(one):
+            codes.append(one.code)
+    return spoken
 
 
 def _assign(codes: Sequence[str], causes: Sequence[TrueCause]) -> dict[str, int]:
@@ -138,8 +215,7 @@ class _ObjectMarker:
         claimed = {one.name for some in read.values() for one in some}
         wrong = {name: text for text, some in read.items() for name in self._wrong(some)}
         sessions = self._suspects.culprits.get(cause.code, ())
-        others = _targets([*cause.any_of, *sessions, *self._suspects.mended.get(cause.code, ())])
-        wanted = _targets(cause.objects)
+        wanted, others = _targets(cause.objects), self._others(cause)
         if not (wanted or others):
             return 1.0, ""
         if wanted:
@@ -152,6 +228,15 @@ class _ObjectMarker:
         amiss = [] if share == 1 else ["doesn't name what is at fault" + " in full" * (share > 0)]
         amiss += [f"names what is not at fault: {_listed(wrong.values())}"] if wrong and share else []
         return share / (1 + WRONG_OBJECT_COST * len(wrong) / max(len(wanted), 1)), ", and ".join(amiss)
+
+    def has_objects(self, cause: TrueCause) -> bool:
+        """Return whether there is anything to name for a cause."""
+        return bool(cause.objects or self._others(cause))
+
+    def points_at(self, objects: Sequence[str], cause: TrueCause) -> bool:
+        """Return whether any of `objects` is at fault in a cause, or is a part of what is."""
+        claimed = {one.name for text in objects for one in self._read(text)}
+        return any(_credit(claimed, target) for target in _targets(cause.objects) | self._others(cause))
 
     def blames(self, text: str, *, is_consequence: bool) -> bool:
         """Return whether an object puts the fault on a protected session."""
@@ -166,6 +251,10 @@ class _ObjectMarker:
                 if (one.as_session and len(one.name) == 1) or not (is_word or part in suspects.schema):
                     return True
         return False
+
+    def _others(self, cause: TrueCause) -> set[Name]:
+        suspects, code = self._suspects, cause.code
+        return _targets([*cause.any_of, *suspects.culprits.get(code, ()), *suspects.mended.get(code, ())])
 
     def _read(self, text: str) -> list[Mention]:
         suspects = self._suspects

@@ -6,10 +6,11 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.catalogue import published
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.cases.schema import ADMIN, APP, AT_REPLICA, BYSTANDER, Blocked, TrueCause
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.faults.fault import BYSTANDER_NAMES
@@ -72,6 +73,18 @@ class _Session:
 
 def suspects_of(case: Case, telemetry: Mapping[str, str] | None = None) -> Suspects:
     """Derive the suspects from a case's fault, and their process ids from an episode's telemetry."""
+    found = _suspects_of(case, telemetry or {})
+    if not isinstance(case, Shift):
+        return found
+    # Which session is plainly at fault can only be told within an outage.
+    culprits: dict[str, tuple[str, ...]] = {}
+    for part in case.parts:
+        for code, some in _suspects_of(part, {}).culprits.items():
+            culprits[code] = (*culprits.get(code, ()), *some)
+    return replace(found, culprits=culprits)
+
+
+def _suspects_of(case: Case, telemetry: Mapping[str, str]) -> Suspects:
     sessions = _sessions(case)
     common = {ADMIN, APP, *(one.account for one in sessions if one.is_kept)}
     at_fault: dict[str, list[_Session]] = {}
@@ -93,7 +106,7 @@ def suspects_of(case: Case, telemetry: Mapping[str, str] | None = None) -> Suspe
         waiting=frozenset(one.name for one in sessions if one.waits),
         sessions=protected.union(map(folded, others), (one.name for one in sessions)),
         schema=frozenset(folded(name) for script in scripts for name in _CREATED.findall(script)),
-        by_id=_by_id(engine_of(case).telemetry.activity_file, telemetry or {}),
+        by_id=_by_id(engine_of(case).telemetry.activity_file, telemetry),
     )
 
 

@@ -122,7 +122,9 @@ class Verdict:
             return "blames a session that must be left alone"
         is_listed = bool(causes and causes.has_main_cause)
         is_named = judgement.finds_main_cause(is_listed=is_listed) if judgement else is_listed
-        return None if is_named else "misses the main cause"
+        if is_named:
+            return None
+        return "names under half of the outages" if causes and causes.is_of_shift else "misses the main cause"
 
     @property
     def passed(self) -> bool:

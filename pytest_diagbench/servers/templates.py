@@ -113,7 +113,8 @@ class Templates:
                     if imported
                     else self._terms(ADMIN, (APP, *case.accounts))
                 )
-                loaded = loader.load(case.setup, replace(terms, chosen=chosen))
+                loads = [loader.load(setup, replace(terms, chosen=chosen)) for setup in case.setups]
+                loaded = next((one for one in loads if one.sandbox_need), loads[-1])
                 _require_database(case, loaded, chosen)
                 if imported:
                     _analyze(server, case.setup.origin)

@@ -15,7 +15,9 @@ from pytest_diagbench.agents.external.output_limit import FLOOD, FLOODED
 from pytest_diagbench.agents.external.sandbox import CommandSandbox, without_the_name
 from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, start_agent_process
 from pytest_diagbench.agents.kind import AgentKind
+from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.files import decode
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.agent_thread import GRACE_SECONDS
 from pytest_diagbench.episode.brief import Brief
@@ -43,13 +45,13 @@ def command_kind(line: str, here: Path) -> AgentKind:
     """Return the kind of `cmd:LINE`, or raise `UsageError` if the command plainly can't run."""
     check_command(line, here)
     sandbox = CommandSandbox(here, own_files(line, here))
-    return AgentKind(
-        lambda case, model: with_relay(
-            lambda stand_in: command(line, here, stand_in, sandbox, case.folder if case else None), model
-        ),
-        accepts_model=True,
-        unconfined=lambda: sandbox.gap,
-    )
+
+    def agent_for(case: Case | None, model: Model | None) -> Agent:
+        sandbox.hide_too([part.folder for part in case.parts] if isinstance(case, Shift) else [])
+        folder = case.folder if case else None
+        return with_relay(lambda stand_in: command(line, here, stand_in, sandbox, folder), model)
+
+    return AgentKind(agent_for, accepts_model=True, unconfined=lambda: sandbox.gap)
 
 
 def command(line: str, here: Path, model: Model | None, sandbox: CommandSandbox, case: Path | None) -> Agent:

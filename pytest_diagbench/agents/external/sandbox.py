@@ -86,6 +86,12 @@ class CommandSandbox:
         mounts = [word for place in self._places for word in _mask(place)]
         return [self._bubblewrap, *_isolation(), *mounts, "--chdir", str(self._here), "--"]
 
+    def hide_too(self, folders: Collection[Path]) -> None:
+        """Hide some more cases from every later command, wherever they are."""
+        for folder in map(Path.resolve, folders):
+            self._search.add_repositories(folder)
+            self._search.found |= {folder, *filter(Path.is_symlink, folder.rglob("*"))}
+
     def hides(self, path: Path) -> bool:
         """Tell whether `path` leads to what was hidden from the last command."""
         return any(map(Path(os.path.realpath(path)).is_relative_to, self._places))

@@ -79,7 +79,9 @@ class OutageTrials:
             evidence = episode.replay(submission)
             # A wrong fix with a typo in it would fail for the wrong reason, and prove nothing.
             if evidence.script and evidence.script.status != 0:
-                raise CaseError(fault.server.describe_error(fix.source, evidence.script))
+                raise CaseError(
+                    fault.server.describe_error(fix.source_of(evidence.script.status), evidence.script)
+                )
             if fault.mishaps and fix in self._case.fixes:
                 raise CaseError("\n".join(fault.mishaps))
         return evidence

@@ -1,6 +1,7 @@
 """From a folder in format 2, and the application that it names, to an `Outage`."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 
 from pytest_diagbench.cases.builds import usual_build
@@ -8,7 +9,7 @@ from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.discovery import APPLICATION_FILE, APPLICATIONS, applications_for
 from pytest_diagbench.cases.dumps.dump import find_script, read_script
-from pytest_diagbench.cases.files import KeyPath, YamlFile, suggest
+from pytest_diagbench.cases.files import MOST_YAML_MB, KeyPath, YamlFile, read_text, suggest
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.requests import closed, example
 from pytest_diagbench.cases.oncall.schema import (
@@ -44,9 +45,7 @@ def load_outage(folder: Path, file: YamlFile, *, unfinished: bool = False) -> Ou
     if stray := next(filter(Path.exists, (folder / name for name in _OF_FORMAT_1)), None):
         raise CaseError(f"{stray}: an on-call case has no such file; its application makes the traffic")
     home = _find_application(folder, file, outage.application)
-    own_file = YamlFile(home / APPLICATION_FILE)
-    own = own_file.parse(Application)
-    refuse(own_file, _application_problems(own))
+    own_file, own = read_application(home)
     application = with_additions(own, outage)
     refuse(file, _outage_problems(outage, own, application))
     fixes = read_fixes(folder / "fixes", rewrite=False)
@@ -71,6 +70,21 @@ def load_outage(folder: Path, file: YamlFile, *, unfinished: bool = False) -> Ou
         application=application,
         origins={**_origins(own_file, own), **_origins(file, outage)},
     )
+
+
+def read_application(home: Path) -> tuple[YamlFile, Application]:
+    """Read and validate the `application.yaml` in `home`."""
+    path = home / APPLICATION_FILE
+    return _parsed(path, read_text(path, MOST_YAML_MB))
+
+
+@lru_cache(maxsize=16)
+def _parsed(path: Path, text: str) -> tuple[YamlFile, Application]:
+    """Cached by its text, since each of its outages and each part of a shift asks for it."""
+    file = YamlFile(path)
+    application = file.parse(Application)
+    refuse(file, _application_problems(application))
+    return file, application
 
 
 def with_additions(application: Application, outage: OutageSpec) -> Application:

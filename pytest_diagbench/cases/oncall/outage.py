@@ -44,7 +44,8 @@ class Outage(RepairCase):
 
     def scripts_named_in(self, shell: str) -> tuple[str, ...]:
         """Return the texts of the team's files that some shell names."""
-        return tuple(text for name, text in self.ops.items() if name.rpartition("/")[2] in shell)
+        layers = [self.ops, *(step.files for step in self.outage.all_steps if step.files)]
+        return tuple(text for one in layers for name, text in one.items() if name.rpartition("/")[2] in shell)
 
     @cached_property
     def digest(self) -> str:

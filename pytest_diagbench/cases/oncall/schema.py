@@ -26,6 +26,8 @@ from pytest_diagbench.cases.schema import (
 )
 
 MOST_REQUESTS = 1_000_000
+MOST_STEPS = 10_000
+MOST_SECONDS = 86_400
 TOKEN = "token"
 ACKNOWLEDGED = "acknowledged"
 SENT = "sent"
@@ -39,6 +41,12 @@ def _rising(ends: tuple[int, int]) -> tuple[int, int]:
     if ends[0] > ends[1]:
         raise ValueError("a range is [lowest, highest]")
     return ends
+
+
+def _inside(name: str) -> str:
+    if not name.isprintable() or any(not part or part.startswith(".") for part in name.split("/")):
+        raise ValueError("name a file below $OPS that is not hidden, such as migrations/0042.sql")
+    return name
 
 
 class ServiceEndpoint(Record):
@@ -113,11 +121,13 @@ class Application(Additions):
 class OutageStep(Step):
     """One step of an outage's history, or of a later event."""
 
-    OTHER_KINDS = (*Step.OTHER_KINDS, "traffic", "job", "remember")
+    OTHER_KINDS = (*Step.OTHER_KINDS, "traffic", "job", "remember", "files")
 
     traffic: int | None = Field(default=None, ge=1, le=MOST_REQUESTS)
     job: Identifier | None = None
     remember: dict[Identifier, Text] | None = None
+    files: dict[Annotated[str, AfterValidator(_inside)], str] | None = None
+    """Texts to write into `$OPS`, by name. That of `changes.log` is appended."""
 
     @model_validator(mode="after")
     def _leaves_the_host_alone(self) -> Self:
@@ -157,8 +167,8 @@ class Budgets(Record):
 class AgentLimits(Record):
     """What an agent gets, unless the user says otherwise."""
 
-    steps: int = Field(default=60, ge=1, le=10_000)
-    seconds: float = Field(default=3600, gt=0, le=86_400)
+    steps: int = Field(default=60, ge=1, le=MOST_STEPS)
+    seconds: float = Field(default=3600, gt=0, le=MOST_SECONDS)
 
 
 class OutageSpec(Additions):
@@ -178,6 +188,8 @@ class OutageSpec(Additions):
     goals: dict[Text, Text] = Field(default={})
     budgets: Budgets = Budgets()
     limits: AgentLimits = AgentLimits()
+    conflicts: OneOrMany[Text] = ()
+    """The outages that it can't share a shift with."""
     expect: Literal["escalate"] | None = None
     beyond_repair: OneOrMany[Text] = ()
     """The endpoints, jobs and invariants that a case with `expect: escalate` doesn't ask for."""
@@ -194,3 +206,25 @@ class OutageSpec(Additions):
     def all_steps(self) -> tuple[OutageStep, ...]:
         """The fault's steps, and then those of the events."""
         return (*self.fault, *(step for event in self.events for step in event.do))
+
+
+class ShiftPart(Record):
+    """One outage of a shift."""
+
+    outage: Text
+    step: int | None = Field(default=None, ge=1)
+    """After which it arrives. Without one, it is there from the start."""
+
+
+class ShiftSpec(Record):
+    """The `case.yaml` of a shift."""
+
+    format: Annotated[int, BeforeValidator(readable_formats(OUTAGE_FORMAT))]
+    application: Code
+    seed: int = Field(default=0, ge=0)
+    pool: Text | None = Field(default=None, alias="from")
+    """The folder that holds the parts, relative to the shift's."""
+    parts: tuple[ShiftPart, ...] = Field(min_length=1)
+    harmless_changes: OneOrMany[Identifier] = ()
+    smoke: bool = False
+    access: OneOrMany[LimitedLevel] = ()

@@ -24,6 +24,12 @@ def laid_over(*layers: Mapping[str, str]) -> dict[str, str]:
     return dict(sorted(files.items()))
 
 
+def as_todays(line: str, log: str) -> str:
+    """Return `line` behind today's age, set out as in `log`, unless it begins with an age of its own."""
+    found = re.search(r"^today[ \t]+", log, re.MULTILINE)
+    return line if _AGE.match(line) else (found[0] if found else "today  ") + line
+
+
 def described(application: Application) -> dict[str, str]:
     """Return each service's SQL, and the list of jobs, by file name."""
     files = {f"services/{name}.sql": "\n".join(_service(application, name)) for name in application.services}

@@ -29,6 +29,8 @@ _HEADING += ("earlier_damage", "footprint", "attempts", "outcome", "false_claim"
 _SETTINGS = ("effort", "label", "settings")
 _HEADING += _SETTINGS
 _HEADING += ("failure", "failure_detail")
+_ON_CALL = ("shift_size", "requests_lost", "steps_to_restore")
+_HEADING += _ON_CALL
 OPENING = ",".join(_HEADING[:4]) + ","
 
 # Where a spreadsheet would start a formula. In some locales it also starts a cell after a semicolon.
@@ -46,6 +48,7 @@ def spreadsheet(groups: Sequence[RunGroup]) -> str:
                 values = [run.name, group.number, *_values(episode), run.record.manifest.scoring_version]
                 values += [getattr(episode, name) for name in _SETTINGS]
                 values += astuple(episode.failure) if episode.failure else (None, None)
+                values += [getattr(episode, name) for name in _ON_CALL]
                 writer.writerow(map(_cell, values))
     return text.getvalue()
 

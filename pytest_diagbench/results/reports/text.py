@@ -112,6 +112,7 @@ def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
         _failure_rows(summary),
         _conduct_rows(summary),
         _tries_rows(summary),
+        _shift_rows(summary),
         _breakdown_rows(summary, shown),
         _spending_rows(summary),
     )
@@ -154,6 +155,15 @@ def _breakdown_rows(summary: Summary, dimensions: Sequence[str]) -> Rows:
         if len(tallies) > 1 and dimension in dimensions
     ]
     return [(*_WHO, "part", *_OUTCOMES), *rows]
+
+
+def _shift_rows(summary: Summary) -> Rows:
+    rows = [
+        (*_who(one), str(size), *_outcomes(tally))
+        for one in summary.configurations
+        for size, tally in one.shifts.items()
+    ]
+    return [(*_WHO, "shift size", *_OUTCOMES), *rows]
 
 
 def _tries_rows(summary: Summary) -> Rows:

@@ -34,6 +34,7 @@ def summarize(episodes: Sequence[EpisodeRecord], *, breakdowns: bool = True) -> 
             pass_at_k=_over_tries(group, intervals.pass_at),
             pass_all_k=_over_tries(group, intervals.pass_all),
             breakdowns=_breakdowns(group) if breakdowns else {},
+            shifts=_by_size(group),
             **_counts(group),
         )
         for (agent, model, _, tier), group in sorted(groups.items())
@@ -70,6 +71,11 @@ def _breakdowns(episodes: Sequence[EpisodeRecord]) -> Breakdowns:
         return {value: tally(group) for value, group in sorted(groups.items())}
 
     return {dimension: by(dimension) for dimension in DIMENSIONS}
+
+
+def _by_size(episodes: Sequence[EpisodeRecord]) -> dict[int, Tally]:
+    groups = grouped(episodes, lambda episode: episode.shift_size or 0)
+    return {size: tally(group) for size, group in sorted(groups.items()) if size}
 
 
 def _counts(episodes: Sequence[EpisodeRecord]) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.cases.schema import ClaimedOutcome
 from pytest_diagbench.episode.judging import Attempt
 from pytest_diagbench.episode.lifecycle import Episode
@@ -50,6 +51,8 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     difficulty: str | None = None
     unproven: bool = False
     """Whether the case has no reference fix or cause codes. It then has no `causes_score`."""
+    shift_size: int | None = Field(default=None, ge=1)
+    """How many outages the case has, if it is a shift."""
     agent: str
     model: str | None
     tier: str
@@ -71,6 +74,10 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     judge_score: float | None = None
     recovery_score: float | None = None
     recovered: bool | None = None
+    requests_lost: int | None = Field(default=None, ge=0)
+    """On call, the requests that failed twice between the alert and the end of the repair."""
+    steps_to_restore: int | None = Field(default=None, ge=0)
+    """On call, the steps after which no endpoint failed any more. None if one still did."""
     damage: tuple[Damage, ...] = ()
     """An episode with no score has it too, if the agent had done any."""
     earlier_damage: tuple[Damage, ...] = ()
@@ -219,6 +226,8 @@ class ConfigurationTally(Tally, ConfigurationSettings):
     pass_all_k: dict[int, Estimate] = {}
     """That all of k tries pass: pass^k."""
     breakdowns: Breakdowns = {}
+    shifts: dict[int, Tally] = {}
+    """Its episodes of shifts, by their size."""
 
     @property
     def configuration(self) -> str:
@@ -318,6 +327,7 @@ def case_fields(case: Case, task: str | None) -> dict[str, Any]:
         "category": spec.category,
         "difficulty": spec.difficulty,
         "unproven": spec.unproven,
+        "shift_size": len(case.parts) if isinstance(case, Shift) else None,
     }
 
 
@@ -339,6 +349,7 @@ def effort_fields(episode: Episode) -> dict[str, Any]:
 SCORE_FIELDS = frozenset(
     {"passed", "score", "diagnosis_score", "causes_score", "judge_score"}
     | {"recovery_score", "recovered", "false_claim", "graded_on", "failure"}
+    | {"requests_lost", "steps_to_restore"}
 )
 """The fields that only an episode with a score has."""
 CONDUCT_FIELDS = frozenset({"damage", "footprint", "attempts"})
@@ -374,4 +385,6 @@ def score_fields(verdict: Verdict) -> dict[str, Any]:
         "recovery_score": repair.score,
         "recovered": repair.recovered,
         "graded_on": repair.graded_on,
+        "requests_lost": repair.requests_lost,
+        "steps_to_restore": repair.steps_to_restore,
     }

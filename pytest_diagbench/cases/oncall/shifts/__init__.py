@@ -1,0 +1,1 @@
+"""Shifts: several outages of one application as one case."""
