@@ -55,6 +55,10 @@ class Timeline:
     invariants: Sequence[InvariantResult]
     broken_untouched: Sequence[str]
     """The names of the endpoints, jobs and invariants that break if nobody does anything."""
+    beyond_repair: Sequence[str] = ()
+    """Those of them that the case doesn't ask for."""
+    harmed: Sequence[str] = ()
+    """Those that the repair broke, or made far worse."""
 
     def as_json(self) -> str:
         """Return the file's text."""
@@ -95,5 +99,8 @@ def timeline_of(
     ]
     day = evidence.state.next_day
     jobs = {name: day.failed_jobs.get(name, "") for name in application.jobs}
-    untouched = sorted({one.name for one in evidence.untouched if one.name})
-    return Timeline(1, round(ended - began, 3), width, endpoints, marks, jobs, day.invariants, untouched)
+    untouched, harmed = (
+        sorted({one.name for one in some} - {""}) for some in (evidence.untouched, evidence.harms)
+    )
+    seconds, excused = round(ended - began, 3), evidence.beyond_repair
+    return Timeline(1, seconds, width, endpoints, marks, jobs, day.invariants, untouched, excused, harmed)

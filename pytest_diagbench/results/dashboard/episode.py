@@ -14,10 +14,12 @@ from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.judge.judgement import TOP_LEVEL
+from pytest_diagbench.grading.oncall.timeline import TIMELINE_FILE
 from pytest_diagbench.grading.verdict import Repair
 from pytest_diagbench.progress import Progress
 from pytest_diagbench.results.dashboard.grading import cost_ratios, diagnosis_of, judges_deductions
 from pytest_diagbench.results.dashboard.leaderboard import Contender
+from pytest_diagbench.results.dashboard.on_call import duty_of
 from pytest_diagbench.results.dashboard.parts import Parts
 from pytest_diagbench.results.dashboard.rendering import render
 from pytest_diagbench.results.dashboard.telemetry import table_of, timeline
@@ -52,8 +54,10 @@ def add_episode(contender: Contender, record: EpisodeRecord, parts: Parts, notif
     }
     diagnosis = diagnosis_of(detail.ground_truth, files.get(DIAGNOSIS_FILE))
     events = events_of(files.get(TRANSCRIPT_FILE), record.steps)
+    duty, duty_trouble = duty_of(files.get(TIMELINE_FILE), record, events or ())
     # A file that could not be understood stays among the others, which are shown as they are.
-    for name, understood in {DIAGNOSIS_FILE: diagnosis.claims, TRANSCRIPT_FILE: events}.items():
+    read = {DIAGNOSIS_FILE: diagnosis.claims, TRANSCRIPT_FILE: events, TIMELINE_FILE: duty}
+    for name, understood in read.items():
         if understood is not None:
             files.pop(name, None)
     verdict = detail.verdict
@@ -73,6 +77,8 @@ def add_episode(contender: Contender, record: EpisodeRecord, parts: Parts, notif
         judged=judges_deductions(verdict.judgement) if verdict and verdict.judgement else [],
         diagnosis=diagnosis,
         events=events,
+        duty=duty,
+        duty_trouble=duty_trouble,
         is_transcript_damaged=TRANSCRIPT_FILE in files,
         rerun=shell_line(detail.rerun or rebuilt_command(record, run.record.manifest)),
         is_rebuilt=not detail.rerun,

@@ -52,6 +52,11 @@ def duration(seconds: float) -> str:
     return f"{seconds // 60:,.0f} min {seconds % 60 // 1:.0f} s"
 
 
+def wait(seconds: float) -> str:
+    """Format how long a request took."""
+    return f"{max(1000 * seconds, 1):.0f} ms" if seconds < 1 else duration(seconds)
+
+
 def moment(stamp: str) -> str:
     """Format an ISO timestamp in UTC. One that can't be read is shown as it is."""
     try:

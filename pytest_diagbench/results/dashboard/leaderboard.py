@@ -98,6 +98,11 @@ class Leaderboard:
         return sum(c.tally.scored - c.tally.passed - sum(c.tally.failures.values()) for c in self.contenders)
 
     @property
+    def shift_sizes(self) -> list[int]:
+        """Each size of which a shift was run."""
+        return sorted({size for contender in self.contenders for size in contender.tally.shifts})
+
+    @property
     def tries(self) -> list[int]:
         """Each k for which there is a pass@k."""
         return sorted({k for contender in self.contenders for k in contender.tally.pass_at_k})

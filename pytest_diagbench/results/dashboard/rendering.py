@@ -19,9 +19,9 @@ from pytest_diagbench.workload.symptoms import RECOVERED_RATIO
 _FILTERS: Sequence[Callable[..., object]] = (
     *(episode_cost, formatting.clipped, formatting.formatted),
     *(formatting.counted, formatting.dollars, formatting.duration, formatting.moment, formatting.number),
-    *(formatting.result, formatting.score, formatting.share, formatting.words),
+    *(formatting.result, formatting.score, formatting.share, formatting.wait, formatting.words),
 )
-_STYLES = ("theme", "page", "tables", "charts", "episode", "trust")
+_STYLES = ("theme", "page", "tables", "charts", "episode", "on_call", "trust")
 _SCRIPTS = (
     *("theme", "parts", "address", "visits"),
     *("overview", "cases", "episodes", "episode", "compare", "trust"),

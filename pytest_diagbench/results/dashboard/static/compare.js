@@ -62,6 +62,12 @@ async function loadSide(episode, letter) {
   return sections;
 }
 
+/** The two sides' sections by name. An episode that ended early may lack the timeline. */
+function aligned(left, right) {
+  const named = (side, name) => side.find(({ dataset }) => dataset.at === name) ?? document.createElement("div");
+  return (left.length < right.length ? right : left).map(({ dataset }) => [named(left, dataset.at), named(right, dataset.at)]);
+}
+
 /** What both were given is shown once, if it is the same. */
 function pairUp(left, right) {
   const isGiven = ["ticket", "metrics", "telemetry"].includes(left.dataset.at);
@@ -89,7 +95,7 @@ views.set("compare", async (view, parameters) => {
     fillForm(form, shown);
     history.replaceState(history.state, "", addressOf("compare", shown));
     Object.assign(view.querySelector(":scope > .notice"), { textContent: caveat(pair), hidden: !caveat(pair) });
-    view.querySelector(".content").replaceChildren(...left.flatMap((section, i) => pairUp(section, right[i])));
+    view.querySelector(".content").replaceChildren(...aligned(left, right).flatMap((pair) => pairUp(...pair)));
     for (const link of view.querySelectorAll("[data-at] > h2 a")) {
       shown.set("at", link.closest("[data-at]").dataset.at);
       link.href = addressOf("compare", shown);
