@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from benchmarks.speed import bystanders, dumps, episodes, inventory, masking, memory, phases, scaling
+from benchmarks.speed import bystanders, dumps, episodes, inventory, masking, memory, oncall, phases, scaling
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
@@ -18,6 +18,7 @@ PARTS = {
     "bystanders": bystanders.measure,
     "inventory": inventory.measure,
     "masking": masking.measure,
+    "oncall": oncall.measure,
 }
 
 
