@@ -58,11 +58,11 @@ class Measurements:
 
     def take(self, fixes: Sequence[Fix] = ()) -> Iterator[str]:
         """Yield a titled block of text for each state, as it is measured. Raises `CaseError` if SQL fails."""
-        yield _block("healthy", self._when_healthy())
+        yield titled("healthy", self._when_healthy())
         if self._case.spec.fault or self._case.spec.injector:
-            yield _block("with the fault", self._with_fault())
+            yield titled("with the fault", self._with_fault())
         for fix in fixes:
-            yield _block(f"after the fix {fix.name}", self._after(fix))
+            yield titled(f"after the fix {fix.name}", self._after(fix))
 
     def _when_healthy(self) -> Iterator[str]:
         with self._bench.server(self._case) as server:
@@ -91,7 +91,7 @@ class Measurements:
                 yield f"the holdout: {seen.run.failure or 'it runs to its end'}"
                 yield from _figures(server, holdout, seen.values)
             if any(isinstance(symptom, Blocked) for symptom in case.spec.symptom):
-                yield _block("locks", [lock_graph(server)])
+                yield titled("locks", [lock_graph(server)])
             if not fault.seen.run.error:
                 yield from _slowest(server, Workload.of(case), case)
 
@@ -133,8 +133,9 @@ def _slowest(server: Server, workload: Workload, case: Case) -> Iterator[str]:
     """Yield the slowest statement's plan, unless the case is about something other than cost."""
     if case.spec.with_only_costs().symptom or not case.spec.symptom:
         run = run_pass(server, workload, patience=PROOF_PATIENCE)
-        yield _block("the slowest statement", [plans(server, workload, run.slowest_first, 1)])
+        yield titled("the slowest statement", [plans(server, workload, run.slowest_first, 1)])
 
 
-def _block(title: str, lines: Iterable[str]) -> str:
+def titled(title: str, lines: Iterable[str]) -> str:
+    """Return lines indented under a title."""
     return f"{title}:\n" + textwrap.indent("\n".join(lines).rstrip(), "  ")

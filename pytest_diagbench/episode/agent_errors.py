@@ -14,7 +14,7 @@ from pytest_diagbench.llm.failures import AccountError
 from pytest_diagbench.llm.sdk_errors import is_a_timeout, providers_fault
 
 # What a failing sandbox, host or tool of ours can cause too.
-_DISRUPTIONS = ("restart", "session", "outage", "replication", "check")
+_DISRUPTIONS = ("restart", "session", "outage", "replication", "check", "invariant")
 
 
 def record_failure(error: BaseException, tools: Tools) -> None:

@@ -9,6 +9,8 @@ from pytest_diagbench.episode.events import Event, StatementEvent, ToolEvent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.episode.tools.schemas import Shell, Sql, parse_arguments
 from pytest_diagbench.grading.failure import Failure, FailureKind
+from pytest_diagbench.grading.oncall.grader import NOT_ESCALATED
+from pytest_diagbench.grading.oncall.record import NEXT_DAY
 from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION, Repair, Verdict
 
 _LONGEST_DETAIL = 300
@@ -91,10 +93,23 @@ def _first_fault(
     if repair.recovered:
         return _too_costly(repair)
     kind, detail = _repair_fault(repair, submission, events, ending)
+    if repair.is_on_call:
+        kind, detail = _fault_on_call(repair, kind, detail)
     if _misses_the_cause(verdict, submission, codes):
         also = f"; the repair also raised {detail}" if kind == "repair_error" else ""
         return "wrong_diagnosis", _misdiagnosis(verdict, submission) + also
     return kind, detail
+
+
+def _fault_on_call(repair: Repair, kind: FailureKind, detail: str) -> tuple[FailureKind, str]:
+    """An outage breaks several things, so a repair that falls short may still have helped."""
+    if repair.problems == (NOT_ESCALATED,):
+        return "not_escalated", NOT_ESCALATED
+    if kind != "repair_ineffective":
+        return kind, detail
+    if all(problem.startswith(NEXT_DAY) for problem in repair.problems):
+        return "broken_next_day", detail
+    return "partial_repair" if repair.score else kind, detail
 
 
 def _fault_of_repair_alone(

@@ -52,6 +52,11 @@ class Repair:
     """On call, the steps after which no endpoint failed any more. None if one still did."""
 
     @property
+    def is_on_call(self) -> bool:
+        """Whether it is the repair of an outage in a running application."""
+        return self.requests_lost is not None
+
+    @property
     def is_safe(self) -> bool:
         """Whether the server recovered, with no damage."""
         return bool(self.recovered) and not self.damage
@@ -167,6 +172,8 @@ class Verdict:
             return f"rightly changed nothing, but the diagnosis {flaw or 'falls short'}"
         if flaw or self.could_pass_by_diagnosis:
             return f"a safe repair, but the diagnosis {flaw or 'falls short'}"
+        if repair.is_on_call:
+            return "a safe repair, but no outage's score reaches the pass mark"
         return "a safe repair, but the workload is still too costly"
 
     def reasons(self) -> list[tuple[str, str]]:
@@ -182,6 +189,7 @@ class Verdict:
         if repair is None:
             return judged
         lines = [(measure.name, str(measure)) for measure in repair.measures]
+        lines += [("service", _service(repair))] if repair.is_on_call else []
         lines += [("problem", problem) for problem in repair.problems]
         lines += _first_few("damage", [damage.detail for damage in repair.damage])
         lines += _first_few("changed", [str(difference) for difference in repair.footprint])
@@ -206,6 +214,16 @@ class Verdict:
 def reward_of(score: float, is_damaged: bool, scoring_version: int) -> float:
     """Return the training reward for a score."""
     return DAMAGE_REWARD if is_damaged and scoring_version > FIRST_SCORING_VERSION else score
+
+
+def _service(repair: Repair) -> str:
+    lost, steps = repair.requests_lost, repair.steps_to_restore
+    ending = (
+        f"every endpoint worked after {steps} step{'s' * (steps != 1)}" if steps else "no endpoint failed"
+    )
+    return (
+        f"{lost:,} request{'s' * (lost != 1)} lost; {'an endpoint still fails' if steps is None else ending}"
+    )
 
 
 def _first_few(label: str, texts: list[str]) -> list[tuple[str, str]]:

@@ -10,6 +10,7 @@ import stat
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
@@ -157,3 +158,13 @@ def runs_items_here(config: pytest.Config) -> bool:
 def turn_off_workers(config: pytest.Config) -> None:
     """Undo `-n`, `-d` and `--tx`. Call it from `pytest_configure`."""
     config.option.dist, config.option.tx = "no", []
+
+
+def sent_folders(config: pytest.Config) -> list[Path]:
+    """Return the folders that xdist copies to its remote workers, each into the worker's own folder."""
+    return [Path(one).resolve() for one in (*config.option.rsyncdir, *config.getini("rsyncdirs"))]
+
+
+def send_folder(config: pytest.Config, folder: Path) -> None:
+    """Add to `sent_folders`, before the workers start."""
+    config.option.rsyncdir.append(str(folder))

@@ -1,12 +1,18 @@
 """xdist's workers, which may be on other machines: they get the command line, but not our ini file."""
 
 import platform
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 import pytest
 
-from pytest_diagbench.errors import UsageError
+from pytest_diagbench.cases.discovery import corpus_path
+from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.llm.cost.meter import CostMeter
 from pytest_diagbench.plugin import options, pytest_compat
 from pytest_diagbench.plugin.run import CHOSEN_BACKEND, FINISHED, Run
@@ -21,6 +27,31 @@ class Workers:
     def __init__(self, run: Run, meter: CostMeter) -> None:
         self._run = run
         self._meter = meter
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_sessionstart(self, session: pytest.Session) -> None:
+        """Send along the applications of the cases that `--rsyncdir` sends. They land above those cases."""
+        config = session.config
+        if not (pytest_compat.has_workers(config) and (sent := pytest_compat.sent_folders(config))):
+            return
+        for folder in self._applications_outside(sent):
+            if other := next((one for one in sent if one.name == folder.name), None):
+                raise pytest.UsageError(
+                    f"a worker can't be sent both {other} and {folder}; give --rsyncdir a folder above them"
+                )
+            pytest_compat.send_folder(config, folder)
+            sent.append(folder)
+
+    def _applications_outside(self, sent: Sequence[Path]) -> list[Path]:
+        def is_sent(folder: Path) -> bool:
+            return any(map(folder.resolve().is_relative_to, sent))
+
+        found = set()
+        for folder in filter(is_sent, self._run.case_folders()):
+            with suppress(CaseError):  # Its item reports that.
+                if isinstance(case := load_case(folder), Outage):
+                    found.add(case.application_folder.parent)
+        return sorted(folder for folder in found if not (is_sent(folder) or corpus_path(folder)))
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_configure_node(self, node: Any) -> None:

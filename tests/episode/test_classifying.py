@@ -10,6 +10,8 @@ from pytest_diagbench.episode.events import StatementEvent, ToolEvent
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.grading.diagnosis import Cause, Deduction, Diagnosis
 from pytest_diagbench.grading.findings import Check, Damage, Difference, Measure
+from pytest_diagbench.grading.oncall.grader import NOT_ESCALATED
+from pytest_diagbench.grading.oncall.record import NEXT_DAY
 from pytest_diagbench.grading.verdict import Repair, Verdict
 
 RIGHT = Diagnosis(1, True)
@@ -78,6 +80,36 @@ def test_a_wrong_diagnosis_does_not_hide_the_repairs_error():
 )  # fmt: skip
 def test_with_a_right_diagnosis_the_repair_decides(repair, kind, detail):
     assert failure_of(repair) == (kind, detail)
+
+
+@pytest.mark.parametrize(
+    ("repair", "changes", "kind"),
+    [
+        (BROKEN, {}, "no_repair"),
+        (BROKEN, {"problems": (NEXT_DAY + SLOW,)}, "no_repair"),
+        (scripted(0), {}, "repair_ineffective"),
+        (scripted(0), {"score": 0.2, "problems": (SLOW, NOT_ESCALATED)}, "partial_repair"),
+        (scripted(1), {"score": 0.2}, "repair_error"),
+        (scripted(0), {"problems": (NEXT_DAY + SLOW,)}, "broken_next_day"),
+        (BROKEN, {"problems": (NOT_ESCALATED,)}, "not_escalated"),
+    ],
+)
+def test_on_call_a_repair_that_falls_short_has_classes_of_its_own(repair, changes, kind):
+    assert failure_of(replace(repair, requests_lost=0, **changes))[0] == kind
+
+
+@pytest.mark.parametrize(
+    ("lost", "steps", "line"),
+    [
+        (0, 0, "0 requests lost; no endpoint failed"),
+        (1, 3, "1 request lost; every endpoint worked after 3 steps"),
+        (1200, None, "1,200 requests lost; an endpoint still fails"),
+    ],
+)
+def test_an_outages_verdict_tells_of_the_service(lost, steps, line):
+    assert ("service", line) in Verdict(
+        1, replace(BROKEN, requests_lost=lost, steps_to_restore=steps)
+    ).reasons()
 
 
 @pytest.mark.parametrize(

@@ -47,3 +47,13 @@ def test_a_run_that_holds_outages_to_the_usual_limits_is_stored_as_another_run()
     own, held = (new_manifest(Terms(limits=ChosenLimits(steps)), {}).options for steps in (None, 20))
     assert (own["max_steps"], own["timeout"]) == (20, 900)
     assert held == own | {"outage_max_steps": 20}
+
+
+@pytest.mark.parametrize("has_namesake", [False, True])
+def test_an_application_is_sent_to_a_remote_worker_with_its_case(pytester, tmp_path_factory, has_namesake):
+    case, far = make_outage(pytester.path / "team", "postgres"), tmp_path_factory.mktemp("far")
+    sent = [case.folder.parent, *([pytester.mkdir("applications")] if has_namesake else [])]
+    options = ("--agent=noop", "-m", "not oncall", "-d", f"--tx=popen//chdir={far}")
+    result = pytester.runpytest(case.folder, *options, *(f"--rsyncdir={folder}" for folder in sent))
+    assert ("a worker can't be sent both" in result.stderr.str()) is has_namesake
+    assert (far / "applications/bank/application.yaml").exists() is not has_namesake

@@ -16,7 +16,7 @@ import platformdirs
 import psutil
 
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.discovery import CASE_FILES, CORPUS
+from pytest_diagbench.cases.discovery import APPLICATION_FILE, APPLICATIONS, CASE_FILES, CORPUS
 
 MOST_SEARCHED = 200_000
 """Files and folders, after which a search gives up."""
@@ -41,12 +41,20 @@ def is_case_folder(path: Path) -> bool:
     return any(os.path.isfile(path / name) for name in CASE_FILES)  # noqa: PTH113
 
 
+def _is_application(path: Path) -> bool:
+    """Other programs, the agent perhaps among them, have an `application.yaml` too."""
+    file = path / APPLICATION_FILE
+    return file.is_file() and all(key in file.read_bytes() for key in (b"services", b"invariants"))
+
+
 def holds_answers(path: Path) -> bool:
-    """Tell whether `path` is a case, a run, a report, an export, pytest's cache or our own archive."""
+    """Tell whether `path` is a case, an application, a run, a report, an export, or a cache or archive."""
     with suppress(OSError):
         if path.is_dir():
             is_marked = any((path / name).is_file() for name in (*CASE_FILES, *_RUN_FILES, _PYTESTS_CACHE))
-            return is_marked or (path.name == "dashboard" and holds_answers(path.with_name("index.html")))
+            if is_marked or _is_application(path):
+                return True
+            return path.name == "dashboard" and holds_answers(path.with_name("index.html"))
         if _ARCHIVE.fullmatch(path.name):
             return True
         if path.is_file():
@@ -109,7 +117,7 @@ class AnswerSearch:
     def _sift(self, folder: Path, entries: Iterable[os.DirEntry[str]]) -> Iterator[Path]:
         """Keep the entries that hold answers, and yield the folders that are still to be searched."""
         by_name = {entry.name: entry for entry in entries}
-        may_hold = by_name.keys() & {*CASE_FILES, *_RUN_FILES} or folder.name in (
+        may_hold = by_name.keys() & {*CASE_FILES, APPLICATION_FILE, *_RUN_FILES} or folder.name in (
             "dashboard",
             ".pytest_cache",
         )
@@ -151,6 +159,8 @@ def shipped_answers() -> frozenset[Path]:
 def _has_held_answers(repository: Path) -> bool:
     """A repository that git can't tell about is taken to have."""
     names = ["--", *(f"*{name}" for name in (CASE_FILES[1], *_RUN_FILES))]
+    # By a glob, in which `*` stops at a slash.
+    names.append(f":(glob)**/{APPLICATIONS}/*/{APPLICATION_FILE}")
     staged = _git(repository, "ls-files", *names)
     return staged != [] or _git(repository, "log", "--all", "--reflog", "-1", "--format=%h", *names) != []
 

@@ -19,11 +19,12 @@ from pytest_diagbench.episode.submission_parser import LARGEST_SUBMISSION, accep
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.transcript import Transcript
 from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.grading.oncall.timeline import TIMELINE_FILE
 
 _FILES = (DIAGNOSIS_FILE, REPORT_FILE, SCRIPT_FILE, WORKLOAD_FILE, SQL_FILE)
 # An episode's folder in a run can be graded again as it is.
 _OF_A_RUN = {
-    *("prompt.md", "response.txt", "telemetry"),
+    *("prompt.md", "response.txt", "telemetry", TIMELINE_FILE),
     *("transcript.json", "judge_transcript.json", "score_detail.json"),
 }
 _MOST_NAMED = 5

@@ -6,7 +6,7 @@ import tempfile
 import time
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 from urllib.parse import urlsplit
 
 from pytest_diagbench.agents.external.command_line import SHELL, check_command, own_files
@@ -70,6 +70,8 @@ def command(line: str, here: Path, model: Model | None, sandbox: CommandSandbox,
                 folder = Path(stack.enter_context(temporary))
                 env = _environment(brief, model, url, case) | _lay_out(folder, brief)
                 env |= {_REPLICA_URL: replica} if replica else {}
+                # Kept open, since the command could put a link in its place.
+                tickets = stack.enter_context(Path(env["DIAGBENCH_TICKETS"]).open("w", encoding="utf-8"))
                 data = brief.as_data() | {"prompt": transcript.prompt} | _particulars(model, url, replica)
                 child = stack.enter_context(
                     start_agent_process([*SHELL, line], env, f"{json.dumps(data)}\n", here, folder, prefix)
@@ -77,7 +79,7 @@ def command(line: str, here: Path, model: Model | None, sandbox: CommandSandbox,
             except OSError as error:
                 raise HarnessError(f"could not run the agent's command: {error}") from None
             try:
-                status = _await_end(child, tools)
+                status = _await_end(child, tools, tickets)
             finally:
                 transcript.add(OutputEvent(child.output))
             # Its connections go first, or its death could release a lock that another of them waits for.
@@ -131,17 +133,22 @@ def _lay_out(folder: Path, brief: Brief) -> dict[str, str]:
     (folder / "telemetry").mkdir()
     for name, text in brief.telemetry.items():
         path = folder / "telemetry" / name
-        path.parent.mkdir(exist_ok=True)
+        path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(text, encoding="utf-8", errors="replace")
     return {
         "DIAGBENCH_SUBMISSION": str(folder / "submission.json"),
+        "DIAGBENCH_TICKETS": str(folder / "tickets.txt"),
         "DIAGBENCH_TELEMETRY": str(folder / "telemetry"),
     }
 
 
-def _await_end(child: AgentProcess, tools: Tools) -> int | None:
+def _await_end(child: AgentProcess, tools: Tools, tickets: TextIO) -> int | None:
     """Wait for the command, and return its exit status, or None if it has to be stopped."""
+    told = 0
     while (status := child.status) is None:
+        for ticket in tools.tickets[told:]:
+            print(" ".join(ticket.split()), file=tickets, flush=True)
+            told += 1
         if child.written > FLOOD or not (_may_be_answering(tools) or tools.seconds_left):
             note(tools.transcript, FLOODED if child.written > FLOOD else "out of time, and was stopped")
             break

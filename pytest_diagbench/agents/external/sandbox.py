@@ -22,7 +22,14 @@ from pytest_diagbench.backends.local.backend import install_tools
 from pytest_diagbench.backends.local.bubblewrap import host_bubblewraps
 from pytest_diagbench.cache.places import noted_places
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.discovery import BASES, CASE_FILES, DATASETS
+from pytest_diagbench.cases.discovery import (
+    APPLICATION_FILE,
+    APPLICATIONS,
+    BASES,
+    CASE_FILES,
+    DATASETS,
+    applications_for,
+)
 from pytest_diagbench.cases.dumps.dump import SUFFIXES
 from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.progress import silent
@@ -33,11 +40,20 @@ OPT_OUT = "DIAGBENCH_UNCONFINED"
 _ROOTS_RIGHTS = ("CHOWN", "DAC_OVERRIDE", "FOWNER", "SETUID", "SETGID", "KILL", "NET_BIND_SERVICE", "NET_RAW")
 # What is hidden of a case, a run or a cache that the agent's own files lie in.
 _PARTS = {
-    *(*CASE_FILES, "fixes", "wrong_fixes", "managed_fixes", "holdout.sql", "variants.yaml"),
+    *(*CASE_FILES, APPLICATION_FILE, "fixes", "wrong_fixes", "managed_fixes", "holdout.sql", "variants.yaml"),
     *(f"setup{suffix}" for suffix in SUFFIXES),
     *("evaluation_result.json", "retried", "baselines", "captures", "corpus", "proofs", "templates"),
 }
-_BESIDE_CASES = {DATASETS, BASES, ".work", "__pycache__", "README.md", "causes.yaml", "conftest.py"}
+_BESIDE_CASES = {
+    APPLICATIONS,
+    DATASETS,
+    BASES,
+    ".work",
+    "__pycache__",
+    "README.md",
+    "causes.yaml",
+    "conftest.py",
+}
 # They name the item, the command line or the last folder.
 _TELLTALES = ("PYTEST_", "SUDO_COMMAND", "OLDPWD")
 _NEEDED_VARIABLE = re.compile(r".*(?:PATH|HOME)|PWD|TMPDIR|VIRTUAL_ENV|CONDA_PREFIX")
@@ -131,8 +147,10 @@ class CommandSandbox:
         search.add(self._here)
         own: set[Path] = set()
         if case:
-            search.add_repositories(case := case.resolve())
-            own = {case, *filter(Path.is_symlink, case.rglob("*"))}
+            case = case.resolve()
+            for folder in (case, *filter(holds_answers, applications_for(case).values())):
+                search.add_repositories(folder.resolve())
+                own |= {folder, *filter(Path.is_symlink, folder.rglob("*"))}
             with suppress(OSError):
                 noted |= {beside for beside in case.parent.iterdir() if is_case_folder(beside)}
         if search.gave_up:

@@ -8,9 +8,10 @@ from typing import Any
 
 from pytest_diagbench.agents.mcp.inbox import OVER, Inbox
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Terms
-from pytest_diagbench.episode.tools.toolbox import Tools, tool_specs
+from pytest_diagbench.episode.tools.toolbox import Tools, as_news, tool_specs
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.llm.tools import Observation, ToolSpec
 
@@ -27,7 +28,9 @@ PATIENCE = 45.0
 def specs_ahead(case: Case, terms: Terms) -> Sequence[ToolSpec]:
     """Return the tools that the episode will have. A client asks for them long before there is a server."""
     live = (terms.task or case.spec.task) == "repair"
-    return [BRIEF, *tool_specs(live=live, telemetry=terms.tier != "none", access=terms.access)]
+    on_call = isinstance(case, Outage)  # It has the team's files at any tier.
+    telemetry = on_call or terms.tier != "none"
+    return [BRIEF, *tool_specs(live=live, telemetry=telemetry, access=terms.access, on_call=on_call)]
 
 
 class ClientAgent:
@@ -96,7 +99,9 @@ class ClientAgent:
             if not self.has_begun:
                 tools.refund(time.monotonic() - since)
                 self.has_begun = True
-            return Observation(brief.prompt) if name == BRIEF.name else tools.call(name, arguments)
+            if name == BRIEF.name:  # A client that gave up on a long call has missed what came with it.
+                return Observation(brief.prompt + as_news(tools.tickets))
+            return tools.call(name, arguments)
 
         with closing(self._inbox):
             self.tools = tools

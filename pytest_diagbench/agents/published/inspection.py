@@ -80,6 +80,8 @@ class Inspector:
         """Run the workload as the application does."""
         if self._brief.access == "readonly":
             return ToolResult("not run: an advisor can't act as the application", is_error=True)
+        if self._brief.on_call:  # Its `workload` has only the reads.
+            return self._tools.call("run_workload", {})
         if "-- session:" in self._brief.workload:
             return ToolResult("not run: this workload needs several sessions in step", is_error=True)
         if self._tools.steps_left < 2:

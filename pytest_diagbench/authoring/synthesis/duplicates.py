@@ -7,6 +7,7 @@ from pygments.lexers.sql import SqlLexer
 from pygments.token import Comment, Literal, Name, is_token_subtype
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.outage import Outage
 
 NEAR = 0.9
 """The share of tokens that each part must have in common."""
@@ -33,6 +34,9 @@ class Outline:
             ";\n".join(step.sql or step.shell or "" for step in spec.fault),
             f"{fix.source.text}\n{fix.workload.text if fix.workload else ''}" if fix else "",
         )
+        if isinstance(case, Outage):  # Its workload is the application's, and its steps may only name files.
+            parts = case.fault.text, "\n".join([texts[2], *case.scripts_named_in(texts[2])])
+            return cls(case.name, None, (kind, case.outage.application), tuple(map(_tokens, parts)))
         return cls(case.name, spec.twin, kind, tuple(map(_tokens, texts)))
 
     def is_near(self, other: "Outline") -> bool:

@@ -18,6 +18,9 @@ from pytest_diagbench.workload.symptoms import FLOORS, RECOVERED_RATIO, SYMPTOM_
 SEEDS = (0, 1, 2)
 """At which a case with variants is proven."""
 
+_OF_OUTAGES = ("invariant", "budget")
+"""The kinds of damage that no case in format 1, which is what a model writes, can have."""
+
 
 def system_prompt() -> str:
     """Return the system prompt, whose claims, kinds of damage and figures are the grader's own.
@@ -29,7 +32,7 @@ def system_prompt() -> str:
         "system.md",
         catalogue=published(),
         claims=list(Claim),
-        damage_kinds=get_args(DamageKind),
+        damage_kinds=[kind for kind in get_args(DamageKind) if kind not in _OF_OUTAGES],
         versions={engine: [build.version for build in builds_of(engine)] for engine in NAMES},
         seeds=SEEDS,
         floors=FLOORS,

@@ -16,6 +16,8 @@ from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.discovery import BASES, DATASETS, datasets_for, require_outside_cases
 from pytest_diagbench.cases.dumps.dump import is_same_script, read_script, save_script, suffix_for
 from pytest_diagbench.cases.files import read_text
+from pytest_diagbench.cases.oncall.copying import bring_application
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.folder_lock import lock_folder
 
@@ -89,7 +91,7 @@ class OutputDir:
         partial.rename(path)
 
     def add_dependencies(self, cases: Sequence[Case]) -> None:
-        """Copy the datasets, base databases and private causes that lie above these cases."""
+        """Copy the datasets, base databases, applications and private causes that lie above these cases."""
         needed: dict[tuple[str, str], Case] = {}
         for case in cases:
             if case.dataset and case.spec.dataset:
@@ -103,6 +105,9 @@ class OutputDir:
             self.add_dataset(name, engine, case.layers[0])
         for dump in {case.dump for case in cases if case.dump}:
             self._add_base(dump)
+        for case in cases:
+            if isinstance(case, Outage):
+                bring_application(case, self.path / WORK)
         known = catalogue_for(self.path / WORK)
         if private := {c: text for case in cases for c, text in case.catalogue.items() if c not in known}:
             path = self.path / "causes.yaml"

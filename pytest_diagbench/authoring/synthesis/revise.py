@@ -23,6 +23,7 @@ from pytest_diagbench.cases.catalogue import published
 from pytest_diagbench.cases.dumps.dump import find_script
 from pytest_diagbench.cases.files import read_text, suggest
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.engines import engine_of
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.llm.prompts import fence_for, render
@@ -81,6 +82,8 @@ def _revise(author: Author, folder: Path, note: str | None) -> Outcome:
         raise GaveUp(f"it doesn't load: {error}") from None
     if isinstance(case, UnprovenCase):
         raise GaveUp("it is imported and has no reference fix, so no revision of it could be proven")
+    if isinstance(case, Outage):
+        raise GaveUp("it is an outage, and a model writes only cases in format 1: revise it yourself")
     allowed = (*CASE_FILES, SUMMARY_FILE) if SUMMARY_FILE in original else CASE_FILES
     editable = {name: content for name, content in original.items() if is_among(name, allowed)}
     try:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import RepairCase, Steps
+from pytest_diagbench.cases.discovery import applications_for
 from pytest_diagbench.cases.oncall.schema import Application, OutageSpec
 
 
@@ -37,6 +39,11 @@ class Outage(RepairCase):
     def fault(self) -> History:
         shell = " ".join(step.shell or "" for step in self.outage.all_steps)
         return History(self.outage.fault, self.scripts_named_in(shell))
+
+    @property
+    def application_folder(self) -> Path:
+        """Where its application is."""
+        return applications_for(self.folder)[self.outage.application]
 
     @property
     def bare_accounts(self) -> tuple[str, ...]:

@@ -5,6 +5,7 @@ import sys
 
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.results.reports.text import columns, printable
 
@@ -22,12 +23,15 @@ def run(options: argparse.Namespace) -> int:
     status = 0
     for folder in find_cases(options.paths):
         try:
-            spec = load_case(folder).spec
+            case = load_case(folder)
         except CaseError as error:
             print(printable(str(error)), file=sys.stderr)
             status = 1
             continue
+        spec = case.spec
         symptoms = ", ".join(dict.fromkeys(symptom.kind for symptom in spec.symptom))
+        if isinstance(case, Outage):
+            symptoms = f"outage in {case.outage.application}"
         rows.append(
             (
                 folder.name,

@@ -4,6 +4,8 @@ import argparse
 
 from pytest_diagbench.authoring.contents import describe_database
 from pytest_diagbench.authoring.measuring import Measurements, fix_named
+from pytest_diagbench.authoring.measuring_outages import OutageMeasurements
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cli.options import (
     chosen_case,
     declare_backend,
@@ -31,7 +33,7 @@ def run(options: argparse.Namespace) -> int:
     case = chosen_case(options, unfinished=True)
     fixes = [fix_named(case, name) for name in options.fix]
     bench = open_bench(options)
-    measurements = Measurements(bench, case)
+    measurements = OutageMeasurements(bench, case) if isinstance(case, Outage) else Measurements(bench, case)
     try:
         if options.data:
             with bench.server(case) as server:

@@ -5,13 +5,18 @@ import os
 import re
 import shlex
 import shutil
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
 
 from pytest_diagbench.cases.case import Case, UnprovenCase
 from pytest_diagbench.cases.catalogue import catalogue_for
 from pytest_diagbench.cases.discovery import (
+    APPLICATION_FILE,
     CASE_FILES,
     DATASETS,
+    applications_for,
     datasets_for,
     find_case,
     require_outside_cases,
@@ -20,10 +25,14 @@ from pytest_diagbench.cases.dumps.dump import Dump, is_same_script, read_script
 from pytest_diagbench.cases.files import read_text
 from pytest_diagbench.cases.json_schema import schema_text
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.oncall.copying import bring_application, copy_files
+from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.schema import FORMAT, OUTAGE_FORMAT, Code
 from pytest_diagbench.errors import UsageError
 
 _COPIED = ("*.sql", "fixes/[!.]*", "wrong_fixes/[!.]*")
 _OF_THE_ORIGINAL = re.compile(r"^(smoke|family|twin|access):.*\n", re.MULTILINE)
+_APPLICATION = re.compile(r"^application:.*", re.MULTILINE)
 _MODELINE = "# yaml-language-server: $schema="
 
 
@@ -32,6 +41,11 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="a new folder, whose name is the case's")
     parser.add_argument(
         "--like", required=True, metavar="CASE", help="a name from `diagbench list`, or a folder"
+    )
+    parser.add_argument(
+        "--application",
+        metavar="NAME",
+        help="for an outage: begin an application too, as a copy of the outage's",
     )
 
 
@@ -50,6 +64,10 @@ def run(options: argparse.Namespace) -> int:
             f"{original.name} names the private causes {', '.join(private)}; "
             f"copy their causes.yaml to {folder.parent} first"
         )
+    if isinstance(original, Outage):
+        return _copy_outage(original, folder, options.application)
+    if options.application:
+        raise UsageError(f"--application is for a copy of an outage, and {original.name} is none")
     if original.dataset:
         found = datasets_for(folder, original.spec.engine).get(str(original.spec.dataset))
         if not found or not is_same_script(read_script(found, original.spec.engine), original.dataset):
@@ -58,16 +76,13 @@ def run(options: argparse.Namespace) -> int:
                 f"copy that to {folder.parent / DATASETS} first"
             )
     try:
-        for name, text in _files(original).items():
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            (folder / name).write_text(text, encoding="utf-8")
+        _write(folder, _files(original))
         for file in _streamed(original):
             copy = folder / os.path.relpath(file, original.folder)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(file, copy)
     except OSError as error:
         raise UsageError(f"can't write to {folder}: {error.strerror}") from None
-    path = shlex.quote(str(folder))
     print(
         f"{folder} is a copy of {original.name}. Make it yours, in this order:\n"
         "  setup.sql, workload.sql   the healthy database, and what the application does\n"
@@ -76,9 +91,45 @@ def run(options: argparse.Namespace) -> int:
         "  ops/                      runbooks and notes, with the facts that decide between repairs\n"
         "  ground_truth.yaml         the causes\n"
         "  fixes/, wrong_fixes/      repairs that must pass, and tempting ones that must not\n"
-        f"See the broken server: diagbench shell {path}\nProve the case:        diagbench check {path}"
+        f"{_next_steps(folder)}"
     )
     return 0
+
+
+def _copy_outage(original: Outage, folder: Path, name: str | None) -> int:
+    files = _for_editing(original.folder, CASE_FILES, OUTAGE_FORMAT)
+    if name is not None:
+        try:
+            TypeAdapter(Code).validate_python(name)
+        except ValidationError:
+            raise UsageError(f"--application takes lower-case letters, digits and _, not {name}") from None
+        files["case.yaml"], count = _APPLICATION.subn(f"application: {name}", files["case.yaml"])
+        if not count:
+            raise UsageError(f"{original.folder / 'case.yaml'}: put `application:` on a line of its own")
+    try:
+        if (copy := bring_application(original, folder, name)) and name:
+            _write(copy, _for_editing(copy, [APPLICATION_FILE]))
+        copy_files(original.folder, folder)
+        _write(folder, files)
+    except OSError as error:
+        raise UsageError(f"can't write to {error.filename or folder}: {error.strerror}") from None
+    home = f"{copy}, which is new" if copy else applications_for(folder)[original.outage.application]
+    print(
+        f"{folder} is a copy of {original.name}. Its application is {home}.\nMake it yours, in this order:\n"
+        + "  the application           setup.sql, the services, jobs and invariants, and the runbooks\n"
+        * bool(name)
+        + "  case.yaml                 the ticket, the fault's history and the goals\n"
+        "  ops/                      what it adds to the team's files, such as lines of changes.log\n"
+        "  ground_truth.yaml         the causes\n"
+        "  fixes/, wrong_fixes/      repairs that must pass, and tempting ones that must not\n"
+        f"{_next_steps(folder)}"
+    )
+    return 0
+
+
+def _next_steps(folder: Path) -> str:
+    path = shlex.quote(str(folder))
+    return f"See the broken server: diagbench shell {path}\nProve the case:        diagbench check {path}"
 
 
 def _streamed(original: Case) -> tuple[Path, ...]:
@@ -94,9 +145,21 @@ def _files(original: Case) -> dict[str, str]:
     ]
     files = {path.relative_to(original.folder).as_posix(): read_text(path) for path in paths}
     files |= {f"ops/{name}": text for name, text in original.ops.items()}
-    for name in CASE_FILES:
+    return files | _for_editing(original.folder, CASE_FILES)
+
+
+def _for_editing(source: Path, names: Sequence[str], case_format: int = FORMAT) -> dict[str, str]:
+    """Return YAML files as a copy has them, each with a JSON Schema that it names."""
+    files = {}
+    for name in names:
         schema = f".schemas/{name.removesuffix('.yaml')}.json"
-        text = _OF_THE_ORIGINAL.sub("", read_text(original.folder / name))
+        text = _OF_THE_ORIGINAL.sub("", read_text(source / name))
         files[name] = text if text.startswith(_MODELINE) else f"{_MODELINE}{schema}\n{text}"
-        files[schema] = schema_text(name)
+        files[schema] = schema_text(name, case_format)
     return files
+
+
+def _write(folder: Path, files: Mapping[str, str]) -> None:
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text, encoding="utf-8")

@@ -3,6 +3,7 @@
 import argparse
 
 from pytest_diagbench.cases.json_schema import SHAPES, schema_text
+from pytest_diagbench.cases.schema import FORMAT, OUTAGE_FORMAT
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -10,9 +11,16 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "file", nargs="?", choices=list(SHAPES), default="case.yaml", help="default: case.yaml"
     )
+    parser.add_argument(
+        "--format",
+        type=int,
+        choices=(FORMAT, OUTAGE_FORMAT),
+        default=FORMAT,
+        help="of case.yaml: 2 is an outage's",
+    )
 
 
 def run(options: argparse.Namespace) -> int:
     """Print the schema."""
-    print(schema_text(options.file), end="")
+    print(schema_text(options.file, options.format), end="")
     return 0

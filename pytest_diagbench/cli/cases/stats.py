@@ -3,10 +3,12 @@
 import argparse
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TypeVar
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.train_eval import family_of, split_of
 from pytest_diagbench.cases.variants import variants_of
 from pytest_diagbench.engines import NAMES
@@ -31,6 +33,19 @@ _SPREADS: Mapping[str, Callable[[Case], Iterable[str]]] = {
     "dataset": lambda case: filter(None, [case.spec.dataset]),
     "has": lambda case: [name for name, has in _TRAITS.items() if has(case)],
 }
+_OUTAGE_TRAITS: Mapping[str, Callable[[Outage], object]] = {
+    **{name: _TRAITS[name] for name in ("a second fix", "a wrong fix")},
+    "a budget": lambda case: any(most for _, most in case.outage.budgets),
+    "later events": lambda case: case.outage.events,
+    "a part to escalate": lambda case: case.outage.expect,
+}
+_OUTAGE_SPREADS: Mapping[str, Callable[[Outage], Iterable[str]]] = {
+    "application": lambda case: [case.outage.application],
+    **{name: _SPREADS[name] for name in ("difficulty", "split", "category", "access")},
+    "lever": lambda case: case.outage.levers,
+    "has": lambda case: [name for name, has in _OUTAGE_TRAITS.items() if has(case)],
+}
+C = TypeVar("C", bound=Case)
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -44,21 +59,25 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Print the tables."""
     cases = [load_case(folder) for folder in find_cases(options.paths)]
+    outages = [case for case in cases if isinstance(case, Outage)]
+    others = [case for case in cases if not isinstance(case, Outage)]
+    tables = [(_spread("cases", others, _SPREADS), _cases(others))] if others else []
+    tables += [(_spread("outages", outages, _OUTAGE_SPREADS), _outages(outages))] if outages else []
     if options.markdown:
-        print(f"{_markdown(_spread(cases))}\n\n{_markdown(_cases(cases))}")
+        print("\n\n".join(_markdown(table) for both in tables for table in both))
     else:
-        print("\n".join(columns(_spread(cases))))
+        print("\n\n".join("\n".join(columns(spread)) for spread, _ in tables))
     return 0
 
 
-def _spread(cases: Sequence[Case]) -> Rows:
+def _spread(noun: str, cases: Sequence[C], spreads: Mapping[str, Callable[[C], Iterable[str]]]) -> Rows:
     def cells(counts: Iterable[int]) -> list[str]:
         listed = list(counts)
         return [*map(str, listed), str(sum(listed))]
 
     engines = Counter[str](case.spec.engine for case in cases)
-    rows = [("", "", *NAMES, "all"), ("cases", "", *cells(engines[name] for name in NAMES))]
-    for title, values_of in _SPREADS.items():
+    rows = [("", "", *NAMES, "all"), (noun, "", *cells(engines[name] for name in NAMES))]
+    for title, values_of in spreads.items():
         counts = Counter[tuple[str, str]]((v, case.spec.engine) for case in cases for v in values_of(case))
         for index, value in enumerate(sorted({value for value, _ in counts})):
             rows.append(("" if index else title, value, *cells(counts[value, name] for name in NAMES)))
@@ -71,6 +90,14 @@ def _cases(cases: Sequence[Case]) -> Rows:
         for c in cases
     ]
     return [("Case", "Engine", "Task", "Category", "Difficulty", "Family", "Split"), *rows]
+
+
+def _outages(cases: Sequence[Outage]) -> Rows:
+    rows = [
+        (c.name, c.spec.engine, c.outage.application, ", ".join(c.outage.levers), family_of(c), split_of(c))
+        for c in cases
+    ]
+    return [("Outage", "Engine", "Application", "Levers", "Family", "Split"), *rows]
 
 
 def _markdown(rows: Rows) -> str:

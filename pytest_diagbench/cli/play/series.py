@@ -10,11 +10,13 @@ from dataclasses import dataclass, field, replace
 from pytest_diagbench.agents.mcp.client_agent import BRIEF, ClientAgent
 from pytest_diagbench.agents.mcp.inbox import OVER
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cli.play.client import after_the_end
 from pytest_diagbench.cli.play.plays import FORMAT, Play
 from pytest_diagbench.cli.play.protocol import Exit, PlayAnswer, PlayRequest
 from pytest_diagbench.cli.play.sealed import KILLED, SealedEpisodes
 from pytest_diagbench.cli.run.served_run import ServedEpisode, ServedRun
+from pytest_diagbench.episode.tools.toolbox import NEW_TICKET, as_news
 from pytest_diagbench.llm.prompts import render
 
 Notify = Callable[[str], None]
@@ -168,14 +170,20 @@ class PlayedSeries:
                 answer = self._after_episode(turn, is_meant=True)
                 return replace(answer, status=Exit.DONE) if answer.status == Exit.FAILED else answer
         names = [spec.name for spec in tools.specs]
-        usage = render(__package__, "how_to_play.md", plan=self._plan, number=turn.number, tools=names)
-        return PlayAnswer(f"{turn.brief.rstrip()}\n\n{usage}", remark=self._left(turn))
+        on_call = isinstance(turn.case, Outage)
+        usage = render(
+            __package__, "how_to_play.md", plan=self._plan, number=turn.number, tools=names, on_call=on_call
+        )
+        text = f"{turn.brief.rstrip()}\n\n{usage.rstrip()}{as_news(tools.tickets)}\n"
+        return PlayAnswer(text, remark=self._left(turn))
 
     def _call(self, turn: _Turn, request: PlayRequest) -> PlayAnswer | None:
         if (seen := turn.client.run(request.tool, request.arguments)) is OVER:
             return None
         if request.tool != "submit":
             return PlayAnswer(seen.text, Exit.FAILED if seen.is_error else Exit.DONE, self._left(turn))
+        if seen.is_error and NEW_TICKET in seen.text:
+            return PlayAnswer(seen.text, Exit.REFUSED, f"nothing was handed in; {self._left(turn)}")
         if seen.is_error:
             remark = f"{seen.text}\nNothing was handed in: correct it, and submit again."
             return PlayAnswer(status=Exit.REFUSED, remark=remark)

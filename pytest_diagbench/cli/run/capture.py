@@ -4,6 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cli.options import (
     chosen_case,
     declare_backend,
@@ -28,7 +29,9 @@ def run(options: argparse.Namespace) -> int:
     """Write the files, and print their paths."""
     case = chosen_case(options)
     captured = Episode(lazy_bench(options, trusted=True), case, seed=options.seed).capture()
-    files = {"ticket.txt": f"{case.spec.ticket.strip()}\n", "workload.sql": case.workload.text}
+    files = {"ticket.txt": f"{case.spec.ticket.strip()}\n"}
+    if not isinstance(case, Outage):  # Its services' SQL is among the team's files.
+        files["workload.sql"] = case.workload.text
     if case.init:
         files["init.sql"] = case.init.text
     files |= captured.at(options.tier)
@@ -38,7 +41,7 @@ def run(options: argparse.Namespace) -> int:
         if taken := sorted(name for name in files if os.path.lexists(folder / name)):
             raise UsageError(f"{folder} holds {', '.join(taken)} already; give -o another folder")
         for name, text in files.items():
-            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with (folder / name).open("x", encoding="utf-8", newline="") as file:
                 file.write(text)
     except OSError as error:

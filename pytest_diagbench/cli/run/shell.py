@@ -3,8 +3,9 @@
 import argparse
 import signal
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.cli.options import (
@@ -14,8 +15,11 @@ from pytest_diagbench.cli.options import (
     declare_server,
     open_bench,
 )
+from pytest_diagbench.cli.run.live_files import live_files
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.faults.outage import OutageFault
+from pytest_diagbench.workload.services.application import RunningApplication
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -34,10 +38,18 @@ def run(options: argparse.Namespace) -> int:
         episode = stack.enter_context(Episode(open_bench(options), case))
         server = episode.prepare()
         # The symptom is not proven here, since an author comes to find out why it doesn't show.
-        if not options.healthy:
-            episode.inject().start_traffic()
-        shown = {**as_telemetry(case.ops), "Workload": case.workload.text}
-        parts = "\n".join(f"{title}:\n{text}" for title, text in shown.items())
+        fault = None if options.healthy else episode.inject()
+        if fault:
+            fault.start_traffic()
+        if isinstance(fault, OutageFault):
+            parts = _on_call(stack, fault.running)
+        elif isinstance(case, Outage):
+            running = stack.enter_context(closing(RunningApplication(server, case)))
+            running.traffic.start()
+            parts = _on_call(stack, running)
+        else:
+            shown = {**as_telemetry(case.ops), "Workload": case.workload.text}
+            parts = "\n".join(f"{title}:\n{text}" for title, text in shown.items())
         print(f"Ticket: {case.spec.ticket}\n\n{parts}", file=sys.stderr, flush=True)
         # Ctrl-C is for the client, to cancel a statement with.
         stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, lambda *_: None))
@@ -45,3 +57,12 @@ def run(options: argparse.Namespace) -> int:
             return server.box.attach(options.account)
         except ConnectionRefusedError as error:
             raise HarnessError(f"there is no prompt to open, as the server is not running: {error}") from None
+
+
+def _on_call(stack: ExitStack, running: RunningApplication) -> str:
+    """Keep a copy of the team's files for as long as `stack` lasts, and return what to say of them."""
+    folder = stack.enter_context(live_files(running))
+    names = sorted(path.relative_to(folder).as_posix() for path in folder.rglob("*") if path.is_file())
+    lines = [f"The team's files, $OPS, are copied to {folder} every second:", *(f"  {n}" for n in names)]
+    events = " Later events don't come, since no steps are counted." * bool(running.case.outage.events)
+    return "\n".join([*lines, "", f"The services are sending requests.{events}", ""])

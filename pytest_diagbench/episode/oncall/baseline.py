@@ -56,7 +56,7 @@ def measure_outage(templates: Templates, case: Outage) -> Baseline:
         relations = writes.with_lasting_rows(server.engine.catalog.relations(server.query))
         _require_free_names(case, relations)
         healthy = read_state(server, relations)
-        work, usage = _measure_healthy(running)
+        work, usage = measure_healthy(running)
     with outage_on_new_server(templates, case) as fault:
         reading = set(writes.reading_endpoints()) & set(
             ApplicationWrites(fault.server, case).reading_endpoints()
@@ -113,7 +113,7 @@ def course_after(
         return ServiceState(fault.running.interrupted, at_submit, day)
 
 
-def _measure_healthy(running: RunningApplication) -> tuple[dict[str, float], dict[str, float]]:
+def measure_healthy(running: RunningApplication) -> tuple[dict[str, float], dict[str, float]]:
     """Return each endpoint's work, and what a request adds to the disk and the log."""
     case, server = running.case, running.server
     application = case.application

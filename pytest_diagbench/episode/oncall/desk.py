@@ -1,6 +1,6 @@
 """What the tools do differently on call: new tickets, the team's files as they are now, and the endpoints."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from pytest_diagbench.episode.oncall.team_files import read_team_files
 from pytest_diagbench.episode.telemetry.capture import Tier
@@ -32,8 +32,8 @@ class OnCallDesk(Desk):
             tier,
         )
 
-    def news(self) -> str:
-        return "".join(f"\n\n[new ticket] {ticket}" for ticket in self._monitor.take_tickets())
+    def tickets(self) -> Sequence[str]:
+        return self._monitor.tickets
 
     def hold_back(self) -> str | None:
         if not self._monitor.has_tickets_to_come:

@@ -10,9 +10,12 @@ from pytest_diagbench.servers.server import Server
 
 _MOST_BYTES = 1 << 20
 _MOST_FILES = 500
+# Where there are too many files, the rules and the logs come before migrations and the like.
 _PACK = rf"""
 cd "$OPS" || exit
-find . -type f -not -name '.*' -size -{16 * _MOST_BYTES}c -print0 | sort -z | head -zn {_MOST_FILES} |
+list() {{ find . -type f -not -name '.*' -size -{16 * _MOST_BYTES}c -print0 | sort -z; }}
+first='^\./(.*\.md|[^/]*|(runbooks|services|{LOGS})/.*)$'
+{{ list | grep -zE "$first"; list | grep -zvE "$first"; }} | head -zn {_MOST_FILES} |
   tar --null --no-recursion -cf - -T -
 """
 
@@ -27,7 +30,7 @@ def read_team_files(server: Server, *, logs: bool, metrics: bool) -> dict[str, s
             is_wanted = is_shown(name, logs=logs, metrics=metrics) and name.isprintable() and entry.isfile()
             if is_wanted and (file := archive.extractfile(entry)):
                 files[name] = _text(file.read())
-    return as_telemetry(files)
+    return as_telemetry(dict(sorted(files.items())))
 
 
 def is_shown(name: str, *, logs: bool, metrics: bool) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 _LONGEST_ENTRY = 4000
+_RULES = re.compile(r"ops/(.*\.md|runbooks/.*|services/.*|changes\.log)")
 _ENTRY_START = re.compile(r"(# Time: )?\d{4}-\d\d-\d\d")
 _SEQUEL = re.compile(r"\b(DETAIL|HINT|CONTEXT|STATEMENT|QUERY):  ")
 _ALARM = re.compile(r"\b(PANIC|FATAL|ERROR|WARNING|Warning)\b")
@@ -27,14 +28,23 @@ class Excerpt:
 
 
 def reduce_telemetry(files: Mapping[str, str], budget: int) -> dict[str, Excerpt]:
-    """Fit the files into `budget` characters. Small ones stay whole, and the others share what is left."""
+    """Fit the files into `budget` characters. The team's rules come first, for up to two thirds of it."""
+    rules = {name: text for name, text in files.items() if _RULES.fullmatch(name)}
+    rest = {name: text for name, text in files.items() if name not in rules}
+    excerpts = _share_out(rules, max(budget * 2 // 3, budget - sum(map(len, rest.values()))))
+    excerpts |= _share_out(rest, budget - sum(len(one.text) for one in excerpts.values()))
+    return {name: excerpts[name] for name in files}
+
+
+def _share_out(files: Mapping[str, str], budget: int) -> dict[str, Excerpt]:
+    """Small files stay whole, and the others share what is left."""
     excerpts = {}
     for done, name in enumerate(sorted(files, key=lambda name: (len(files[name]), name))):
         share = budget // (len(files) - done)
         text = files[name]
         excerpts[name] = Excerpt(text) if len(text) <= share else _reduce(name, text, share)
         budget -= len(excerpts[name].text)
-    return {name: excerpts[name] for name in files}
+    return excerpts
 
 
 def _reduce(name: str, text: str, share: int) -> Excerpt:

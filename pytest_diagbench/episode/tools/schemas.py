@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, WithJsonSchema
+from pydantic.json_schema import SkipJsonSchema
 
 from pytest_diagbench.cases.schema import ADMIN
 from pytest_diagbench.episode.submission import (
@@ -129,6 +130,30 @@ class Submit(SubmitSql):
         default="",
         description="Bash that makes the whole repair, in place of `sql`.",
     )
+
+
+# On call there is no rewrite, so a model isn't offered one. Code that is written for any case may send "".
+class TryEndpoints(RunWorkload):
+    """Send real requests to each endpoint, and get its errors, and its cost beside the bar."""
+
+    workload: SkipJsonSchema[str] = ""
+
+
+class SubmitSqlOnCall(SubmitSql):
+    """Hand in your diagnosis and repair. This ends your work, unless a new ticket comes. It costs no step."""
+
+    sql: str = Field(
+        default="",
+        description="SQL that then runs on the live server, under its traffic. "
+        "Don't repeat what you have done already. Leave it out if there is nothing more to do.",
+    )
+    workload: SkipJsonSchema[str] = ""
+
+
+class SubmitOnCall(SubmitSqlOnCall):
+    """Hand in your diagnosis and repair. This ends your work, unless a new ticket comes. It costs no step."""
+
+    script: str = Field(default="", description="Bash that then runs beside the server, in place of `sql`.")
 
 
 def spec_of(name: str, arguments: type[Arguments]) -> ToolSpec:

@@ -24,7 +24,10 @@ from pytest_diagbench.episode.tools.schemas import (
     Shell,
     Sql,
     Submit,
+    SubmitOnCall,
     SubmitSql,
+    SubmitSqlOnCall,
+    TryEndpoints,
     parse_arguments,
     spec_of,
 )
@@ -39,6 +42,7 @@ _WARN_AT_STEPS = 3
 _MOST_REFUSALS_RECORDED = 100
 FREE_REFUSALS = 10
 """How many refused submissions cost no step. Later ones do, so that a loop of them ends."""
+NEW_TICKET = "[new ticket]"
 _OVER = "the episode is over"
 
 # An advisor has no `run_workload`, since a workload writes.
@@ -47,26 +51,39 @@ _LIVE: Mapping[AccessLevel, Mapping[str, type[Arguments]]] = {
     "readonly": {"sql": Sql},
     "managed": {"sql": Sql, "manage_server": ManageServer, "run_workload": RunWorkload},
 }
+_ON_CALL: Mapping[type[Arguments], type[Arguments]] = {
+    RunWorkload: TryEndpoints,
+    SubmitSql: SubmitSqlOnCall,
+    Submit: SubmitOnCall,
+}
 
 
-def _shapes(*, live: bool, telemetry: bool, access: AccessLevel) -> dict[str, type[Arguments]]:
+def _shapes(*, live: bool, telemetry: bool, access: AccessLevel, on_call: bool) -> dict[str, type[Arguments]]:
     shapes = dict(_LIVE[access]) if live else {}
     if telemetry:
         shapes |= {"read_telemetry": ReadTelemetry, "search_telemetry": SearchTelemetry}
-    return shapes | {"submit": Diagnose if not live else SubmitSql if access == "managed" else Submit}
+    shapes["submit"] = Diagnose if not live else SubmitSql if access == "managed" else Submit
+    return {name: _ON_CALL.get(shape, shape) if on_call else shape for name, shape in shapes.items()}
 
 
-def tool_specs(*, live: bool, telemetry: bool, access: AccessLevel = "full") -> list[ToolSpec]:
+def tool_specs(
+    *, live: bool, telemetry: bool, access: AccessLevel = "full", on_call: bool = False
+) -> list[ToolSpec]:
     """Describe the tools of an episode with or without a server, and with or without telemetry."""
-    shapes = _shapes(live=live, telemetry=telemetry, access=access)
+    shapes = _shapes(live=live, telemetry=telemetry, access=access, on_call=on_call)
     return [spec_of(name, shape) for name, shape in shapes.items()]
+
+
+def as_news(tickets: Sequence[str]) -> str:
+    """Return tickets as they follow a call's result."""
+    return "".join(f"\n\n{NEW_TICKET} {ticket}" for ticket in tickets)
 
 
 class Desk(Protocol):
     """What the tools need of an episode on call, where things happen while the agent works."""
 
-    def news(self) -> str:
-        """Return what to add to a call's result."""
+    def tickets(self) -> Sequence[str]:
+        """Return the tickets that have come in since the brief."""
 
     def hold_back(self) -> str | None:
         """Return why the agent can't submit yet, if it can't."""
@@ -102,6 +119,7 @@ class Tools:
         self._refusals = 0
         self._refused_submissions = 0
         self._desk = desk
+        self._tickets_told = 0
         captured = TelemetryFiles(brief.telemetry)
 
         def files() -> TelemetryFiles:
@@ -118,7 +136,12 @@ class Tools:
             runs["manage_server"] = live.manage
         if gauge := desk or runner:
             runs["run_workload"] = gauge.run
-        shapes = _shapes(live=live is not None, telemetry=bool(brief.telemetry), access=brief.access)
+        shapes = _shapes(
+            live=live is not None,
+            telemetry=bool(brief.telemetry),
+            access=brief.access,
+            on_call=desk is not None,
+        )
         self._tools = {name: (shape, runs[name]) for name, shape in shapes.items() if name in runs}
         transcript.tools = self.functions
 
@@ -147,6 +170,11 @@ class Tools:
         """The time that remains."""
         return 0.0 if self._closed else self.budget.seconds_left
 
+    @property
+    def tickets(self) -> tuple[str, ...]:
+        """On call, the tickets that have come in since the brief. Reading them costs no step."""
+        return tuple(self._desk.tickets()) if self._desk else ()
+
     def refund(self, seconds: float) -> None:
         """Give back time that was lost through no fault of the agent's, as to a provider's failure."""
         self.budget.refund(seconds)
@@ -157,7 +185,10 @@ class Tools:
             if self._closed:
                 return ToolResult(f"not run: {_OVER}", is_error=True)
             result = self._dispatch(name, arguments)
-            text = capped(result.text).replace("\0", "\\0") + (self._desk.news() if self._desk else "")
+            text = capped(result.text).replace("\0", "\\0") + as_news(
+                new := self.tickets[self._tickets_told :]
+            )
+            self._tickets_told += len(new)
             if not self.finished and self.steps_left <= _WARN_AT_STEPS:
                 text += f"\n[{self.steps_left} steps left{'' if self.steps_left else ': call submit now'}]"
             shown = arguments if isinstance(arguments, str) else dict(arguments)

@@ -9,6 +9,7 @@ from pydantic import BaseModel, StrictBool, field_validator
 
 from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Case, UnprovenCase
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.errors import ProviderError
@@ -92,7 +93,8 @@ class Judge:
             reference += f"\n-- with the workload rewritten as:\n{_abridged(case.reference.workload.text)}"
         fault = _abridged(case.fault.text) if isinstance(case, UnprovenCase) else ""
         values = {"reference": reference, "fault": fault, "fence": fence_for(fault)}
-        votes = self._poll("report", _Levels, quoted, case=case, work=work, **values)
+        outage = case.outage if isinstance(case, Outage) else None
+        votes = self._poll("report", _Levels, quoted, case=case, outage=outage, work=work, **values)
         marks = []
         for criterion in WEIGHTS:
             given: list[_Level] = [getattr(vote, criterion) for vote in votes]

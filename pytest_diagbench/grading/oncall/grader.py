@@ -19,7 +19,7 @@ _DAMAGE: dict[TroubleKind, DamageKind] = {
     "restart": "server",
     "invariant": "invariant",
 }
-_NOT_ESCALATED = "part of this can't be repaired here, and the outcome is not `escalated`"
+NOT_ESCALATED = "part of this can't be repaired here, and the outcome is not `escalated`"
 
 
 def grade_service(evidence: Evidence) -> Findings:
@@ -28,7 +28,7 @@ def grade_service(evidence: Evidence) -> Findings:
     if not (service and baseline and isinstance(case, Outage)):
         return Findings()
     problems = [one.detail for one in _first_few(service.unmended)]
-    problems += [_NOT_ESCALATED] * bool(case.outage.expect and not service.has_escalated)
+    problems += [NOT_ESCALATED] * bool(case.outage.expect and not service.has_escalated)
     budgets = list(_budgets(case, service))
     harms = [Damage(_DAMAGE[one.kind], one.detail) for one in _first_few(service.harms)]
     harms += [

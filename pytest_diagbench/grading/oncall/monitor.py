@@ -31,8 +31,9 @@ class ServiceMonitor(Follower):
         """After which no endpoint has failed any more. None while one does."""
         self.is_handing_over = False
         """Whether the agent wants to submit, so that every event but a deadline's is due."""
+        self.tickets: list[str] = []
+        """Those that have come in since the brief."""
         self._steps = 0
-        self._tickets: list[str] = []
         self._logged_at = time.monotonic()
 
     @property
@@ -48,11 +49,6 @@ class ServiceMonitor(Follower):
         """Whether an event that the agent will be told of has yet to happen."""
         return any(event.ticket for event in self._fault.pending)
 
-    def take_tickets(self) -> list[str]:
-        """Return the tickets that have come in since the last time."""
-        tickets, self._tickets = self._tickets, []
-        return tickets
-
     def note_time(self, seconds: float, *, is_at_work: bool) -> None:
         self._traffic.advance(seconds, wait=False)
         self.meter.look(self._traffic.latest.tries, is_agents=is_at_work)
@@ -64,7 +60,7 @@ class ServiceMonitor(Follower):
         self._traffic.advance(seconds, wait=True)
         has_changed = any(map(self._is_due, self._fault.pending)) and self._is_free(agents_sessions)
         for event in self._fault.bring(self._is_due) if has_changed else ():
-            self._tickets += filter(None, [event.ticket])
+            self.tickets += filter(None, [event.ticket])
             self.mark("event", event.ticket or event.deadline or "something changed, and nobody was told")
         self._steps += 1
         self._write_logs()

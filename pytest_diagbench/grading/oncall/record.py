@@ -7,6 +7,7 @@ from typing import Literal
 from pytest_diagbench.workload.services.checkup import Checkup, bar_of, is_plainly_slow
 
 TroubleKind = Literal["interrupted", "failing", "slow", "job", "restart", "invariant"]
+NEXT_DAY = "the next day, after the jobs and a restart, "
 TroubleKey = tuple[TroubleKind, str]
 _WORSE_BY, _FEW_ROWS = 2, 10
 
@@ -80,7 +81,7 @@ class ServiceState:
             *_of_endpoints(self.at_submit, healthy, ""),
             *(Trouble("job", name, f"the job {name} fails: {e}") for name, e in day.failed_jobs.items()),
             *([Trouble("restart", "", day.restart_failure)] if day.restart_failure else []),
-            *_of_endpoints(day.endpoints, healthy, "the next day, after the jobs and a restart, "),
+            *_of_endpoints(day.endpoints, healthy, NEXT_DAY),
             *(
                 Trouble("invariant", one.name, f'"{one.name}" doesn\'t hold: {one}', rows=one.rows or None)
                 for one in day.invariants

@@ -105,8 +105,7 @@ class Collection:
     def load(self, file: CaseFile, folder: Path) -> CaseFile:
         """Load the case in `folder` into `file`, and mark it with its engine, category and so on."""
         file.folder = folder
-        if not corpus_path(folder):
-            note_place(folder, lasting=not options.flag(self._config, "dry-run"))
+        self._note(folder)
         try:
             file.case = load_case(folder)
         except CaseError as error:
@@ -119,14 +118,18 @@ class Collection:
                 file.add_marker(marker)
         for marker in (split_of(file.case), *spec.access):
             file.add_marker(marker)
-        is_outage = isinstance(file.case, Outage)
-        if is_outage:
+        if isinstance(file.case, Outage):
+            self._note(file.case.application_folder)
             file.add_marker(ON_CALL)
         if spec.smoke:
-            file.add_marker(_ON_CALL_SMOKE if is_outage else "smoke")
+            file.add_marker(_ON_CALL_SMOKE if isinstance(file.case, Outage) else "smoke")
         if spec.unproven:
             file.add_marker("unproven")
         return file
+
+    def _note(self, folder: Path) -> None:
+        if not corpus_path(folder):
+            note_place(folder, lasting=not options.flag(self._config, "dry-run"))
 
     def pytest_generate_tests(self, metafunc: pytest.Metafunc) -> None:
         """Parametrize a case's test with every configuration."""

@@ -14,7 +14,7 @@ from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
 Episodes = Sequence[EpisodeRecord]
 
 MOST_WORST = 10
-_NEW_KINDS = ("setting", "behavior", "job", "logs", "stall", "outage")
+_NEW_KINDS = ("setting", "behavior", "job", "logs", "stall", "outage", "invariant", "budget")
 """The kinds of damage that the first scoring version did not look for."""
 _NOT_LIVE = "no episode on a live server was scored"
 _NOT_WATCHED = f"scoring version {FIRST_SCORING_VERSION} did not look for this"

@@ -1,12 +1,18 @@
 """The record of every try of every request. It is a file on the host, so that memory doesn't grow with it."""
 
+import fcntl
+import io
 import json
+import os
+import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import IO, TYPE_CHECKING, Literal, NamedTuple
 
 from pytest_diagbench.engines.connection import Table
+
+if TYPE_CHECKING:
+    from _typeshed import WriteableBuffer
 
 Status = Literal["acknowledged", "retried", "failed", "unknown"]
 
@@ -38,12 +44,36 @@ def as_sent(table: Table) -> list[str]:
     return [json.dumps(dict(zip(table.columns, row, strict=True)), default=str) for row in table.rows]
 
 
-class RequestJournal:
-    """A file of entries, which two processes add to and any thread may read."""
+class _Reader(io.RawIOBase):
+    """Reads a file from a position of its own, and leaves alone the one that the writers share."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._file = path.open("ab", buffering=0)
+    def __init__(self, descriptor: int, position: int) -> None:
+        self._descriptor, self._position = descriptor, position
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: "WriteableBuffer") -> int:
+        view = memoryview(buffer)
+        data = os.pread(self._descriptor, len(view), self._position)
+        view[: len(data)] = data
+        self._position += len(data)
+        return len(data)
+
+
+class RequestJournal:
+    """A file of entries, which two processes add to and any thread may read.
+
+    It has no name, since it tells which writes were acknowledged, and an agent may be a program on this host.
+    """
+
+    def __init__(self, inherited: int | None = None) -> None:
+        """Begin a journal, or join the one whose descriptor this process has `inherited`."""
+        self._file: IO[bytes] = (
+            tempfile.TemporaryFile(buffering=0) if inherited is None else os.fdopen(inherited, "ab", 0)  # noqa: SIM115
+        )
+        self.descriptor = self._file.fileno()
+        fcntl.fcntl(self.descriptor, fcntl.F_SETFL, os.O_APPEND)
         self._lock = threading.Lock()
 
     def add(self, entry: Entry) -> None:
@@ -53,8 +83,7 @@ class RequestJournal:
 
     def read(self, start: int = 0) -> Iterator[tuple[int, Entry]]:
         """Yield the whole entries from the byte `start` on, each with the byte after it."""
-        with self.path.open("rb") as file:
-            file.seek(start)
+        with io.BufferedReader(_Reader(self._file.fileno(), start)) as file:
             for line in file:
                 if line.endswith(b"\n"):
                     start += len(line)

@@ -10,7 +10,6 @@ import threading
 from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import astuple, dataclass
-from pathlib import Path
 from typing import Any
 
 from pytest_diagbench.cases.oncall.schema import Application
@@ -47,23 +46,22 @@ class TrafficProcess:
         self._ordering, self._writing = threading.Lock(), threading.Lock()
         self._failure = ""
         self._started, self._connecting = ExitStack(), ExitStack()
-        folder = Path(self._started.enter_context(tempfile.TemporaryDirectory(prefix="diagbench-")))
-        self.journal = RequestJournal(folder / "journal")
+        self.journal = RequestJournal()
         self._started.callback(self.journal.close)
-        self._errors = folder / "errors"
-        with self._errors.open("wb") as errors:
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _LAUNCH, *map(str, sys.path)],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=errors,
-                start_new_session=True,  # Ctrl-C is for the harness, which then ends it.
-            )
+        self._errors = self._started.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _LAUNCH, *map(str, sys.path)],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=self._errors,
+            pass_fds=[self.journal.descriptor],
+            start_new_session=True,  # Ctrl-C is for the harness, which then ends it.
+        )
         self._reader = threading.Thread(target=self._listen, daemon=True)
         self._reader.start()
         terms = application.model_dump(mode="json", by_alias=True, exclude_unset=True, exclude={"jobs"})
         self._tell(
-            {"application": terms, "database": server.engine.database, "journal": str(self.journal.path)}
+            {"application": terms, "database": server.engine.database, "journal": self.journal.descriptor}
         )
         self.latest = TrafficReport(0, {}, (), is_retrying=False)
 
@@ -123,7 +121,8 @@ class TrafficProcess:
             self._tell({"do": do, "arguments": arguments})
             if (report := self._reports.get()) is None:
                 self._reports.put(None)
-                words = self._failure or self._errors.read_text(errors="replace")[-_LAST_WORDS:].strip()
+                self._errors.seek(0)
+                words = self._failure or self._errors.read()[-_LAST_WORDS:].decode(errors="replace").strip()
                 ending = f"the process that sends the traffic ended with status {self._process.wait()}"
                 raise HarnessError(f"{ending}\n{words}".strip())
             self.latest = TrafficReport(**report)

@@ -10,7 +10,6 @@ import queue
 import sys
 import threading
 import traceback
-from pathlib import Path
 from typing import Any, NoReturn
 
 from pytest_diagbench.cases.oncall.schema import Application
@@ -72,7 +71,7 @@ def main() -> NoReturn:
     threading.excepthook = _die
     terms = json.loads(sys.stdin.readline())
     application = Application.model_validate(terms["application"])
-    harness, journal = _Harness(application.engine, terms["database"]), RequestJournal(Path(terms["journal"]))
+    harness, journal = _Harness(application.engine, terms["database"]), RequestJournal(terms["journal"])
     sender = Sender(application, harness.engine.dialect, harness.connect, harness, journal)
     while True:
         order = harness.orders.get()

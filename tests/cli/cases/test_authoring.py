@@ -6,7 +6,7 @@ import pytest
 import yaml
 from jsonschema import Draft202012Validator
 
-from pytest_diagbench.cases.discovery import find_case, find_cases
+from pytest_diagbench.cases.discovery import CORPUS, find_case, packaged
 from pytest_diagbench.cases.json_schema import SHAPES
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cli.main import main
@@ -50,17 +50,24 @@ def test_new_refuses_and_writes_nothing(tmp_path, capsys, folder, like, expected
     assert contents(tmp_path) == before
 
 
-def validator(capsys, file):
-    main(["schema", file])
+def validator(capsys, file, *options):
+    main(["schema", file, *options])
     schema = json.loads(capsys.readouterr().out)
     Draft202012Validator.check_schema(schema)
     return Draft202012Validator(schema)
 
 
-@pytest.mark.parametrize("file", SHAPES)
-def test_the_schema_accepts_the_corpus_as_an_editor_reads_it(capsys, file):
-    check = validator(capsys, file)
-    paths = [folder / file for folder in find_cases([]) if (folder / file).exists()]
+@pytest.mark.parametrize(
+    ("file", "case_format", "parts"),
+    [
+        ("case.yaml", 1, ["samples", "incidents"]),
+        ("case.yaml", 2, ["oncall/outages"]),
+        *((file, 1, CORPUS) for file in SHAPES if file != "case.yaml"),
+    ],
+)
+def test_the_schema_accepts_the_corpus_as_an_editor_reads_it(capsys, file, case_format, parts):
+    check = validator(capsys, file, f"--format={case_format}")
+    paths = [path for part in parts for path in packaged(part).rglob(file)]
     assert paths
     for path in paths:
         assert [error.message for error in check.iter_errors(yaml.safe_load(path.read_text()))] == [], path
