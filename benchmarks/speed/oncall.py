@@ -49,7 +49,7 @@ class _TimedFault(OutageFault):
     def _run_step(self, step: Step, where: str) -> None:
         assert isinstance(step, OutageStep)
         journal = self.running.traffic.journal
-        start = journal.path.stat().st_size
+        start = os.fstat(journal.descriptor).st_size
         taken = seconds(partial(super()._run_step, step, where))
         if step.traffic or step.job:
             # A request that has `failed` is the harness's second try.

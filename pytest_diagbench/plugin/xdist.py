@@ -12,6 +12,8 @@ import pytest
 from pytest_diagbench.cases.discovery import corpus_path
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.shifts.loading import OUTAGES
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.llm.cost.meter import CostMeter
 from pytest_diagbench.plugin import options, pytest_compat
@@ -30,11 +32,11 @@ class Workers:
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
-        """Send along the applications of the cases that `--rsyncdir` sends. They land above those cases."""
+        """With the cases that `--rsyncdir` sends, send their applications and a shift's outages."""
         config = session.config
         if not (pytest_compat.has_workers(config) and (sent := pytest_compat.sent_folders(config))):
             return
-        for folder in self._applications_outside(sent):
+        for folder in self._needed_outside(sent):
             if other := next((one for one in sent if one.name == folder.name), None):
                 raise pytest.UsageError(
                     f"a worker can't be sent both {other} and {folder}; give --rsyncdir a folder above them"
@@ -42,15 +44,17 @@ class Workers:
             pytest_compat.send_folder(config, folder)
             sent.append(folder)
 
-    def _applications_outside(self, sent: Sequence[Path]) -> list[Path]:
+    def _needed_outside(self, sent: Sequence[Path]) -> list[Path]:
         def is_sent(folder: Path) -> bool:
             return any(map(folder.resolve().is_relative_to, sent))
 
-        found = set()
+        found = set()  # Each lands in the worker's own folder, which is above every case there.
         for folder in filter(is_sent, self._run.case_folders()):
             with suppress(CaseError):  # Its item reports that.
                 if isinstance(case := load_case(folder), Outage):
                     found.add(case.application_folder.parent)
+                for part in case.parts if isinstance(case, Shift) else ():
+                    found.update([above for above in part.folder.parents if above.name == OUTAGES][:1])
         return sorted(folder for folder in found if not (is_sent(folder) or corpus_path(folder)))
 
     @pytest.hookimpl(optionalhook=True)

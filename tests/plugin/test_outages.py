@@ -2,10 +2,12 @@
 
 import pytest
 
+from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.episode.budget import ChosenLimits
 from pytest_diagbench.episode.lifecycle import Terms
 from pytest_diagbench.results.store.describing import new_manifest
 from tests.support.outages import make_outage
+from tests.support.shifts import make_shift
 
 
 @pytest.fixture
@@ -50,10 +52,10 @@ def test_a_run_that_holds_outages_to_the_usual_limits_is_stored_as_another_run()
 
 
 @pytest.mark.parametrize("has_namesake", [False, True])
-def test_an_application_is_sent_to_a_remote_worker_with_its_case(pytester, tmp_path_factory, has_namesake):
-    case, far = make_outage(pytester.path / "team", "postgres"), tmp_path_factory.mktemp("far")
+def test_a_remote_worker_is_sent_what_its_case_builds_on(pytester, tmp_path_factory, has_namesake):
+    case, far = make_shift(pytester.path / "team", {"slow_statements": None}), tmp_path_factory.mktemp("far")
     sent = [case.folder.parent, *([pytester.mkdir("applications")] if has_namesake else [])]
     options = ("--agent=noop", "-m", "not oncall", "-d", f"--tx=popen//chdir={far}")
     result = pytester.runpytest(case.folder, *options, *(f"--rsyncdir={folder}" for folder in sent))
     assert ("a worker can't be sent both" in result.stderr.str()) is has_namesake
-    assert (far / "applications/bank/application.yaml").exists() is not has_namesake
+    assert has_namesake or load_case(far / "shifts/night").digest == case.digest

@@ -17,6 +17,7 @@ from pytest_diagbench.agents.external.subprocess_runner import AgentProcess, sta
 from pytest_diagbench.agents.kind import AgentKind
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.files import decode
+from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.episode.agent_thread import GRACE_SECONDS
@@ -48,6 +49,7 @@ def command_kind(line: str, here: Path) -> AgentKind:
 
     def agent_for(case: Case | None, model: Model | None) -> Agent:
         sandbox.hide_too([part.folder for part in case.parts] if isinstance(case, Shift) else [])
+        sandbox.hide_too([case.application_folder] if isinstance(case, Outage) else [])
         folder = case.folder if case else None
         return with_relay(lambda stand_in: command(line, here, stand_in, sandbox, folder), model)
 

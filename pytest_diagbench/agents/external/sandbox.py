@@ -103,7 +103,7 @@ class CommandSandbox:
         return [self._bubblewrap, *_isolation(), *mounts, "--chdir", str(self._here), "--"]
 
     def hide_too(self, folders: Collection[Path]) -> None:
-        """Hide some more cases from every later command, wherever they are."""
+        """Hide some more cases or applications from every later command, wherever they are."""
         for folder in map(Path.resolve, folders):
             self._search.add_repositories(folder)
             self._search.found |= {folder, *filter(Path.is_symlink, folder.rglob("*"))}
@@ -147,10 +147,9 @@ class CommandSandbox:
         search.add(self._here)
         own: set[Path] = set()
         if case:
-            case = case.resolve()
-            for folder in (case, *filter(holds_answers, applications_for(case).values())):
-                search.add_repositories(folder.resolve())
-                own |= {folder, *filter(Path.is_symlink, folder.rglob("*"))}
+            search.add_repositories(case := case.resolve())
+            own = {case, *filter(Path.is_symlink, case.rglob("*"))}
+            noted |= set(applications_for(case).values())
             with suppress(OSError):
                 noted |= {beside for beside in case.parent.iterdir() if is_case_folder(beside)}
         if search.gave_up:

@@ -5,6 +5,7 @@ import math
 import textwrap
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -14,13 +15,15 @@ from pytest_diagbench.authoring.synthesis.output_dir import OutputDir
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.backends.protocol import Backend
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.discovery import find_cases
+from pytest_diagbench.cases.discovery import corpus_path, find_cases
+from pytest_diagbench.cases.files import YamlFile
+from pytest_diagbench.cases.oncall.shifts.loading import is_shift
 from pytest_diagbench.cli.cases.definitions import declare_definitions
 from pytest_diagbench.cli.model_options import declare_model_options, read_model_options
 from pytest_diagbench.cli.options import declare_backend, tell
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.budget import ChosenLimits, Limits
-from pytest_diagbench.errors import UsageError
+from pytest_diagbench.errors import CaseError, UsageError
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.model_options import EFFORTS
 from pytest_diagbench.llm.models import (
@@ -131,6 +134,11 @@ def distinct_cases(paths: Sequence[str], out: Path) -> list[Path]:
     for folder in folders:
         if first.setdefault(folder.name, folder) != folder:
             raise UsageError(f"{first[folder.name]} and {folder} have the same name; rename one")
+        with suppress(CaseError):  # The batch reports it.
+            if is_shift(YamlFile(folder / "case.yaml")) and not corpus_path(folder.resolve()):
+                raise UsageError(
+                    f"{folder} is a shift, whose copy would lose its parts; name its outages instead"
+                )
     return folders
 
 

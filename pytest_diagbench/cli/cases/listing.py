@@ -6,6 +6,7 @@ import sys
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.results.reports.text import columns, printable
 
@@ -31,7 +32,7 @@ def run(options: argparse.Namespace) -> int:
         spec = case.spec
         symptoms = ", ".join(dict.fromkeys(symptom.kind for symptom in spec.symptom))
         if isinstance(case, Outage):
-            symptoms = f"outage in {case.outage.application}"
+            symptoms = f"{'shift' if isinstance(case, Shift) else 'outage'} in {case.outage.application}"
         rows.append(
             (
                 folder.name,

@@ -27,6 +27,7 @@ from pytest_diagbench.cases.json_schema import schema_text
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.copying import bring_application, copy_files
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.cases.schema import FORMAT, OUTAGE_FORMAT, Code
 from pytest_diagbench.errors import UsageError
 
@@ -55,6 +56,10 @@ def run(options: argparse.Namespace) -> int:
     original = load_case(find_case(options.like))
     if isinstance(original, UnprovenCase):
         raise UsageError(f"{original.name} is unproven; begin with a case that has a fix")
+    if isinstance(original, Shift):
+        raise UsageError(
+            f"{original.name} is a shift: make one with `diagbench shift`, or copy one of its outages"
+        )
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UsageError(f"{folder} is not an empty folder; name a new one")
     require_outside_cases(folder)

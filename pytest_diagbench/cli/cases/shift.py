@@ -12,7 +12,7 @@ from pytest_diagbench.cases.discovery import applications_for, locate, require_o
 from pytest_diagbench.cases.oncall.loading import read_application
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.schema import ShiftSpec
-from pytest_diagbench.cases.oncall.shifts.loading import OUTAGES, home_of, load_part, outages_for
+from pytest_diagbench.cases.oncall.shifts.loading import OUTAGES, load_part, outages_for
 from pytest_diagbench.cases.oncall.shifts.picking import pick_shift
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import printable
@@ -48,7 +48,7 @@ def run(options: argparse.Namespace) -> int:
         raise UsageError(f"{folder} is not an empty folder; name a new one")
     require_outside_cases(folder)
     pool = _pool(name, folder, options.pool)
-    shift = pick_shift(read_application(home_of(pool[0]))[1], pool, size, seed)
+    shift = pick_shift(read_application(pool[0].application_folder)[1], pool, size, seed)
     near = outages_for(folder, None)
     if any(near.get(one.name) != one.folder for one in pool):
         path = os.path.relpath(locate(options.pool).resolve(), folder.resolve())
@@ -70,8 +70,8 @@ def _pool(application: str, folder: Path, source: str | None) -> Sequence[Outage
         raise UsageError(f"--from: {path} is not a folder")
     pool = [part for case in outages_for(folder, path).values() if (part := load_part(case, application))]
     known = applications_for(path / OUTAGES if path else folder)
-    if len({home_of(one) for one in pool}) > 1:  # A user's own application hides a shipped one.
-        pool = [one for one in pool if home_of(one) == known.get(application)]
+    if len({one.application_folder for one in pool}) > 1:  # A user's own application hides a shipped one.
+        pool = [one for one in pool if one.application_folder == known.get(application)]
     if not pool:
         place = f"in {path}" if path else f"shipped, or in a folder `{OUTAGES}` above {folder}"
         others = (

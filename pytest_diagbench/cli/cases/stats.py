@@ -9,6 +9,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.cases.train_eval import family_of, split_of
 from pytest_diagbench.cases.variants import variants_of
 from pytest_diagbench.engines import NAMES
@@ -45,6 +46,10 @@ _OUTAGE_SPREADS: Mapping[str, Callable[[Outage], Iterable[str]]] = {
     "lever": lambda case: case.outage.levers,
     "has": lambda case: [name for name, has in _OUTAGE_TRAITS.items() if has(case)],
 }
+_SHIFT_SPREADS: Mapping[str, Callable[[Shift], Iterable[str]]] = {
+    "application": _OUTAGE_SPREADS["application"],
+    "size": lambda case: [f"{len(case.parts):2}"],
+}
 C = TypeVar("C", bound=Case)
 
 
@@ -59,10 +64,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     """Print the tables."""
     cases = [load_case(folder) for folder in find_cases(options.paths)]
-    outages = [case for case in cases if isinstance(case, Outage)]
+    shifts = [case for case in cases if isinstance(case, Shift)]
+    outages = [case for case in cases if isinstance(case, Outage) and not isinstance(case, Shift)]
     others = [case for case in cases if not isinstance(case, Outage)]
     tables = [(_spread("cases", others, _SPREADS), _cases(others))] if others else []
     tables += [(_spread("outages", outages, _OUTAGE_SPREADS), _outages(outages))] if outages else []
+    tables += [(_spread("shifts", shifts, _SHIFT_SPREADS), _shifts(shifts))] if shifts else []
     if options.markdown:
         print("\n\n".join(_markdown(table) for both in tables for table in both))
     else:
@@ -98,6 +105,11 @@ def _outages(cases: Sequence[Outage]) -> Rows:
         for c in cases
     ]
     return [("Outage", "Engine", "Application", "Levers", "Family", "Split"), *rows]
+
+
+def _shifts(cases: Sequence[Shift]) -> Rows:
+    rows = [(c.name, c.spec.engine, str(len(c.parts)), str(len(c.late)), split_of(c)) for c in cases]
+    return [("Shift", "Engine", "Outages", "Of those, late", "Split"), *rows]
 
 
 def _markdown(rows: Rows) -> str:

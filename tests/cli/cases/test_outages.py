@@ -14,6 +14,7 @@ from pytest_diagbench.cli.main import main
 from tests.support.cases import write_files
 from tests.support.commands import DIAGBENCH, run
 from tests.support.outages import bank_files, make_outage
+from tests.support.shifts import make_shift
 from tests.support.stored_runs import contents
 
 
@@ -83,6 +84,14 @@ def test_an_outage_has_no_task_or_objective(tmp_path, outage, capsys, key):
         yaml.safe_dump(key, file)
     assert main(["list", str(outage.folder)]) == 1
     assert f"{next(iter(key))}: unknown key" in capsys.readouterr().err
+
+
+def test_a_shift_is_counted_apart_and_is_not_copied(tmp_path, capsys):
+    shift = make_shift(tmp_path / "theirs", {"slow_statements": None})
+    main(["stats", "--markdown", str(shift.folder)])
+    assert "| shifts |  | 1 | 0 | 1 |" in capsys.readouterr().out
+    assert (new(tmp_path / "mine", shift), main(["filter", str(shift.folder)])) == (2, 2)
+    assert capsys.readouterr().err.count("night is a shift") == 2
 
 
 def test_a_batch_copies_an_outage_with_its_application(tmp_path, outage):

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from pytest_diagbench.cases.case import Source
-from pytest_diagbench.cases.discovery import ON_CALL, applications_for, cases_under, packaged
+from pytest_diagbench.cases.discovery import ON_CALL, cases_under, packaged
 from pytest_diagbench.cases.files import YamlFile, suggest
 from pytest_diagbench.cases.oncall.loading import (
     examples_of,
@@ -69,18 +69,13 @@ def load_part(folder: Path, application: str) -> Outage | None:
     return load_outage(folder, file) if is_one and not is_shift(file) else None
 
 
-def home_of(part: Outage) -> Path:
-    """Return the folder of an outage's application."""
-    return applications_for(part.folder)[part.outage.application]
-
-
 def load_shift(folder: Path, file: YamlFile) -> Shift:
     """Read and validate the shift whose `case.yaml` is `file`."""
     keys = file.parse(ShiftSpec)
     if stray := next(filter(Path.exists, (folder / name for name in _OF_AN_OUTAGE)), None):
         raise CaseError(f"{stray}: a shift has only its case.yaml, and takes the rest from its parts")
     parts = tuple(_parts(folder, file, keys))
-    home = home_of(parts[0])
+    home = parts[0].application_folder
     own_file, own = read_application(home)
     changes_at = {
         name: own_file.locate(("harmless_changes", name), "").removesuffix(": ")
@@ -138,8 +133,11 @@ def _problems(composer: ShiftComposer, parts: Sequence[Outage]) -> Problems:
         one, other = first.outage, second.outage
         if one.name == other.name:
             yield ("parts", index), f"{one.name} is listed twice"
-        elif home_of(one) != home_of(other):
-            yield ("parts", index), f"{other.name} runs on {home_of(other)}, and {one.name} on {home_of(one)}"
+        elif one.application_folder != other.application_folder:
+            homes = (
+                f"{other.name} runs on {other.application_folder}, and {one.name} on {one.application_folder}"
+            )
+            yield ("parts", index), homes
         elif clash := first.clash_with(second):
             yield ("parts", index), f"{other.name} can't share a shift with {one.name}: {clash}"
     if not composer.early:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 
 from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.oncall.outage import Outage
@@ -25,6 +26,11 @@ class Shift(Outage):
     """The names of those that arrive while the agent works."""
     places: Mapping[str, str]
     """Where each composed step is written, by its key."""
+
+    @property
+    def application_folder(self) -> Path:
+        """That of its parts, which may not be above the shift."""
+        return self.parts[0].application_folder
 
     @property
     def setups(self) -> tuple[Source, ...]:
