@@ -21,6 +21,8 @@ from pytest_diagbench.errors import CaseError, Unsupported
 from pytest_diagbench.grading.diagnosis import Cause, grade_diagnosis
 from pytest_diagbench.grading.suspects import suspects_of
 from pytest_diagbench.grading.verdict import Verdict
+from pytest_diagbench.llm.cost.prices import Prices
+from pytest_diagbench.results.regrading import Regrader
 from pytest_diagbench.results.store.describing import detail_of
 from tests.support.cases import write_files
 from tests.support.shifts import make_shift, part_files, pool_files
@@ -296,7 +298,10 @@ def test_a_late_outage_arrives_with_its_files_and_the_parts_fixes_pass(bench, sh
         0,
         0,
     )
-    shown = Site.of(tmp_path / "run", [(detail, files)]).episode(0).section("timeline").text
+    regrader = Regrader(None, None, verdict.min_score, 1000, Prices.load(None))
+    again, files = regrader.regrade(detail, files, shift)
+    assert (again.episode.passed, again.episode.shift_size, again.episode.requests_lost) == (True, 4, 0)
+    shown = Site.of(tmp_path / "run", [(again, files)]).episode(0).section("timeline").text
     assert all(
         text in shown
         for text in ("event About stale_balances.", "step 4", "balances equal the deposits ✓ mended")

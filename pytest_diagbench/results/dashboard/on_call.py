@@ -80,11 +80,11 @@ class ShownDuty:
 
     @property
     def invariants(self) -> list[InvariantResult]:
-        """The broken ones first, led by those that the repair harmed, and then those that it mended."""
+        """Those that the repair harmed, the other broken ones, those that it mended, and the rest."""
         harmed, untouched = self.timeline.harmed, self.timeline.broken_untouched
         return sorted(
             self.timeline.invariants,
-            key=lambda one: (one.holds, one.name not in harmed, one.name not in untouched),
+            key=lambda one: (one.holds, one.name not in harmed, one.holds and one.name not in untouched),
         )
 
 
