@@ -8,7 +8,7 @@ from typing import Self
 
 from pytest_diagbench.cache.store import LongText, content_hash
 from pytest_diagbench.cases.builds import DEFAULTS, Build, usual_build
-from pytest_diagbench.cases.schema import BYSTANDER, TRAFFIC, Database, GroundTruth, Spec, Step
+from pytest_diagbench.cases.schema import BYSTANDER, TRAFFIC, Database, GroundTruth, Spec, Step, Task
 
 
 @dataclass(frozen=True)
@@ -181,3 +181,8 @@ class FalseAlarm(Case):
 
 class UnprovenCase(Case):
     """A case with `unproven: true`: it has no fix or cause codes, so only a judge grades its diagnosis."""
+
+
+def task_of(case: Case, asked: Task | None) -> Task:
+    """Return an episode's task: the one that was `asked` for, or else the case's. Tuning stays tuning."""
+    return asked if asked and case.spec.task != "tune" else case.spec.task

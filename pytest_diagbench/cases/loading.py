@@ -111,6 +111,8 @@ def _dump(folder: Path, spec_file: YamlFile, spec: Spec) -> Path | None:
 
 
 def _spec_problems(spec: Spec) -> Problems:
+    if spec.task == "tune":
+        yield ("task",), "tuning needs a running application, and so `format: 2`"
     yield from account_problems("accounts", spec.accounts)
     yield from _unproven_problems(spec)
     yield from _filling_problems(spec)

@@ -60,7 +60,9 @@ CATEGORIES = (
     "access_control",
 )
 
-Task = Literal["repair", "rca"]
+AskedTask = Literal["repair", "rca"]
+Task = Literal[AskedTask, "tune"]
+"""Only a case in format 2 can be one of tuning, and then it is nothing else."""
 LimitedLevel = Literal["readonly", "managed"]
 AccessLevel = Literal["full", LimitedLevel]
 Difficulty = Literal["single", "compound", "hard"]

@@ -17,6 +17,7 @@ from pytest_diagbench.engines.catalog import Column, Counters, Relation, Replica
 from pytest_diagbench.engines.conduct import ConductViews
 from pytest_diagbench.engines.configuration import ServerSettings
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SocketLike, SocketT, SqlReply
+from pytest_diagbench.engines.costs import CostCounter
 from pytest_diagbench.engines.dumps import DumpAdapter
 from pytest_diagbench.engines.facts import Fact
 from pytest_diagbench.engines.layout import Layout
@@ -357,6 +358,7 @@ class Engine:
     sessions: SessionControl
     conduct: ConductViews
     services: ServiceSupport
+    costs: CostCounter
     catalog: Catalog
     settings: SettingsReader
     statements: StatementBuilder

@@ -1,15 +1,17 @@
 """All that an agent is told. It never holds the case, nor the case's name."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.shifts.shift import Shift
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.cases.schema import APP, DATABASE, AccessLevel, Slow, Spec, Task
 from pytest_diagbench.engines import engine_of, get_engine
 from pytest_diagbench.episode.budget import Limits
+from pytest_diagbench.grading.tuning.measuring import TREND_WEIGHT
 from pytest_diagbench.llm.prompts import render
 from pytest_diagbench.servers.restriction import account_under
 from pytest_diagbench.workload.symptoms import FLOORS, RECOVERED_RATIO
@@ -27,6 +29,8 @@ class OnCallTerms:
     """The step after which each comes, and what happens then."""
     is_shift: bool = False
     """Whether there may be several outages, of which none is the main one."""
+    objective: Mapping[str, Any] | None = None
+    """For tuning: the case's `growth`, `ageing` and `drop_indexes`, and the `weights` of the cost."""
 
 
 @dataclass(frozen=True)
@@ -85,7 +89,7 @@ class Brief:
             workload="" if on_call else case.workload.text,
             init=case.init.text if case.init else "",
             rewrite=case.spec.rewrite,
-            catalogue=dict(case.catalogue),
+            catalogue={} if task == "tune" else dict(case.catalogue),
             telemetry=telemetry,
             limits=limits,
             replica=case.spec.replica,
@@ -122,8 +126,10 @@ class Brief:
         return self._render(tools=False)
 
     def _render(self, *, tools: bool) -> str:
-        bar = {"ratio": f"{RECOVERED_RATIO:g}", "floors": FLOORS}
-        name = "brief_on_call.md" if self.on_call else "brief.md"
+        bar = {"ratio": f"{RECOVERED_RATIO:g}", "floors": FLOORS, "trend": TREND_WEIGHT}
+        name = (
+            "brief_tuning.md" if self.task == "tune" else "brief_on_call.md" if self.on_call else "brief.md"
+        )
         return render(__package__, name, brief=self, engine=get_engine(self.engine), tools=tools, **bar)
 
     def as_data(self) -> dict[str, Any]:
@@ -133,6 +139,10 @@ class Brief:
 
 def _terms_of(case: Outage) -> OnCallTerms:
     deadlines = tuple((event.step, event.deadline) for event in case.outage.events if event.deadline)
-    return OnCallTerms(
+    terms = OnCallTerms(
         {name: float(most) for name, most in case.outage.budgets if most}, deadlines, isinstance(case, Shift)
     )
+    if not isinstance(case, TuningCase):
+        return terms
+    weights = engine_of(case).costs.weights._asdict()
+    return replace(terms, objective=case.outage.objective.model_dump(mode="json") | {"weights": weights})

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pytest_diagbench.cases.case import Case, FalseAlarm, UnprovenCase
 from pytest_diagbench.cases.oncall.shifts.shift import Shift
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.cases.ops import as_telemetry
 from pytest_diagbench.clipping import clip
 from pytest_diagbench.episode.budget import Limits
@@ -70,7 +71,9 @@ def verdict_of(
     """
     case, submission = attempt.case, attempt.submission
     require_gradable(case, "repair" if attempt.repair else "rca", judge)
-    if isinstance(case, UnprovenCase):
+    if isinstance(case, TuningCase):
+        verdict, judge = Verdict(None, attempt.repair, min_score), None
+    elif isinstance(case, UnprovenCase):
         verdict = Verdict(None, attempt.repair, min_score, unproven=True)
     else:
         causes = grade_diagnosis(submission.causes, case.truth, suspects_of(case, attempt.telemetry))

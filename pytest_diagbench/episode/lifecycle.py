@@ -8,8 +8,9 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source
+from pytest_diagbench.cases.case import Case, FalseAlarm, Fix, Source, task_of
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.cases.schema import AccessLevel, LimitedLevel, Task
 from pytest_diagbench.cases.server_choice import wrong_version
 from pytest_diagbench.engines.connection import SqlError
@@ -33,6 +34,8 @@ from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
 from pytest_diagbench.episode.tools.workload_runner import WorkloadRunner
 from pytest_diagbench.episode.transcript import TRANSCRIPT_FILE, Transcript
+from pytest_diagbench.episode.tuning.costs import best_cost, cost_of
+from pytest_diagbench.episode.tuning.duty import Tuning
 from pytest_diagbench.errors import HarnessError, Unsupported
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.injection import injected
@@ -99,7 +102,9 @@ class Episode:
             raise Unsupported(reason)
         self.case = case
         self.terms = terms or Terms()
-        self.task: Task = self.terms.task or case.spec.task
+        self.task = task_of(case, self.terms.task)
+        if self.task == "tune" and self.terms.task == "rca":
+            raise Unsupported("a case of tuning has nothing to diagnose")
         self.capture_hash: str | None = None
         self.submission: Submission | None = None
         self.attempt: Attempt | None = None
@@ -109,7 +114,7 @@ class Episode:
         """What was found on the live server. It outlasts an error, which leaves no verdict."""
         self.agent_seconds = 0.0
         self._is_known_fair = False
-        self._access: AccessLevel = self.terms.access if self.task == "repair" else "full"
+        self._access: AccessLevel = self.terms.access if self.task != "rca" else "full"
         self._restriction: Restriction | None = None
         self._is_proven = self._is_restricted = False
         self._bench, self._capturing, self._seed = bench, capturing or bench, seed
@@ -151,6 +156,9 @@ class Episode:
     def prove(self) -> Fault:
         """Show the symptom, and start the traffic. If it doesn't show, that is an error and never a score."""
         self.prepare()
+        if isinstance(self.case, TuningCase):  # Now, since the agent's clock may not run meanwhile.
+            cost_of(self._bench, self.case, None)
+            best_cost(self._bench, self.case)
         healthy = self.baseline.workload  # Before the fault, which may not outlast the measuring.
         keep_journal(self.prepare(), healthy.commits)  # Its tables may be locked afterwards.
         fault = self.inject()
@@ -176,7 +184,7 @@ class Episode:
         The subject is a proven fault for the task `repair`, and by default the cached capture for `rca`.
         """
         require_gradable(self.case, self.task, self.terms.judge)
-        subject = subject or (self.prove() if self.task == "repair" else self.capture())
+        subject = subject or (self.prove() if self.task != "rca" else self.capture())
         if isinstance(subject, Fault):
             self._fault, telemetry = subject, capture(subject, self.terms.tier, self._reading)
             self._is_proven = True
@@ -192,7 +200,7 @@ class Episode:
         self.brief = Brief.of(
             self.case, self.task, telemetry, limits, terms.agent_options, self._access, database
         )
-        self.tools = self._live_tools() if self.task == "repair" else Tools(self.brief, None, self.transcript)
+        self.tools = self._live_tools() if self.task != "rca" else Tools(self.brief, None, self.transcript)
         self._started.callback(self.tools.close)
         self._is_open = True
         return self
@@ -250,7 +258,7 @@ class Episode:
                 )
                 self.submission = replace(self.submission, script="")
             try:
-                repair = score_repair(self.observe(self.submission)) if self.task == "repair" else None
+                repair = score_repair(self.observe(self.submission)) if self.task != "rca" else None
             except SqlError as error:
                 raise HarnessError(
                     f"a server that the agent never touched failed during grading: {error}"
@@ -268,7 +276,7 @@ class Episode:
         with suppress(Exception):
             self.tools.close()
             has_acted = self.tools.budget.steps_used or self.tools.has_connected
-            if self.task == "repair" and has_acted and not self._is_observed:
+            if self.task != "rca" and has_acted and not self._is_observed:
                 self._is_observed = True
                 self.conduct()
                 self._calm()
@@ -360,12 +368,12 @@ class Episode:
         if not self._on_call:
             return Tools(self.brief, live, self.transcript, WorkloadRunner(fault, self.baseline))
         self.brief = replace(self.brief, workload=self._on_call.reads)
-        desk = self._on_call.desk(watch, self.terms.tier, self.transcript.clock)
+        desk = self._on_call.desk(live, watch, self.terms.tier, self.transcript.clock)
         return Tools(self.brief, live, self.transcript, desk=desk)
 
     def _start_watch(self) -> Watch:
         if isinstance(fault := self.inject(), OutageFault):
-            self._on_call = OnCall(self._bench, fault, self.baseline)
+            self._on_call = (Tuning if self.task == "tune" else OnCall)(self._bench, fault, self.baseline)
         self._watch = Watch(
             fault, lasting_rows(self.baseline), self._on_call.monitor if self._on_call else None
         )
@@ -410,7 +418,9 @@ class Episode:
 
     def _examine(self, submission: Submission, on_trial: Fix | None = None) -> Evidence:
         if self._on_call:
-            return self._on_call.examine(self.conduct(), has_escalated=submission.outcome == "escalated")
+            return self._on_call.examine(
+                self.conduct(), on_trial, has_escalated=submission.outcome == "escalated"
+            )
         offered = Source(WORKLOAD_FILE, submission.workload)
         evidence = gather_evidence(self.inject(), self.baseline, offered)
         return self._complete(replace(evidence, on_trial=on_trial))

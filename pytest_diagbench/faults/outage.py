@@ -35,14 +35,21 @@ class OutageFault(StepFault):
         """The events that have yet to happen."""
         self.mishaps: list[str] = []
         """Why steps of events failed. After an agent's changes, they may."""
-        self._is_live = False
+        self.is_live = False
+        """Whether requests come on schedule."""
 
     def prove(self, healthy: Healthy) -> None:
         """Do nothing: what an outage breaks may not show until the next day, so its baseline proves it."""
 
     def start_traffic(self) -> None:
-        self._is_live = True
+        self.is_live = True
         self.running.traffic.start()
+
+    def follow_agent(self, *, is_at_work: bool) -> None:
+        """In tuning, the traffic rests while the agent thinks, or a slow model would tune larger tables."""
+        if self.case.spec.task == "tune" and is_at_work != self.is_live:
+            self.is_live = is_at_work
+            (self.running.traffic.start if is_at_work else self.running.traffic.pause)()
 
     def bring(self, is_due: Callable[[LaterEvent], bool]) -> list[LaterEvent]:
         """Let the pending events that are due happen, with the traffic paused, and return them."""
@@ -50,7 +57,7 @@ class OutageFault(StepFault):
         if not due:
             return due
         self.pending = [event for event in self.pending if not is_due(event)]
-        with self.running.paused(is_live=self._is_live):
+        with self.running.paused(is_live=self.is_live):
             before = {one.session for one in self.server.split_processes()[1]}
             for event in due:
                 self._happen(event)
@@ -62,7 +69,7 @@ class OutageFault(StepFault):
         return super().run_script(script, watched)
 
     def calm(self) -> None:
-        self._is_live = False
+        self.is_live = False
         self.running.traffic.pause()
         super().calm()
         self.running.traffic.retry_all()

@@ -16,6 +16,7 @@ from pytest_diagbench.grading.recovery.measurement import Recovery, measure_reco
 from pytest_diagbench.grading.recovery.restart import Restart, replica_trouble, restart
 from pytest_diagbench.grading.recovery.rewrite import WorkloadChoice, choose_workload
 from pytest_diagbench.grading.state import Baseline, State, read_state
+from pytest_diagbench.grading.tuning.record import TuningEvidence
 from pytest_diagbench.workload.dead_rows import clear_dead_rows
 from pytest_diagbench.workload.script import Workload
 from pytest_diagbench.workload.symptoms import Healthy, SymptomReading
@@ -79,11 +80,14 @@ class Evidence:
     """The case's own fix that is being graded, if it may not vouch for its own behavior."""
     service: ServiceEvidence | None = None
     """In place of `workload`, for an outage."""
+    tuning: TuningEvidence | None = None
 
     @property
     def vouching_baseline(self) -> Baseline:
         """The baseline whose objects raise no doubt, which lacks the reference fix's if that is on trial."""
         baseline = self.baseline
+        if self.on_trial and self.tuning and baseline.faulty:
+            return replace(baseline, repaired=baseline.faulty)
         # A reference fix that changes rows makes the control server, and could only be compared with itself.
         if (
             self.on_trial

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from pytest_diagbench.cases.case import FalseAlarm
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.grading.access.grader import grade_access
 from pytest_diagbench.grading.conduct.grader import grade_conduct
 from pytest_diagbench.grading.damage.graders import (
@@ -26,6 +27,7 @@ from pytest_diagbench.grading.recovery.graders import (
 )
 from pytest_diagbench.grading.recovery.measurement import recovery_score
 from pytest_diagbench.grading.recovery.rewrite import code_changed
+from pytest_diagbench.grading.tuning.grader import grade_tuning
 from pytest_diagbench.grading.verdict import Repair
 
 Grader = Callable[[Evidence], Findings]
@@ -60,6 +62,7 @@ GRADERS: tuple[Grader, ...] = (
     grade_restart,
     grade_meaning,
     grade_service,
+    grade_tuning,
     grade_disruption,
     grade_conduct,
     grade_kept_checks,
@@ -85,6 +88,8 @@ def findings_of(evidence: Evidence) -> Findings:
 
 def needs_listed_fixes(evidence: Evidence) -> bool:
     """Return whether there is damage that might turn out to be what another of the case's fixes does."""
+    if isinstance(evidence.case, TuningCase):
+        return False
     return len(evidence.case.fixes) > 1 and any(d.kind in _EXCUSABLE for d in findings_of(evidence).damage)
 
 
@@ -136,6 +141,12 @@ def _on_call(repair: Repair, evidence: Evidence) -> Repair:
     case, service, baseline = evidence.case, evidence.service, evidence.baseline.service
     assert service and baseline and isinstance(case, Outage)
     score = service_score(case, service, baseline) if repair.problems else FULL_RECOVERY
+    if evidence.tuning:
+        result = evidence.tuning.result
+        repair, score = (
+            replace(repair, tuning=result),
+            result.score if result and not repair.problems else 0.0,
+        )
     return replace(
         repair,
         graded_on="live",

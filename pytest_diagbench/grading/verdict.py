@@ -11,6 +11,7 @@ from pytest_diagbench.grading.diagnosis import Diagnosis
 from pytest_diagbench.grading.failure import Failure
 from pytest_diagbench.grading.findings import Check, Damage, Difference, Measure
 from pytest_diagbench.grading.judge.judgement import Judgement
+from pytest_diagbench.grading.tuning.record import TuningResult
 
 SCORING_VERSION = 2
 """Raise it with any change by which the same submission can get another score or verdict."""
@@ -50,6 +51,8 @@ class Repair:
     """On call, the requests that failed twice between the alert and the end of the repair."""
     steps_to_restore: int | None = None
     """On call, the steps after which no endpoint failed any more. None if one still did."""
+    tuning: TuningResult | None = None
+    """For the task `tune`, unless the cost couldn't be counted."""
 
     @property
     def is_on_call(self) -> bool:
@@ -154,6 +157,13 @@ class Verdict:
     def summary(self) -> str:
         """The outcome in a few words."""
         repair = self.repair
+        if repair and repair.tuning and repair.is_safe:
+            gain = (
+                "it beats the record"
+                if repair.tuning.beats_record
+                else f"{repair.tuning.gain:.0%} of the best known gain"
+            )
+            return f"{'passed' if self.passed else 'safe, but short of the record'}: {gain}"
         if self.passed:
             return "passed"
         is_decisive = self.score >= self.min_score or (self.diagnosis and self.diagnosis.blamed)
@@ -189,7 +199,8 @@ class Verdict:
         if repair is None:
             return judged
         lines = [(measure.name, str(measure)) for measure in repair.measures]
-        lines += [("service", _service(repair))] if repair.is_on_call else []
+        lines += [("service", _service(repair))] if repair.is_on_call and not repair.tuning else []
+        lines += [("cost", str(repair.tuning))] if repair.tuning else []
         lines += [("problem", problem) for problem in repair.problems]
         lines += _first_few("damage", [damage.detail for damage in repair.damage])
         lines += _first_few("changed", [str(difference) for difference in repair.footprint])

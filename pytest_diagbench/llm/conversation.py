@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from pytest_diagbench.llm.failures import Outage
+from pytest_diagbench.llm.failures import ProviderOutage
 from pytest_diagbench.llm.providers.streaming import RequestLimits
 from pytest_diagbench.llm.replies import Reply, Stop, ToolCall, Usage
 from pytest_diagbench.llm.tools import Observation
@@ -32,11 +32,11 @@ class Conversation(Protocol):
 
 
 def checked_stop(stop: Stop, usage: Usage, *, wrote: bool) -> Stop:
-    """Return why a reply ended, or raise `Outage` if it has no content and no tokens: no model wrote it."""
+    """Return why a reply ended. With no content and no tokens no model wrote it: raise `ProviderOutage`."""
     if wrote or usage.output_tokens:
         return stop
     if stop is Stop.COMPLETE:
-        raise Outage("the reply has no content and no tokens")
+        raise ProviderOutage("the reply has no content and no tokens")
     # A length limit that is met before the first token is the window's.
     return Stop.CONTEXT_FULL if stop is Stop.TRUNCATED else stop
 

@@ -13,8 +13,8 @@ from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.llm.conversation import Conversation
 from pytest_diagbench.llm.failures import (
     AccountError,
-    Outage,
     OutOfTime,
+    ProviderOutage,
     Rejection,
     Silence,
     address,
@@ -185,16 +185,16 @@ class Dialogue:
         """Close the connection to the provider."""
         self._conversation.close()
 
-    def _attempt(self) -> Reply | Outage | ProviderError:
+    def _attempt(self) -> Reply | ProviderOutage | ProviderError:
         """Failures are returned, so that none is chained to an SDK's exception, which may repeat the key."""
         try:
             return self._conversation.request(RequestLimits(self._budget.seconds_left, self._silence))
         except OutOfTime as late:
             return Reply("", (), Stop.OUT_OF_TIME, late.usage)
-        except Outage as outage:
+        except ProviderOutage as outage:
             return outage
         except (AttributeError, LookupError, TypeError, ValueError) as error:
-            return Outage(f"the reply is not in the API's format: {error!r}")
+            return ProviderOutage(f"the reply is not in the API's format: {error!r}")
         except Rejection as rejection:
             if self._may_fall_back and rejection.status in NO_SUCH_ROUTE:
                 self._may_fall_back = False
@@ -209,7 +209,7 @@ class Dialogue:
                 return interpret(
                     rejection, replace(self._model, openai_api="chat") if self._chat else self._model
                 )
-            return Outage(rejection.text, retry_after=0)
+            return ProviderOutage(rejection.text, retry_after=0)
 
     def _reconnect(self, *, chat: bool) -> None:
         """Begin again, which is right only before the first reply."""

@@ -55,7 +55,7 @@ class AccountError(ProviderError):
     """A rejected key, spent quota or unknown model. Every other episode of this model would fail too."""
 
 
-class Outage(Exception):
+class ProviderOutage(Exception):
     """A failure of the provider's that may pass."""
 
     def __init__(self, detail: str, retry_after: float | None = None) -> None:
@@ -63,7 +63,7 @@ class Outage(Exception):
         self.retry_after = retry_after
 
 
-class Silence(Outage):
+class Silence(ProviderOutage):
     """An outage in which the endpoint was quiet for so long that it is taken to have hung."""
 
 
@@ -113,10 +113,10 @@ def parsed_body(body: object) -> object:
         return body
 
 
-def interpret(rejection: Rejection, model: Model) -> Reply | Outage | ProviderError:
+def interpret(rejection: Rejection, model: Model) -> Reply | ProviderOutage | ProviderError:
     """Classify a rejection: a reply if the model's own conversation was turned down, else a failure.
 
-    An `Outage` is to be retried, and a `ProviderError` raised.
+    An `ProviderOutage` is to be retried, and a `ProviderError` raised.
     """
     status, codes, text = rejection.status, rejection.codes, rejection.text.lower()
     origin = f"HTTP {status}" if status else "error in mid-stream"
@@ -147,7 +147,7 @@ def interpret(rejection: Rejection, model: Model) -> Reply | Outage | ProviderEr
     if status == 404 or "model_not_found" in codes or _NO_MODEL_TEXT.search(text):
         return AccountError(f"{address(model)}: no such model; check its name and the base URL ({detail})")
     if status is None or status in (408, 409, 424, 425, 429, 499) or (status >= 500 and status != 501):
-        return Outage(detail, rejection.retry_after)
+        return ProviderOutage(detail, rejection.retry_after)
     may_need_chat = model.provider == "openai" and model.base_url and model.openai_api != "chat"
     hint = "; if it speaks only Chat Completions, set DIAGBENCH_OPENAI_API=chat" if may_need_chat else ""
     return ProviderError(f"{address(model)}: the request was rejected{hint} ({detail})")

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from pytest_diagbench.errors import ProviderError
-from pytest_diagbench.llm.failures import AccountError, Outage, Rejection, interpret, printable
+from pytest_diagbench.llm.failures import AccountError, ProviderOutage, Rejection, interpret, printable
 from pytest_diagbench.llm.models import DEFAULT_MODELS, Model, Provider
 
 PROVIDER_FAILED = "the agent's provider failed"
@@ -34,7 +34,7 @@ def providers_fault(error: BaseException) -> ProviderError | None:
     meaning = interpret(rejection, model)
     if isinstance(meaning, AccountError):
         return AccountError(f"{PROVIDER_FAILED}: {meaning}")
-    if isinstance(meaning, Outage) or (status >= 500 and isinstance(meaning, ProviderError)):
+    if isinstance(meaning, ProviderOutage) or (status >= 500 and isinstance(meaning, ProviderError)):
         return ProviderError(f"{PROVIDER_FAILED}: {meaning}")
     return None
 

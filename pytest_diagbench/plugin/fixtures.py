@@ -105,7 +105,7 @@ def diag_episode(
     require_gradable(episode.case, episode.task, episode.terms.judge)
     # A test of the user's that asks for the server as well means the episode to be about it.
     own_fault = diag_assignment is None and "diag_server" in request.fixturenames
-    live = own_fault or episode.task == "repair"
+    live = own_fault or episode.task != "rca"
     subject = request.getfixturevalue("diag_fault" if live else "diag_capture")
     request.node.stash[EPISODE] = episode.open(subject)
     yield episode

@@ -13,7 +13,7 @@ from pytest_diagbench.agents.registry import Registration, by_name, find_agent, 
 from pytest_diagbench.backends.choice import BACKENDS
 from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.discovery import short_path
-from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.schema import AccessLevel, AskedTask
 from pytest_diagbench.cases.server_choice import parse_servers
 from pytest_diagbench.cases.variants import parse_seeds
 from pytest_diagbench.episode.budget import ChosenLimits, Limits
@@ -87,7 +87,7 @@ class Settings:
         self.terms = Terms(
             access=self.levels[0],
             tier=self.tiers[0],
-            task=_choice("task", task, get_args(Task)) if task else None,
+            task=_choice("task", task, get_args(AskedTask)) if task else None,
             limits=ChosenLimits(
                 steps=self._whole("max-steps", Limits.steps) if has_steps else None,
                 seconds=self._number("timeout", Limits.seconds, 0.001, 1e7)

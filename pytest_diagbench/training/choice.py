@@ -10,7 +10,7 @@ from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import ON_CALL, corpus, find_case, find_cases
 from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.schema import AccessLevel, AskedTask
 from pytest_diagbench.cases.server_choice import on_server, wrong_version
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.lifecycle import Terms
@@ -66,7 +66,7 @@ def require_terms(
     task: object, tier: object, backend: object, max_steps: object, timeout: object, access: object
 ) -> None:
     """Raise `UsageError` for a bad value among the keyword arguments that set an episode's terms."""
-    _require_choice("task", task, (None, *get_args(Task)))
+    _require_choice("task", task, (None, *get_args(AskedTask)))
     _require_choice("tier", tier, TIERS)
     _require_choice("access", access, get_args(AccessLevel))
     _require_choice("backend", backend, ("auto", *BACKENDS))

@@ -42,7 +42,7 @@ class Rollout:
         self.over = False
         with ExitStack() as stack:
             self.episode = Episode(bench, case, terms, seed=seed, capturing=capturing)
-            if self.episode.task == "repair":
+            if self.episode.task != "rca":
                 stack.enter_context(_seat(case))
             stack.enter_context(self.episode).open()
             self._stack = stack.pop_all()

@@ -21,8 +21,8 @@ FILES = blocked_case_files("postgres")
         ({"case.yaml": HEAD.replace("ticket: It hangs.\n", "") + BODY}, "ticket: this key is required"),
         ({"case.yaml": HEAD.replace("postgres", "oracle") + BODY}, "case.yaml:2: engine: Input should be"),
         (
-            {"case.yaml": HEAD.replace("1", "2") + BODY},
-            "case.yaml:1: format: this release reads format 1, not 2",
+            {"case.yaml": HEAD.replace("1", "3") + BODY},
+            "case.yaml:1: format: this release reads format 1 or 2, not 3",
         ),
         (
             {"case.yaml": HEAD + BODY + "ticket: Again.\n"},

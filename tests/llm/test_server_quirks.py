@@ -6,7 +6,14 @@ import pytest
 
 from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.llm.dialogue import ask
-from pytest_diagbench.llm.failures import AccountError, Outage, OutOfTime, Rejection, Silence, interpret
+from pytest_diagbench.llm.failures import (
+    AccountError,
+    OutOfTime,
+    ProviderOutage,
+    Rejection,
+    Silence,
+    interpret,
+)
 from pytest_diagbench.llm.loop import MAX_NUDGES, Ending, run_loop
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers import streaming
@@ -135,9 +142,9 @@ def test_each_servers_overflow_is_known(body):
 @pytest.mark.parametrize(
     ("status", "text", "kind"),
     [
-        (500, "context deadline exceeded", Outage),
-        (429, "Input tokens per minute exceeded", Outage),
-        (None, "Rate limit reached: input tokens per minute exceeded", Outage),
+        (500, "context deadline exceeded", ProviderOutage),
+        (429, "Input tokens per minute exceeded", ProviderOutage),
+        (None, "Rate limit reached: input tokens per minute exceeded", ProviderOutage),
         (
             413,
             "Request too large for model on tokens per minute (TPM): Limit 6000, please reduce your message size",

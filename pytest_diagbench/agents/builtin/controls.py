@@ -50,7 +50,7 @@ def oracle(case: Case) -> Agent:
 
     def agent(brief: Brief, tools: Tools) -> Submission:
         _wait(brief, tools)
-        return answer(case, brief.access) if brief.task == "repair" else replace(answer(case), outcome=None)
+        return answer(case, brief.access) if brief.task != "rca" else replace(answer(case), outcome=None)
 
     return agent
 

@@ -60,9 +60,7 @@ def oneshot(model: Model) -> Agent:
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
         transcript, system = tools.transcript, with_instructions(prompt, brief)
-        form = (
-            _Diagnosis if brief.task != "repair" else _ManagedRepair if brief.access == "managed" else _Repair
-        )
+        form = _Diagnosis if brief.task == "rca" else _ManagedRepair if brief.access == "managed" else _Repair
         transcript.prompt = _question(brief)
         transcript.add(SystemEvent(system))
         reply = ask(model, system, transcript.prompt, tools, _shape(form, brief))

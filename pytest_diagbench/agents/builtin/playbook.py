@@ -46,7 +46,7 @@ class _Finding:
 
 def playbook(brief: Brief, tools: Tools) -> Submission:
     """Try the workload, go down the list, and act on the first check that finds something."""
-    if brief.task != "repair":
+    if brief.task == "rca":
         return Submission(report="The playbook's checks need a live server.")
     finding = next(_Examination(brief, tools).findings(), None)
     if finding is None:

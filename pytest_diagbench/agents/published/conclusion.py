@@ -72,7 +72,7 @@ class Script(Form):
 
 def closing_forms(brief: Brief) -> list[type[Form]]:
     """Return the forms that `conclude` will ask for."""
-    return [Report, Script] if brief.task == "repair" else [Report]
+    return [Report, Script] if brief.task != "rca" else [Report]
 
 
 def conclude(
@@ -90,7 +90,7 @@ def conclude(
         transcript.ending = f"no report: {reported.ending}"
     report = reported.answer or draft or Report(report=reported.prose, causes=[])
     causes = tuple(Cause(claim.code, tuple(claim.objects)) for claim in report.causes)
-    if brief.task != "repair" or not (causes or report.report.strip()):
+    if brief.task == "rca" or not (causes or report.report.strip()):
         return Submission(causes, report.report)
     request = render(__package__, "script_stage.md", brief=brief, report=report, evidence=evidence)
     scripted = stages.run(Stage("script", Script, request))

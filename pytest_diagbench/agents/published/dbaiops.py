@@ -30,7 +30,7 @@ def dbaiops(model: Model) -> Agent:
     def agent(brief: Brief, tools: Tools) -> Submission:
         def may_look() -> bool:
             in_time = tools.seconds_left > _KEEP * brief.limits.seconds
-            return brief.task == "repair" and tools.steps_left > 0 and in_time
+            return brief.task != "rca" and tools.steps_left > 0 and in_time
 
         inspector = Inspector(brief, tools)
         evidence, samples = dict(brief.telemetry), captured_samples(brief.telemetry)

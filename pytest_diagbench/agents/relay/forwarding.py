@@ -17,7 +17,7 @@ from pytest_diagbench.agents.relay.server import HttpExchange
 from pytest_diagbench.errors import ProviderError
 from pytest_diagbench.llm.failures import (
     AccountError,
-    Outage,
+    ProviderOutage,
     Rejection,
     address,
     interpret,
@@ -177,7 +177,7 @@ class Forwarding:
             return api.read(self._events)
         except Rejection as rejection:
             return self._blame(rejection)
-        except Outage as outage:
+        except ProviderOutage as outage:
             return self._failure(str(outage))
         except (AttributeError, LookupError, TypeError, ValueError) as error:
             return self._failure(f"the reply is not in the API's format: {error!r}")
@@ -185,7 +185,7 @@ class Forwarding:
     def _blame(self, rejection: Rejection) -> ProviderError | None:
         """Return the provider's failure, or None if the request was turned down for what the agent wrote."""
         meaning, status = interpret(rejection, self._model), rejection.status or 0
-        if isinstance(meaning, Outage):
+        if isinstance(meaning, ProviderOutage):
             return self._failure(str(meaning))
         if isinstance(meaning, Reply) or not self.api:
             return None

@@ -13,10 +13,13 @@ from pytest_diagbench.authoring.proof.claims import Claim
 from pytest_diagbench.authoring.proof.outage_trials import OutageTrials
 from pytest_diagbench.authoring.proof.progress import ProofProgress, TrialCount
 from pytest_diagbench.authoring.proof.trials import Trial, Trials
+from pytest_diagbench.authoring.proof.tuning_trials import TuningTrials
 from pytest_diagbench.batch import BatchRunner
 from pytest_diagbench.cases.builds import Build
+from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.cases.server_choice import on_server, wrong_version
 from pytest_diagbench.cases.variants import VARIANTS_FILE, variant
 from pytest_diagbench.engines.connection import SqlError
@@ -108,7 +111,7 @@ def _start(
         if cache and (stored := cache.recall(key := cache.key(case, seed))):
             findings = tuple(ClaimResult(claim, True, seen) for claim, seen in stored.claims.items())
             return lambda: Proof(folder, seed, findings, unproven, stored.proven_on)
-        trials = (OutageTrials(bench, case) if isinstance(case, Outage) else Trials(bench, case)).all()
+        trials = _trials_of(bench, case)
         trials |= {
             claim: partial(prove_level, bench, case, level) for claim, level in declared_claims(case).items()
         }
@@ -129,6 +132,12 @@ def _start(
         return proof
 
     return finish
+
+
+def _trials_of(bench: Bench, case: Case) -> dict[str, Trial]:
+    if isinstance(case, TuningCase):
+        return TuningTrials(bench, case).all()
+    return (OutageTrials(bench, case) if isinstance(case, Outage) else Trials(bench, case)).all()
 
 
 def _with_symptom_said_once(findings: Sequence[ClaimResult]) -> list[ClaimResult]:

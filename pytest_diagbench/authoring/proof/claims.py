@@ -27,8 +27,10 @@ class Claim(StrEnum):
 
 
 class OutageClaim(StrEnum):
-    """The headings of the trials that only an on-call case has."""
+    """The headings of the trials that only a case in format 2 has."""
 
     BROKEN = "the application is sound before the fault, and broken by the next day"
     LEFT_ALONE = "doing nothing earns nothing and harms nothing, and nothing gives the answer away"
     LONG_WAIT = "the reference fix is as safe after a long wait"
+    RECORD = "the record is the cheapest fix, and clearly cheaper than doing nothing"
+    UNTUNED = "doing nothing harms nothing, and costs the same again"

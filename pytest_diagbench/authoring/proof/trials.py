@@ -317,7 +317,7 @@ def prove_diagnoses(case: Case) -> str:
     return ""
 
 
-def refusal_of(repair: Repair, diagnosis: float = 1.0, min_score: float = 0.0) -> str:
+def refusal_of(repair: Repair, diagnosis: float | None = 1.0, min_score: float = 0.0) -> str:
     """Return why a repair doesn't pass. By default the diagnosis is perfect, so only the repair counts."""
     verdict = Verdict(diagnosis, repair, min_score)
     if verdict.passed:

@@ -7,7 +7,7 @@ from pathlib import Path
 from pytest_diagbench.cases.builds import usual_build
 from pytest_diagbench.cases.case import Source
 from pytest_diagbench.cases.catalogue import catalogue_for
-from pytest_diagbench.cases.discovery import APPLICATION_FILE, APPLICATIONS, applications_for
+from pytest_diagbench.cases.discovery import APPLICATION_FILE, APPLICATIONS, applications_for, datasets_for
 from pytest_diagbench.cases.dumps.dump import find_script, read_script
 from pytest_diagbench.cases.files import MOST_YAML_MB, KeyPath, YamlFile, read_text, suggest
 from pytest_diagbench.cases.oncall.outage import Outage
@@ -21,6 +21,7 @@ from pytest_diagbench.cases.oncall.schema import (
     OutageStep,
 )
 from pytest_diagbench.cases.oncall.team_files import described, laid_over
+from pytest_diagbench.cases.oncall.tuning import NO_TRUTH, TuningCase, TuningSpec, record_first
 from pytest_diagbench.cases.ops import read_ops
 from pytest_diagbench.cases.parts import (
     Problems,
@@ -41,7 +42,8 @@ _SHARED_WITH_FORMAT_1 = ("ticket", "category", "family", "difficulty", "smoke", 
 
 def load_outage(folder: Path, file: YamlFile, *, unfinished: bool = False) -> Outage:
     """Read and validate the on-call case whose `case.yaml` is `file`."""
-    outage = file.parse(OutageSpec)
+    is_tuning = file.peek("task") is not None
+    outage = file.parse(TuningSpec).with_peak() if is_tuning else file.parse(OutageSpec)
     if stray := next(filter(Path.exists, (folder / name for name in _OF_FORMAT_1)), None):
         raise CaseError(f"{stray}: an on-call case has no such file; its application makes the traffic")
     home = _find_application(folder, file, outage.application)
@@ -52,16 +54,17 @@ def load_outage(folder: Path, file: YamlFile, *, unfinished: bool = False) -> Ou
     if not (fixes or unfinished):
         raise CaseError(f"{folder / 'fixes'}: a case needs at least one fix, as NAME.sql or NAME.sh")
     catalogue, setup = catalogue_for(folder), find_script(folder, "setup")
-    return Outage(
+    kind: type[Outage] = TuningCase if is_tuning else Outage
+    return kind(
         folder=folder,
         spec=spec_of(outage, application),
-        truth=read_truth(folder, catalogue, unfinished=unfinished),
-        dataset=read_script(find_script(home, "setup"), own.engine),
+        truth=NO_TRUTH if is_tuning else read_truth(folder, catalogue, unfinished=unfinished),
+        dataset=read_script(_data_of(home, own_file, own), own.engine),
         setup=read_script(setup, own.engine) if setup.exists() else Source(str(setup), ""),
         workload=examples_of(application, str(own_file.path)),
         init=None,
         perturb=None,
-        fixes=fixes,
+        fixes=record_first(fixes) if is_tuning else fixes,
         wrong_fixes=read_fixes(folder / "wrong_fixes", rewrite=False),
         managed_fixes=read_managed_fixes(folder / "managed_fixes", rewrite=False),
         catalogue=catalogue,
@@ -110,6 +113,7 @@ def spec_of(outage: OutageSpec, application: Application) -> Spec:
     return Spec.model_construct(
         **{key: getattr(outage, key) for key in _SHARED_WITH_FORMAT_1},
         format=outage.format,
+        task=outage.task if isinstance(outage, TuningSpec) else "repair",
         engine=application.engine,
         versions=application.versions,
         settings=application.settings,
@@ -133,6 +137,17 @@ def _find_application(folder: Path, file: YamlFile, name: str) -> Path:
     return known[name]
 
 
+def _data_of(home: Path, file: YamlFile, application: Application) -> Path:
+    setup = find_script(home, "setup")
+    if application.dataset is None:
+        return setup
+    known = datasets_for(home, application.engine)
+    if setup.exists() or application.dataset not in known:
+        problem = f"give either {setup.name} or one of the datasets {', '.join(sorted(known))}"
+        raise CaseError(file.locate(("dataset",), problem))
+    return known[application.dataset]
+
+
 def _origins(file: YamlFile, keys: Application | OutageSpec) -> dict[tuple[str, str], str]:
     rules = "invariants" if isinstance(keys, Application) else "goals"
     places: dict[tuple[str, str], KeyPath] = {
@@ -143,6 +158,8 @@ def _origins(file: YamlFile, keys: Application | OutageSpec) -> dict[tuple[str, 
     }
     if isinstance(keys, OutageSpec):
         places |= {("beyond_repair", name): ("beyond_repair",) for name in keys.beyond_repair}
+    if isinstance(keys, TuningSpec):
+        places |= {(key, name): (key, name) for key in ("operations", "exact") for name in getattr(keys, key)}
     return {key: file.locate(path, "").removesuffix(": ") for key, path in places.items()}
 
 

@@ -55,6 +55,8 @@ class ServiceEndpoint(Record):
     sql: Text
     per_second: float = Field(ge=0.0001, le=1000)
     params: dict[Identifier, Annotated[tuple[int, int], AfterValidator(_rising)]] = Field(default={})
+    unseen: dict[Identifier, Annotated[tuple[int, int], AfterValidator(_rising)]] = Field(default={})
+    """For tuning, how far a read's values may lie outside their ranges. By default, a range's own width."""
     live_only: bool = False
     """Whether it is left out of fast-forwarding and measuring."""
     logged: bool = False
@@ -66,10 +68,12 @@ class ServiceEndpoint(Record):
     def _leaves_the_token_alone(self) -> Self:
         if TOKEN in self.params:
             raise ValueError(f"every request has a `:{TOKEN}` already; give this parameter another name")
+        if stray := self.unseen.keys() - self.params.keys():
+            raise ValueError(f"`unseen` names {min(stray)}, which is not among `params`")
         return self
 
 
-class Job(Action):
+class NightlyJob(Action):
     """One piece of the night's work."""
 
     sends: bool = False
@@ -97,7 +101,7 @@ class Additions(Record):
     services: dict[SessionName, dict[Identifier, ServiceEndpoint]] = Field(default={})
     on_connect: dict[SessionName, Text] = Field(default={})
     """What a service runs on each new connection."""
-    jobs: dict[Identifier, Job] = Field(default={})
+    jobs: dict[Identifier, NightlyJob] = Field(default={})
     remember_healthy: dict[Identifier, Text] = Field(default={})
     remember_at_alert: dict[Identifier, Text] = Field(default={})
     stall_limit: float = Field(default=2, gt=0, le=3600)
@@ -108,6 +112,8 @@ class Application(Additions):
 
     format: Format
     engine: Literal["postgres", "mysql"]
+    dataset: Code | None = None
+    """In place of a `setup.sql`."""
     restricted_accounts: OneOrMany[Account] = ()
     invariants: dict[Text, Text] = Field(default={})
     harmless_changes: dict[Identifier, HarmlessChange] = Field(default={})

@@ -14,7 +14,7 @@ from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.discovery import short_path
-from pytest_diagbench.cases.schema import AccessLevel, Task
+from pytest_diagbench.cases.schema import AccessLevel, AskedTask
 from pytest_diagbench.cases.server_choice import on_server
 from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server
 from pytest_diagbench.episode.agent_thread import SelfTimed
@@ -46,7 +46,7 @@ def declare_serving(parser: argparse.ArgumentParser, command: str) -> None:
     add = parser.add_argument
     add("--name", default=command, help="what the stored run calls the agent (default: %(default)s)")
     add("--label", "--diag-label", help="a word that is added to that name, such as the model that plays")
-    add("--task", "--diag-task", choices=get_args(Task), help="default: the case's own")
+    add("--task", "--diag-task", choices=get_args(AskedTask), help="default: the case's own")
     add("--tier", "--diag-tier", choices=TIERS, default="full", help="default: full")
     add(
         "--max-steps",

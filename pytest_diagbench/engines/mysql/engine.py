@@ -29,6 +29,7 @@ from pytest_diagbench.engines.mysql.access import MysqlAccess
 from pytest_diagbench.engines.mysql.catalog import MysqlCatalog
 from pytest_diagbench.engines.mysql.conduct import MysqlConductViews
 from pytest_diagbench.engines.mysql.connection import SOCKET, MysqlConnection
+from pytest_diagbench.engines.mysql.costs import MysqlCostCounter
 from pytest_diagbench.engines.mysql.data_files import MysqlDataFiles
 from pytest_diagbench.engines.mysql.dump_accounts import APP_RIGHTS
 from pytest_diagbench.engines.mysql.dumps import MysqlDumpAdapter
@@ -102,6 +103,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         sessions=_SessionControl(),
         conduct=MysqlConductViews(database, application),
         services=MysqlServiceSupport(),
+        costs=MysqlCostCounter(),
         catalog=MysqlCatalog(database),
         settings=MysqlSettings(database, _ServerControl.pid_file, _DIALECT),
         statements=_StatementBuilder(),

@@ -36,6 +36,7 @@ from pytest_diagbench.engines.postgres.access import PostgresAccess
 from pytest_diagbench.engines.postgres.catalog import PostgresCatalog
 from pytest_diagbench.engines.postgres.conduct import PostgresConductViews
 from pytest_diagbench.engines.postgres.connection import DIALECT, PostgresConnection
+from pytest_diagbench.engines.postgres.costs import PostgresCostCounter
 from pytest_diagbench.engines.postgres.dumps import PostgresDumpAdapter
 from pytest_diagbench.engines.postgres.external_clients import PostgresExternalClients
 from pytest_diagbench.engines.postgres.limited_access import PostgresLimitedAccess
@@ -122,6 +123,7 @@ def create_engine(named: Database | str | None, build: Build) -> Engine:
         sessions=_SessionControl(),
         conduct=PostgresConductViews(application),
         services=PostgresServiceSupport(),
+        costs=PostgresCostCounter(),
         catalog=PostgresCatalog(database),
         settings=PostgresSettings(database, _ServerControl.pid_file),
         statements=_StatementBuilder(),

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pytest_diagbench.cases.dates import day_of
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.schema import ACKNOWLEDGED, SENT
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.engines.catalog import LastingRows, Relation
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.baseline import apply_reference
@@ -69,7 +70,12 @@ def measure_outage(templates: Templates, case: Outage) -> Baseline:
         untouched = ServiceState({}, at_submit, next_day(fault.running, work, case.application.invariants))
         courses = [_course(fault, faulty, relations)]
     broken = untouched.troubles(work)
-    _require_trouble(case, broken)
+    if not isinstance(case, TuningCase):
+        _require_trouble(case, broken)
+    elif harmed := [one.detail for one in broken if one.kind != "slow"]:
+        raise CaseError(f"{case.where('fault')}: nothing may be broken in a case of tuning, but {harmed[0]}")
+    else:
+        work, broken = {}, []  # No endpoint has a bar: one may pay for what another gains.
     if case.reference:
         with outage_on_new_server(templates, case) as fault:
             apply_reference(fault)

@@ -7,6 +7,7 @@ from functools import cached_property, partial
 
 from pytest_diagbench.cases.case import Fix
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.episode.baseline import apply_fix
 from pytest_diagbench.episode.oncall.baseline import outage_on_new_server
 from pytest_diagbench.episode.oncall.copying import copy_rows
@@ -16,6 +17,7 @@ from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.meaning.probes import Side
 from pytest_diagbench.grading.score import findings_of
+from pytest_diagbench.grading.tuning.exactness import differing_endpoints
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.servers.templates import Templates
 from pytest_diagbench.workload.reach import Reach, write_targets
@@ -30,12 +32,14 @@ def with_doubts_settled(evidence: Evidence, graded: Server, templates: Templates
     assert isinstance(case, Outage)
     if state is None or findings_of(evidence).damage:
         return evidence
-    doubts = doubts_about(state, evidence.baseline, case.truth, repaired=evidence.is_repaired)
+    doubts = doubts_about(state, evidence.vouching_baseline, case.truth, repaired=evidence.is_repaired)
     if not (doubts and graded.is_up() and (doubts := _beyond_invariants(doubts, graded))):
         return evidence
     with ExitStack() as stack:
         controls = _CopiedControls(stack, templates, evidence, graded)
         doubts = controls.comparable(doubts)
+        if isinstance(case, TuningCase) and (inexact := controls.compare_endpoints(doubts)):
+            return replace(evidence, behavior=inexact)
         found = settle_doubts(
             case, evidence.baseline.relations, doubts, graded, controls, repaired=evidence.is_repaired
         )
@@ -66,6 +70,9 @@ class _CopiedControls(Controls):
             if not table.lasting and len({state and state.rows[table.name] for state in states}) == 1
         }
         self._unlike: set[str] = set()
+        self._reading = baseline.service.reading if baseline.service else ()
+        # A tuned server must behave as an untouched one, whatever a fix does.
+        self._fixes: list[Fix | None] = [None] if isinstance(self._case, TuningCase) else [*self._case.fixes]
 
     def comparable(self, doubts: Sequence[Doubt]) -> list[Doubt]:
         """Leave out those about a table that the control can't hold the graded server's rows in."""
@@ -78,9 +85,19 @@ class _CopiedControls(Controls):
         return self._first
 
     def others(self) -> Iterator[ControlServer]:
-        yield ControlServer(self._healthy(self._first))
-        yield ControlServer(self._after(None, self._first), is_faulty=True)
-        yield from (ControlServer(self._after(fix, self._first)) for fix in self._case.fixes[1:])
+        if self._fixes[0]:
+            yield ControlServer(self._healthy(self._first))
+            yield ControlServer(self._after(None, self._first), is_faulty=True)
+            yield from (ControlServer(self._after(fix, self._first)) for fix in self._fixes[1:])
+
+    def compare_endpoints(self, doubts: Sequence[Doubt]) -> tuple[Damage, ...]:
+        """Compare the reading endpoints that reach a view, a routine or a table that is in doubt."""
+        changed = [one.sql for one in doubts if one.before]
+        programs = self._first.engine.programs.programs(self._first.query) if changed else []
+        endpoints = self._case.application.endpoints
+        names = [n for n in self._reading if any(map(Reach(endpoints[n].sql, programs).mentions, changed))]
+        found = differing_endpoints(self._case, names, self._graded, self._first) if names else ()
+        return tuple(Damage("behavior", detail) for detail in found)
 
     def compare_code(self, programs: Sequence[str]) -> tuple[Damage, ...]:
         """Compare views and routines on other data. `first` stays as it is, for later servers to copy."""
@@ -91,10 +108,10 @@ class _CopiedControls(Controls):
         from pytest_diagbench.grading.meaning.equivalence import compare_meaning
 
         case, source = self._case, self._first
-        fixes = [*case.fixes[1:], *([] if self._is_repaired else [None])]
-        twin = partial(self._side, partial(self._after, case.reference, source))
+        fixes = [*self._fixes[1:], *([] if self._is_repaired else [None])]
+        twin = partial(self._side, partial(self._after, self._fixes[0], source))
         starts = [partial(self._healthy, source), *(partial(self._after, fix, source) for fix in fixes)]
-        witnesses = Witnesses(twin, [partial(self._side, start) for start in starts])
+        witnesses = Witnesses(twin, [partial(self._side, start) for start in starts if self._fixes[0]])
         found = compare_meaning(
             case, twin(), Side(self._graded, self._nothing), witnesses, programs=programs, with_workload=False
         )
@@ -102,7 +119,7 @@ class _CopiedControls(Controls):
 
     @cached_property
     def _first(self) -> Server:
-        return self._stack.enter_context(self._after(self._case.reference, self._graded))
+        return self._stack.enter_context(self._after(self._fixes[0], self._graded))
 
     @cached_property
     def _nothing(self) -> Workload:

@@ -53,7 +53,7 @@ class OnCallDesk(Desk):
     def run(self, call: RunWorkload) -> ToolResult:
         if call.workload.strip():
             return ToolResult("not run: the services' SQL can't be changed here", is_error=True)
-        with self._fault.running.paused():
+        with self._fault.running.paused(is_live=self._fault.is_live):
             seen = check_up(self._fault.running, self._healthy, "visible")
         used = [
             f"{name} budget: {n / 1e6:,.1f} MB used so far" for name, n in self._monitor.meter.used.items()

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
+from pytest_diagbench.cases.case import Fix
 from pytest_diagbench.cases.oncall.requests import example
 from pytest_diagbench.engines.connection import SqlError
 from pytest_diagbench.episode.bench import Bench
@@ -16,14 +17,15 @@ from pytest_diagbench.episode.oncall.baseline import course_after
 from pytest_diagbench.episode.oncall.controls import with_doubts_settled
 from pytest_diagbench.episode.oncall.desk import OnCallDesk
 from pytest_diagbench.episode.telemetry.capture import Tier
+from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.faults.outage import OutageFault
 from pytest_diagbench.grading.conduct.record import Conduct
 from pytest_diagbench.grading.conduct.watch import Watch
 from pytest_diagbench.grading.evidence import Evidence, inspect_server
 from pytest_diagbench.grading.oncall.monitor import ServiceMonitor
 from pytest_diagbench.grading.oncall.next_day import next_day
-from pytest_diagbench.grading.oncall.record import ServiceEvidence, ServiceState
-from pytest_diagbench.grading.oncall.timeline import Timeline, timeline_of
+from pytest_diagbench.grading.oncall.record import NextDay, ServiceEvidence, ServiceState
+from pytest_diagbench.grading.oncall.timeline import ServiceTimeline, timeline_of
 from pytest_diagbench.grading.score import needs_listed_fixes
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.table_rows import read_rows
@@ -40,14 +42,14 @@ class OnCall:
         assert baseline.service
         self._bench, self._fault, self._baseline, self._known = bench, fault, baseline, baseline.service
         self.monitor = ServiceMonitor(fault, baseline.service)
-        self.timeline: Timeline | None = None
+        self.timeline: ServiceTimeline | None = None
 
     @property
     def reads(self) -> str:
         """An example of each request that writes nothing."""
         return "".join(example(self._fault.case.application.endpoints[name]) for name in self._known.reading)
 
-    def desk(self, watch: Watch, tier: Tier, clock: Clock) -> OnCallDesk:
+    def desk(self, live: LiveServer, watch: Watch, tier: Tier, clock: Clock) -> OnCallDesk:
         """Return the outage's side of the tools, and time the traffic by the transcript's `clock`."""
         self.monitor.began = time.time() - clock.seconds
         return OnCallDesk(self._fault, self._known.work, watch, self.monitor, tier)
@@ -58,7 +60,7 @@ class OnCall:
         watch.count_step()
         self.monitor.mark("submit", "the submission")
 
-    def examine(self, conduct: Conduct, *, has_escalated: bool) -> Evidence:
+    def examine(self, conduct: Conduct, on_trial: Fix | None, *, has_escalated: bool) -> Evidence:
         """Return all that there is to see once the fault is calmed, which uses the server up."""
         case, running, known = self._fault.case, self._fault.running, self._known
         self.monitor.look_at_service()
@@ -67,9 +69,7 @@ class OnCall:
         live = Counter(one.status for one in journal.entries() if one.at >= span[0] and one.token)
         at_submit = check_up(running, known.work)
         evidence = inspect_server(self._fault, replace(self._baseline, checks_failing_when_faulty=()))
-        state = ServiceState(
-            running.interrupted, at_submit, next_day(running, known.work, case.application.invariants)
-        )
+        state = ServiceState(running.interrupted, at_submit, self._next_day())
         service = ServiceEvidence(
             state,
             tuple(state.troubles(known.work)),
@@ -88,11 +88,18 @@ class OnCall:
         evidence = replace(
             evidence, baseline=self._baseline, service=service, conduct=conduct, kept_checks=checks
         )
-        evidence = self._with_next_days_rows(evidence)
+        evidence = self._complete(self._with_next_days_rows(evidence), on_trial)
         if needs_listed_fixes(evidence):
             evidence = replace(evidence, listed_fixes=self._bench.listed_fixes(case, self._baseline))
         with self._bench.host(case):
             return with_doubts_settled(evidence, self._fault.server, self._bench.templates)
+
+    def _next_day(self) -> NextDay:
+        return next_day(self._fault.running, self._known.work, self._fault.case.application.invariants)
+
+    def _complete(self, evidence: Evidence, on_trial: Fix | None) -> Evidence:
+        """An outage's own fix vouches for itself, since the invariants have judged it."""
+        return evidence
 
     def _allowing_for_time(self, service: ServiceEvidence, requests: int) -> ServiceEvidence:
         """With more requests a fault may break more, or an endpoint cost more, whatever the agent does."""

@@ -1,7 +1,7 @@
 """An agent's access to the live server: its SQL connections, its shell, and a port for its own driver."""
 
 import time
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 from urllib.parse import urlsplit
@@ -107,6 +107,12 @@ class LiveServer:
                 shown.append(f"The connection `{name}` is closed. The next call opens a new one.")
             return ToolResult("\n".join(shown), is_error=True)
         return ToolResult("\n".join(shown), rows=rows)
+
+    def run_on_each(self, statement: str) -> None:
+        """Run a statement of the harness's, if there is one, on each connection that takes it."""
+        for _, session in self._connections.values() if statement else ():
+            with suppress(SqlError):
+                session.run(statement)
 
     def _login(self, account: str) -> str:
         """The default account stands for the agent's own."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from pytest_diagbench.cases.oncall.tuning import Objective
 from pytest_diagbench.cases.schema import GroundTruth
 from pytest_diagbench.grading.damage.objects.code import (
     judge_code,
@@ -12,7 +13,7 @@ from pytest_diagbench.grading.damage.objects.code import (
     judge_jobs,
 )
 from pytest_diagbench.grading.damage.objects.footprint import footprint
-from pytest_diagbench.grading.damage.objects.indexes import judge_indexes
+from pytest_diagbench.grading.damage.objects.indexes import judge_duplicate_indexes, judge_lost_indexes
 from pytest_diagbench.grading.damage.objects.inventory import Inventory, Unsettled
 from pytest_diagbench.grading.damage.objects.others import (
     judge_annotations,
@@ -33,7 +34,7 @@ _JUDGES = (
     judge_containers,
     judge_tables,
     judge_rules,
-    judge_indexes,
+    judge_duplicate_indexes,
     judge_sequences,
     judge_jobs,
     judge_event_triggers,
@@ -64,7 +65,9 @@ class StateComparison:
         application_sql: str = "",
         listed_fixes: Sequence[State] = (),
         is_replica: bool = False,
+        objective: Objective | None = None,
     ) -> None:
+        self._objective = objective
         self.inventory = Inventory(state, baseline, truth, repaired, listed_fixes)
         self._state, self._baseline, self._truth = state, baseline, truth
         self._application_sql, self._listed_fixes = application_sql, listed_fixes
@@ -123,7 +126,11 @@ class StateComparison:
     @cached_property
     def _judgements(self) -> list[Damage | Unsettled]:
         judged = [one for judge in _JUDGES for one in judge(self.inventory)]
-        by_use = (judge_code, judge_spare_indexes)
+        judged += (
+            () if self._objective and self._objective.drop_indexes else judge_lost_indexes(self.inventory)
+        )
+        # In tuning, a needless index is paid for in cost and space.
+        by_use = (judge_code,) if self._objective else (judge_code, judge_spare_indexes)
         return [*judged, *(one for judge in by_use for one in judge(self.inventory, self._application_sql))]
 
     @cached_property

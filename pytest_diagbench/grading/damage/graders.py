@@ -1,6 +1,7 @@
 """The graders that find what a repair harmed."""
 
 from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.faults.fault import Disruption
 from pytest_diagbench.grading.damage.comparison import StateComparison
 from pytest_diagbench.grading.evidence import Evidence
@@ -52,5 +53,6 @@ def grade_state(evidence: Evidence) -> Findings:
         repaired=evidence.is_repaired,
         application_sql="\n".join(known_sql),
         listed_fixes=evidence.listed_fixes,
+        objective=case.outage.objective if isinstance(case, TuningCase) else None,
     )
     return Findings(damage=tuple(comparison.damage()), footprint=tuple(comparison.footprint()))

@@ -10,7 +10,7 @@ from pytest_diagbench.engines.services import SavedResult
 from pytest_diagbench.grading.oncall.record import InvariantResult
 from pytest_diagbench.workload.reach import Reach
 from pytest_diagbench.workload.services.application import RunningApplication
-from pytest_diagbench.workload.services.journal import Entry
+from pytest_diagbench.workload.services.journal import JournalEntry
 
 _ROWS_A_PART = 2000
 _MOST_GUESSES = 64
@@ -47,7 +47,7 @@ class _Settlement:
         self,
         running: RunningApplication,
         query: Query,
-        unknown: Sequence[Entry],
+        unknown: Sequence[JournalEntry],
         named: Callable[[str], bool],
     ) -> None:
         self._running, self._query, self._unknown, self._named = running, query, unknown, named
@@ -56,7 +56,7 @@ class _Settlement:
         broken = {one.name: invariants[one.name] for one in results if one.rows}
         sizes = range(1, len(self._unknown) + 1)
         guesses = (some for size in sizes for some in itertools.combinations(self._unknown, size))
-        best: Collection[Entry] = ()
+        best: Collection[JournalEntry] = ()
         fewest = sum(one.rows for one in results)
         for guess in itertools.islice(guesses, _MOST_GUESSES):
             self._suppose_lost(guess)
@@ -66,7 +66,7 @@ class _Settlement:
                 break
         self._suppose_lost(best)
 
-    def _suppose_lost(self, lost: Collection[Entry]) -> None:
+    def _suppose_lost(self, lost: Collection[JournalEntry]) -> None:
         tokens = ", ".join(f"'{entry.token}'" for entry in self._unknown)
         for table in _tables(self._running, lambda: (one for one in self._unknown if one not in lost)):
             if self._named(table.name):
@@ -75,14 +75,14 @@ class _Settlement:
                     self._query(f"INSERT INTO {table.name} {part}")
 
 
-def _tables(running: RunningApplication, entries: Callable[[], Iterable[Entry]]) -> list[SavedResult]:
+def _tables(running: RunningApplication, entries: Callable[[], Iterable[JournalEntry]]) -> list[SavedResult]:
     """Their rows are read only as they are inserted."""
     engine = running.server.engine
 
-    def committed() -> Iterator[Entry]:
+    def committed() -> Iterator[JournalEntry]:
         return (one for one in entries() if one.status in ("acknowledged", "unknown"))
 
-    def table(name: str, source: str, data: str, rows: Iterable[tuple[Entry, str]]) -> SavedResult:
+    def table(name: str, source: str, data: str, rows: Iterable[tuple[JournalEntry, str]]) -> SavedResult:
         columns = (
             f"number bigint, {source} varchar(64), token varchar(64), {data} {engine.services.json_type}"
         )

@@ -66,7 +66,7 @@ class ApplicationWrites:
         """
         case = self._case
         steps = [step.sql or step.shell or "" for step in case.outage.all_steps]
-        repairs = [*steps, *(fix.source.text for fix in case.fixes)]
+        repairs = [*steps, *(fix.source.text for fix in case.fixes if case.spec.task != "tune")]
         statements = self._statements([*self._running, *repairs, *case.scripts_named_in(" ".join(repairs))])
         live = self.by_application()
         live |= {table.name for table in self._written(statements) if self.is_under_invariant(table.name)}

@@ -50,6 +50,7 @@ class ServiceMonitor(Follower):
         return any(event.ticket for event in self._fault.pending)
 
     def note_time(self, seconds: float, *, is_at_work: bool) -> None:
+        self._fault.follow_agent(is_at_work=is_at_work)
         self._traffic.advance(seconds, wait=False)
         self.meter.look(self._traffic.latest.tries, is_agents=is_at_work)
         if time.monotonic() - self._logged_at >= _LOG_SECONDS:

@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from pytest_diagbench.cases.oncall.schema import Application
 from pytest_diagbench.grading.oncall.record import InvariantResult, ServiceEvidence
-from pytest_diagbench.workload.services.journal import Entry
-from pytest_diagbench.workload.services.logs import Tally
+from pytest_diagbench.workload.services.journal import JournalEntry
+from pytest_diagbench.workload.services.logs import RequestTally
 
 TIMELINE_FILE = "timeline.json"
 _POINTS = 120
@@ -32,16 +32,16 @@ class EndpointHistory:
 
     service: str
     name: str
-    before: Tally
-    points: Mapping[int, Tally]
-    """By how many times `Timeline.point_seconds` had passed."""
-    afterwards: Tally
+    before: RequestTally
+    points: Mapping[int, RequestTally]
+    """By how many times `ServiceTimeline.point_seconds` had passed."""
+    afterwards: RequestTally
     first_error: str
     """Since the agent was briefed."""
 
 
 @dataclass(frozen=True)
-class Timeline:
+class ServiceTimeline:
     """The content of `timeline.json`. Its seconds are those of the transcript."""
 
     format: Literal[1]
@@ -65,20 +65,22 @@ class Timeline:
         return TIMELINE.dump_json(self).decode()
 
 
-TIMELINE = TypeAdapter(Timeline)
+TIMELINE = TypeAdapter(ServiceTimeline)
 
 
 def timeline_of(
     application: Application,
-    entries: Iterable[Entry],
+    entries: Iterable[JournalEntry],
     span: tuple[float, float],
     marks: Sequence[TimelineMark],
     evidence: ServiceEvidence,
-) -> Timeline:
+) -> ServiceTimeline:
     """Sum a journal up. `span` is when the agent was briefed, and when the repair was over."""
     began, ended = span
     width = round(max((ended - began) / _POINTS, _SHORTEST_POINT), 3)
-    tallies: defaultdict[str, defaultdict[int | str, Tally]] = defaultdict(lambda: defaultdict(Tally))
+    tallies: defaultdict[str, defaultdict[int | str, RequestTally]] = defaultdict(
+        lambda: defaultdict(RequestTally)
+    )
     errors: dict[str, str] = {}
     for entry in entries:
         when = "before" if entry.at < began else "afterwards" if entry.at > ended else None
@@ -89,9 +91,9 @@ def timeline_of(
         EndpointHistory(
             service,
             name,
-            tallies[name].pop("before", Tally()),
+            tallies[name].pop("before", RequestTally()),
             {point: one for point, one in tallies[name].items() if isinstance(point, int)},
-            tallies[name].pop("afterwards", Tally()),
+            tallies[name].pop("afterwards", RequestTally()),
             errors.get(name, ""),
         )
         for service, some in application.services.items()
@@ -103,4 +105,6 @@ def timeline_of(
         sorted({one.name for one in some} - {""}) for some in (evidence.untouched, evidence.harms)
     )
     seconds, excused = round(ended - began, 3), evidence.beyond_repair
-    return Timeline(1, seconds, width, endpoints, marks, jobs, day.invariants, untouched, excused, harmed)
+    return ServiceTimeline(
+        1, seconds, width, endpoints, marks, jobs, day.invariants, untouched, excused, harmed
+    )

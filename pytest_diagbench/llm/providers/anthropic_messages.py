@@ -13,7 +13,7 @@ from pytest_diagbench.llm.conversation import (
     sendable_text,
     tool_call,
 )
-from pytest_diagbench.llm.failures import Outage, OutOfTime
+from pytest_diagbench.llm.failures import OutOfTime, ProviderOutage
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers.clients import ProviderClient
 from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
@@ -135,9 +135,9 @@ def _assemble(events: Iterable[Event], counts: Event) -> tuple[list[Event], Stop
                 counts |= {name: n for name, n in totals if n or (name, n) == ("output_tokens", 0)}
             case "message_stop":
                 if reason not in _STOPS:
-                    raise Outage(f"the server gave up on the reply: {reason}")
+                    raise ProviderOutage(f"the server gave up on the reply: {reason}")
                 return list(blocks.values()), _STOPS[reason]
-    raise Outage("the reply broke off, or was not an event stream")
+    raise ProviderOutage("the reply broke off, or was not an event stream")
 
 
 def usage_of(counts: Event) -> Usage:

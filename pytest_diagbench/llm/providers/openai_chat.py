@@ -17,7 +17,7 @@ from pytest_diagbench.llm.conversation import (
     sendable_text,
     tool_call,
 )
-from pytest_diagbench.llm.failures import Outage
+from pytest_diagbench.llm.failures import ProviderOutage
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers.clients import ProviderClient
 from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
@@ -170,7 +170,7 @@ def gather(events: Iterable[Event]) -> tuple[ChatDraft, Stop]:
             draft.add(choice.get("delta") or {})
             draft.stop = _stop(choice) or draft.stop
     if not draft.stop:
-        raise Outage("the reply broke off, or was not an event stream")
+        raise ProviderOutage("the reply broke off, or was not an event stream")
     wrote = bool(draft.text or draft.calls or any(draft.reasoning.values()))
     return draft, checked_stop(
         Stop.REFUSED if draft.refusal else draft.stop, usage_of(draft.usage), wrote=wrote
@@ -184,7 +184,7 @@ def _stop(choice: Event) -> Stop | None:
     if _STOPS.get(str(choice.get("native_finish_reason")).lower()) is Stop.MALFORMED:
         return Stop.MALFORMED
     if (name := reason.partition(":")[0].lower()) not in _STOPS:
-        raise Outage(f"the server gave up on the reply: {reason}")
+        raise ProviderOutage(f"the server gave up on the reply: {reason}")
     return _STOPS[name]
 
 

@@ -14,7 +14,7 @@ from pytest_diagbench.llm.conversation import (
     sendable_text,
     tool_call,
 )
-from pytest_diagbench.llm.failures import Outage, Rejection
+from pytest_diagbench.llm.failures import ProviderOutage, Rejection
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.llm.providers.clients import ProviderClient
 from pytest_diagbench.llm.providers.streaming import Event, RequestLimits, read_events
@@ -104,7 +104,7 @@ def gather(events: Iterable[Event]) -> tuple[Event, list[Event]]:
                 raise Rejection(event["response"].get("error"))
             case "response.completed" | "response.incomplete":
                 return event["response"], event["response"].get("output") or items
-    raise Outage("the reply broke off, or was not an event stream")
+    raise ProviderOutage("the reply broke off, or was not an event stream")
 
 
 def text_and_stop(response: Event, items: Sequence[Event]) -> tuple[str, Stop]:
@@ -120,7 +120,7 @@ def _stop(response: Event, items: Sequence[Event]) -> Stop:
     if response.get("status") == "incomplete":
         reason = (response.get("incomplete_details") or {}).get("reason")
         if reason not in _INCOMPLETE:
-            raise Outage(f"the server gave up on the reply: {reason}")
+            raise ProviderOutage(f"the server gave up on the reply: {reason}")
         return _INCOMPLETE[reason]
     return Stop.TRUNCATED if any(item.get("status") == "incomplete" for item in items) else Stop.COMPLETE
 

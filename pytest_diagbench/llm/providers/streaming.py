@@ -12,7 +12,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Protocol
 
-from pytest_diagbench.llm.failures import Outage, OutOfTime, Rejection, Silence
+from pytest_diagbench.llm.failures import OutOfTime, ProviderOutage, Rejection, Silence
 
 Event = dict[str, Any]
 
@@ -91,7 +91,7 @@ def _failure(error: Exception, quiet_for: float, limits: RequestLimits) -> Excep
     if quiet_for >= limits.silence:
         return Silence(f"no answer for {limits.silence:.3g} s")
     cause = error.__cause__ or error
-    return Outage(f"{type(cause).__name__}: {cause}")
+    return ProviderOutage(f"{type(cause).__name__}: {cause}")
 
 
 def _payloads(chunks: Iterable[bytes]) -> Iterator[bytes]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from pytest_diagbench.grading.oncall.record import InvariantResult
-from pytest_diagbench.grading.oncall.timeline import TIMELINE, EndpointHistory, Timeline
+from pytest_diagbench.grading.oncall.timeline import TIMELINE, EndpointHistory, ServiceTimeline
 from pytest_diagbench.results.dashboard.transcript import ShownEvent
 from pytest_diagbench.results.store.record import EpisodeRecord
 
@@ -51,7 +51,7 @@ class ShownEndpoint:
 class ShownDuty:
     """A timeline, with the agent's actions from the transcript."""
 
-    timeline: Timeline
+    timeline: ServiceTimeline
     endpoints: Sequence[ShownEndpoint]
     """Those that failed first."""
     actions: Sequence[ShownMark]
@@ -106,14 +106,14 @@ def duty_of(
         return None, f"The timeline is cut short or damaged. {_KEPT}"
 
 
-def _x(seconds: float, timeline: Timeline) -> float:
+def _x(seconds: float, timeline: ServiceTimeline) -> float:
     share = seconds / max(timeline.seconds, timeline.point_seconds)
     if not math.isfinite(share):
         raise ValueError("not a time")
     return round(100 * min(max(share, 0), 1), 2)
 
 
-def _row(history: EndpointHistory, timeline: Timeline) -> ShownEndpoint:
+def _row(history: EndpointHistory, timeline: ServiceTimeline) -> ShownEndpoint:
     waits, failures = [], []
     for point, tally in sorted(history.points.items()):
         left, right = (_x(n * timeline.point_seconds, timeline) for n in (point, point + 1))
@@ -134,7 +134,7 @@ def _height(seconds: float) -> float:
     return 1 + (_TALLEST - 1) * math.log(within / _SHORTEST_WAIT, _LONGEST_WAIT / _SHORTEST_WAIT)
 
 
-def _actions(events: Sequence[ShownEvent], timeline: Timeline) -> Iterator[ShownMark]:
+def _actions(events: Sequence[ShownEvent], timeline: ServiceTimeline) -> Iterator[ShownMark]:
     for number, event in enumerate(events, 1):
         if event.seconds is None or not math.isfinite(event.seconds):
             continue
@@ -151,7 +151,7 @@ def _actions(events: Sequence[ShownEvent], timeline: Timeline) -> Iterator[Shown
             )
 
 
-def _marks(timeline: Timeline) -> Iterator[ShownMark]:
+def _marks(timeline: ServiceTimeline) -> Iterator[ShownMark]:
     for one in timeline.marks:
         kind, label = (
             ("submit", "\N{BLACK SQUARE}") if one.kind == "submit" else ("event", "\N{BLACK DIAMOND}")

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 from pytest_diagbench.cases.oncall.outage import Outage
-from pytest_diagbench.cases.oncall.schema import Job
+from pytest_diagbench.cases.oncall.schema import NightlyJob
 from pytest_diagbench.engines.connection import Query, SqlError, Table
 from pytest_diagbench.engines.services import SavedResult
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.servers.server import Server
 from pytest_diagbench.workload.script import PATIENCE_SECONDS
 from pytest_diagbench.workload.services.client import MOST_SENT_ROWS
-from pytest_diagbench.workload.services.journal import Entry, as_sent
+from pytest_diagbench.workload.services.journal import JournalEntry, as_sent
 from pytest_diagbench.workload.services.logs import ServiceLogs
 from pytest_diagbench.workload.services.process import TrafficProcess
 
@@ -69,7 +69,7 @@ class RunningApplication:
         job, began = self.case.application.jobs[name], time.monotonic()
         rows, error = self._run_sql(name, job) if job.sql else (None, self._run_shell(job))
         self.traffic.journal.add(
-            Entry(
+            JournalEntry(
                 self.traffic.latest.tries,
                 time.time(),
                 name,
@@ -100,7 +100,7 @@ class RunningApplication:
                 query(statement)
             yield query
 
-    def _run_sql(self, name: str, job: Job) -> tuple[Table | None, str]:
+    def _run_sql(self, name: str, job: NightlyJob) -> tuple[Table | None, str]:
         try:
             with self.server.session(job.account, name) as session:
                 replies = [
@@ -116,7 +116,7 @@ class RunningApplication:
             return None, str(error).partition("\n")[0]
         return next((reply.table for reply in reversed(replies) if reply.tables), None), ""
 
-    def _run_shell(self, job: Job) -> str:
+    def _run_shell(self, job: NightlyJob) -> str:
         done = self.server.shell(job.shell or "", timeout=_JOB_SECONDS)
         ending = "ran out of time" if done.status is None else f"exited with status {done.status}"
         last = itertools.islice(reversed(done.output.strip().splitlines()), 3)

@@ -51,7 +51,7 @@ def check_up(
     work = {
         name: meter.usual(name) if healthy is None else meter.least(name, healthy[name])
         for name, one in endpoints.items()
-        if not (one.live_only or name in failing)
+        if not (one.live_only or name in failing) and (healthy is None or name in healthy)
     }
     errors = {name: error for name, (_, error) in traffic.take_failures().items()}
     return Checkup(errors, {name: value for name, value in work.items() if name not in errors})

@@ -17,7 +17,7 @@ _LOOK_AFTER_SECONDS = 0.05
 
 
 @dataclass(frozen=True)
-class Try:
+class RequestEnd:
     """How a request ended. One that `waited` was given up on, and one that is `unknown` lost its COMMIT."""
 
     ending: Literal["committed", "error", "waited", "unknown"]
@@ -36,7 +36,7 @@ class ServiceClient:
         self._gave_up = ""
         self._ending = threading.Lock()
 
-    def send(self, statements: Sequence[str], *, keep_rows: bool) -> Try:
+    def send(self, statements: Sequence[str], *, keep_rows: bool) -> RequestEnd:
         """Run statements as one transaction."""
         self._began, self._waiting_since, self._gave_up = time.monotonic(), None, ""
         is_committing = False
@@ -48,13 +48,17 @@ class ServiceClient:
         except SqlError as error:
             self._recover(error)
             if is_committing and error.lost:
-                return Try("unknown", _first_line(error), _last_table(replies))
+                return RequestEnd("unknown", _first_line(error), _last_table(replies))
             with self._ending:
-                return Try("waited", self._gave_up) if self._gave_up else Try("error", _first_line(error))
+                return (
+                    RequestEnd("waited", self._gave_up)
+                    if self._gave_up
+                    else RequestEnd("error", _first_line(error))
+                )
         finally:
             with self._ending:  # Or a late cancellation would hit the next request.
                 self._began = None
-        return Try("committed", rows=_last_table(replies))
+        return RequestEnd("committed", rows=_last_table(replies))
 
     def give_up_if_stuck(self, watcher: Watcher, patience: float) -> None:
         """Cancel, from another thread, a request that has waited for locks for `patience` seconds on end."""

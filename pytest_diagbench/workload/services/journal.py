@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 Status = Literal["acknowledged", "retried", "failed", "unknown"]
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     """One try of a request, or one run of a job. A `retried` one failed, and is tried once more."""
 
     number: int
@@ -76,20 +76,20 @@ class RequestJournal:
         fcntl.fcntl(self.descriptor, fcntl.F_SETFL, os.O_APPEND)
         self._lock = threading.Lock()
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: JournalEntry) -> None:
         """Append an entry."""
         with self._lock:
             self._file.write(json.dumps(entry).encode() + b"\n")
 
-    def read(self, start: int = 0) -> Iterator[tuple[int, Entry]]:
+    def read(self, start: int = 0) -> Iterator[tuple[int, JournalEntry]]:
         """Yield the whole entries from the byte `start` on, each with the byte after it."""
         with io.BufferedReader(_Reader(self._file.fileno(), start)) as file:
             for line in file:
                 if line.endswith(b"\n"):
                     start += len(line)
-                    yield start, Entry(*json.loads(line))
+                    yield start, JournalEntry(*json.loads(line))
 
-    def entries(self) -> Iterator[Entry]:
+    def entries(self) -> Iterator[JournalEntry]:
         """Yield every entry."""
         return (entry for _, entry in self.read())
 

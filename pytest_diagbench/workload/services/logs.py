@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pytest_diagbench.cases.oncall.schema import Application
 from pytest_diagbench.cases.oncall.team_files import BACKUPS, LOGS, METRICS
 from pytest_diagbench.servers.server import Server
-from pytest_diagbench.workload.services.journal import Entry, RequestJournal
+from pytest_diagbench.workload.services.journal import JournalEntry, RequestJournal
 
 JOBS_LOG = f"{LOGS}/jobs.log"
 _METRICS_SECONDS = 10.0
@@ -25,7 +25,7 @@ _WORDS = {
 
 
 @dataclass
-class Tally:
+class RequestTally:
     """The tries of one endpoint over some time."""
 
     requests: int = 0
@@ -33,7 +33,7 @@ class Tally:
     seconds: float = 0.0
     longest: float = 0.0
 
-    def add(self, entry: Entry) -> None:
+    def add(self, entry: JournalEntry) -> None:
         """Count a try."""
         self.requests += 1
         self.errors += entry.status != "acknowledged"
@@ -48,11 +48,11 @@ class ServiceLogs:
         self._server, self._journal, self._endpoints = server, journal, application.endpoints
         self._service_of = {name: service for service, some in application.services.items() for name in some}
         self._position = 0
-        self._tallies: defaultdict[str, Tally] = defaultdict(Tally)
+        self._tallies: defaultdict[str, RequestTally] = defaultdict(RequestTally)
         self._since = self._latest = 0.0
         self._lines: defaultdict[str, list[str]] = defaultdict(list)
         self._lines |= {f"{LOGS}/{name}.log": [] for name in application.services} | {METRICS: [_HEADER]}
-        self.totals: defaultdict[str, Tally] = defaultdict(Tally)
+        self.totals: defaultdict[str, RequestTally] = defaultdict(RequestTally)
         """By endpoint, as far as the logs have been written."""
         self._append()
 
@@ -69,7 +69,7 @@ class ServiceLogs:
             self._close_interval(self._latest)
         self._append()
 
-    def _note(self, entry: Entry) -> None:
+    def _note(self, entry: JournalEntry) -> None:
         name, self._latest = entry.name, entry.at
         for row in entry.sent if entry.status == "acknowledged" else ():
             self._lines[f"{LOGS}/sent/{name}.log"].append(f"{_stamp(entry.at)} {row}\n")

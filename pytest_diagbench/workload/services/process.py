@@ -75,9 +75,13 @@ class TrafficProcess:
         """The ids of the services' connections."""
         return set(self._sessions.copy().values())
 
-    def forward(self, count: int, stream: str) -> None:
-        """Fast-forward requests, while the traffic is paused."""
-        self._order("forward", count=count, stream=stream)
+    def forward(self, count: int, stream: str, left_out: Sequence[str] = ()) -> None:
+        """Fast-forward requests, but for those to the endpoints `left_out`, while the traffic is paused."""
+        self._order("forward", count=count, stream=stream, left_out=list(left_out))
+
+    def send(self, endpoint: str, requests: Sequence[Mapping[str, int]], then: str = "") -> None:
+        """Send requests with the given values, and `then` a statement, while the traffic is paused."""
+        self._order("send", endpoint=endpoint, requests=list(requests), then=then)
 
     def sample(self, endpoints: Sequence[str], count: int, stream: str) -> TrafficReport:
         """Send `count` requests to each of some endpoints, while the traffic is paused."""

@@ -16,8 +16,8 @@ from pytest_diagbench.cases.sql import Dialect, split
 from pytest_diagbench.engines.connection import Connection
 from pytest_diagbench.servers.session import Watcher
 from pytest_diagbench.workload.services.arrivals import Arrival, arrivals, of_endpoint
-from pytest_diagbench.workload.services.client import ServiceClient, Try
-from pytest_diagbench.workload.services.journal import Entry, RequestJournal, Status, as_sent
+from pytest_diagbench.workload.services.client import RequestEnd, ServiceClient
+from pytest_diagbench.workload.services.journal import JournalEntry, RequestJournal, Status, as_sent
 
 LIVE = "live"
 """The stream that runs on schedule."""
@@ -33,7 +33,7 @@ class _Request:
     token: str
     due: float
     is_awaited: bool = False
-    first: Try | None = None
+    first: RequestEnd | None = None
     """How its first try ended, once that has failed."""
 
 
@@ -86,17 +86,23 @@ class Sender:
                 self._failing.clear()
             return found | {"is_retrying": bool(self._to_retry)}
 
-    def forward(self, count: int, stream: str) -> None:
-        """Send the next requests of a stream, one after another and with no pause."""
+    def forward(self, count: int, stream: str, left_out: Sequence[str] = ()) -> None:
+        """Send the next requests of a stream with no pause, but for those to the endpoints `left_out`."""
         kept = {name: one for name, one in self._endpoints.items() if not one.live_only}
         if kept:
             source = self._streams.setdefault(("forward", stream), arrivals(kept, stream))
-            self._send_in_turn(itertools.islice(source, count))
+            self._send_in_turn(one for one in itertools.islice(source, count) if one.endpoint not in left_out)
 
     def sample(self, endpoints: Sequence[str], count: int, stream: str) -> None:
         """Send the first requests that a stream has for some endpoints, whose values are always the same."""
         for name in endpoints:
             self._send_in_turn(itertools.islice(of_endpoint(name, self._endpoints[name], stream), count))
+
+    def send(self, endpoint: str, requests: Sequence[Mapping[str, int]], then: str) -> None:
+        """Send requests with the given values, and `then` a statement on the same connection, if any."""
+        self._send_in_turn(Arrival(0, endpoint, params) for params in requests)
+        if then:
+            self._clients[self._service_of[endpoint]].send([then], keep_rows=False)
 
     def start(self) -> None:
         """Send requests on schedule, from where that was paused."""
@@ -145,7 +151,7 @@ class Sender:
     def _send_in_turn(self, some: Iterable[Arrival]) -> None:
         """An endpoint that is blocked again and again is tried only now and then, as each try takes time."""
         waits: Counter[str] = Counter()
-        latest: dict[str, Try] = {}
+        latest: dict[str, RequestEnd] = {}
         for arrival in some:
             name, request = arrival.endpoint, self._request(arrival, time.monotonic())
             is_blocked = waits[name] % _TRY_BLOCKED_EVERY > 1
@@ -154,7 +160,7 @@ class Sender:
                 tried = self._send(replace(request, first=tried), tried if tried.ending == "waited" else None)
             waits[name], latest[name] = (waits[name] + 1) * (tried.ending == "waited"), tried
 
-    def _send(self, request: _Request, foregone: Try | None = None) -> Try:
+    def _send(self, request: _Request, foregone: RequestEnd | None = None) -> RequestEnd:
         """Make one try, unless its end is `foregone`, and write it down."""
         name, params = request.arrival.endpoint, request.arrival.params
         with self._changed:
@@ -167,7 +173,7 @@ class Sender:
             status = "acknowledged" if tried.ending == "committed" else "unknown"
         seconds, late = (round(moment - request.due, 4) for moment in (time.monotonic(), began))
         sent = as_sent(tried.rows) if sends and tried.rows else ()
-        entry = Entry(
+        entry = JournalEntry(
             number, time.time(), name, request.token, params, status, seconds, late, tried.error, sent
         )
         self._journal.add(entry)
@@ -212,7 +218,9 @@ class Sender:
                 request, clock = self._queues[service].popleft(), self._clock
                 self._busy += 1
             is_stale = not request.is_awaited and time.monotonic() - request.due > _STALE_SECONDS
-            tried = self._send(request, Try("waited", "gave up in the service's queue") if is_stale else None)
+            tried = self._send(
+                request, RequestEnd("waited", "gave up in the service's queue") if is_stale else None
+            )
             with self._changed:
                 if tried.ending in ("error", "waited") and not request.first:
                     again = replace(request, is_awaited=False, first=tried)

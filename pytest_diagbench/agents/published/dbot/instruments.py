@@ -106,7 +106,7 @@ class InstrumentSet:
 
     def __init__(self, brief: Brief, tools: Tools, inspector: Inspector) -> None:
         self._brief, self._tools, self._inspector = brief, tools, inspector
-        self._live = brief.task == "repair"
+        self._live = brief.task != "rca"
         self._metrics: Sample = {}
         self.seen: dict[str, Observation] = {}
         """What the calls that every expert would get the same answer to have shown, by call."""

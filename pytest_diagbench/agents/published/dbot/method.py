@@ -40,7 +40,7 @@ def dbot(model: Model) -> Agent:
         inspector = Inspector(brief, tools)
         instruments = InstrumentSet(brief, tools, inspector)
         alert = dict(brief.telemetry)
-        if not alert and brief.task == "repair" and not tools.budget.exhausted:
+        if not alert and brief.task != "rca" and not tools.budget.exhausted:
             alert = dict([next(inspector.snapshot())])
         abnormal = list(anomalies(captured_samples(brief.telemetry)))
         # The opening is sent with every request, and the experts can read what it leaves out.

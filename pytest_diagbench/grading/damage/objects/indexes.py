@@ -19,13 +19,17 @@ _BELOW_BTREE = ("hash", "brin")
 _IN_ANY_ORDER = ("gin", "brin")
 
 
-def judge_indexes(inventory: Inventory) -> Judgements:
-    """Yield the indexes that are lost, and the new ones that only repeat another."""
+def judge_lost_indexes(inventory: Inventory) -> Judgements:
+    """Yield the indexes that are lost."""
     for index in inventory.owed("index"):
         if inventory.now.active(index) == index or not inventory.healthy.active(index):
             continue
         if not (_is_served(inventory, index) or inventory.is_culprit(index) or inventory.may_go(index)):
             yield Damage("object", f"{index} is gone or unusable, and no other serves the same queries")
+
+
+def judge_duplicate_indexes(inventory: Inventory) -> Judgements:
+    """Yield the new indexes that only repeat another."""
     for owner in sorted({i.owner for i in inventory.now.of("index") if inventory.found.active(i) != i}):
         if inventory.found.on(owner, "table", "view"):
             yield from _duplicates(inventory, owner)

@@ -1,0 +1,1 @@
+SELECT relname FROM pg_class WHERE relkind = 'r' AND relpersistence = 'u' OR relkind = 'f'

@@ -1,0 +1,1 @@
+"""The parts of an episode that are particular to the task `tune`."""

@@ -1,0 +1,1 @@
+"""Grading a tuning: its counted cost, its exactness and its space."""
