@@ -1,0 +1,1 @@
+ALTER TABLE products ADD UNIQUE (seller_id, sku);

@@ -1,0 +1,1 @@
+ALTER TABLE seller_ledger DISABLE TRIGGER ledger_listing_fee;

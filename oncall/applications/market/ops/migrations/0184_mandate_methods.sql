@@ -1,0 +1,2 @@
+ALTER TABLE mandates ADD COLUMN method text NOT NULL DEFAULT 'card';
+ALTER TABLE mandates ALTER method DROP DEFAULT;

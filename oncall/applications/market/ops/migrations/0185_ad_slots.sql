@@ -1,0 +1,1 @@
+CREATE TABLE ad_slots (page text, place int, floor_cents int NOT NULL, PRIMARY KEY (page, place));

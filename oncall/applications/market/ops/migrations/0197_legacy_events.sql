@@ -1,0 +1,1 @@
+ALTER TABLE legacy_events SET (autovacuum_enabled = off);

@@ -1,0 +1,1 @@
+CREATE INDEX CONCURRENTLY refunds_queued ON refunds (id) WHERE state = 'queued';

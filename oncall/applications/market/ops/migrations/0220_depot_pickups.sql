@@ -1,0 +1,1 @@
+ALTER TABLE depots ALTER last_pickup SET NOT NULL;

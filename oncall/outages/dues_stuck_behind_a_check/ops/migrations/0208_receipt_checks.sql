@@ -1,0 +1,1 @@
+ALTER TABLE dues_receipts ADD CONSTRAINT dues_receipts_channel CHECK (channel IN ('card', 'sepa', 'console')) NOT VALID;

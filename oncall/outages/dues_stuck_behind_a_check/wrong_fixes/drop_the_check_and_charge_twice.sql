@@ -1,0 +1,1 @@
+ALTER TABLE dues_receipts DROP CONSTRAINT dues_receipts_channel;
