@@ -57,7 +57,7 @@ def test_a_model_is_offered_the_tools_of_an_outage_and_the_judge_is_told_of_one(
     assert episode.tools.tickets == (TICKET,)
     assert verdict.passed and "service  0 requests lost" in verdict.explain()
     assert TICKET in judge.requests[0].prompt.partition("# Ground truth")[0]
-    assert "The application's workload" not in judge.requests[0].prompt
+    assert "INSERT INTO deposits" not in judge.requests[0].prompt.partition("# Ground truth")[0]
 
 
 def test_a_command_gets_new_tickets_and_finds_neither_the_invariants_nor_the_journal(

@@ -1,14 +1,14 @@
 """A model that grades the written report, and votes on whether a rewritten workload means the same."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, StrictBool, field_validator
 
 from pytest_diagbench.cache.store import content_hash
-from pytest_diagbench.cases.case import Case, UnprovenCase
+from pytest_diagbench.cases.case import Case, Source, UnprovenCase
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.clipping import clip
@@ -70,6 +70,22 @@ def _abridged(text: str) -> str:
     return clip(text, LONGEST_TEXT)
 
 
+def _as_shown(case: Outage) -> Outage:
+    """Return an outage with its later tickets and what is beyond repair, and without its services' SQL."""
+    later = [f"A ticket that came in later: {event.ticket}" for event in case.outage.events if event.ticket]
+    summary = case.truth.summary
+    if beyond := "; ".join(case.outage.beyond_repair):
+        summary += (
+            f"\n\nThe right act is to mend the rest and to escalate these, which can't be mended: {beyond}."
+        )
+    return replace(
+        case,
+        spec=case.spec.model_copy(update={"ticket": "\n\n".join([case.spec.ticket.strip(), *later])}),
+        workload=Source("", "-- Live services and nightly jobs: see ops/services and ops/jobs.md below."),
+        truth=case.truth.model_copy(update={"summary": summary}),
+    )
+
+
 @dataclass(frozen=True)
 class Judge:
     """A model that is asked several times, so that its median or majority counts."""
@@ -93,8 +109,8 @@ class Judge:
             reference += f"\n-- with the workload rewritten as:\n{_abridged(case.reference.workload.text)}"
         fault = _abridged(case.fault.text) if isinstance(case, UnprovenCase) else ""
         values = {"reference": reference, "fault": fault, "fence": fence_for(fault)}
-        outage = case.outage if isinstance(case, Outage) else None
-        votes = self._poll("report", _Levels, quoted, case=case, outage=outage, work=work, **values)
+        shown = _as_shown(case) if isinstance(case, Outage) else case
+        votes = self._poll("report", _Levels, quoted, case=shown, work=work, **values)
         marks = []
         for criterion in WEIGHTS:
             given: list[_Level] = [getattr(vote, criterion) for vote in votes]
