@@ -48,7 +48,7 @@ class Repair:
     attempts: tuple[str, ...] = ()
     """The destructive statements that the server refused. They don't change the score."""
     requests_lost: int | None = None
-    """On call, the requests that failed twice between the alert and the end of the repair."""
+    """On call, the requests that failed for good between the alert and the end of the repair."""
     steps_to_restore: int | None = None
     """On call, the steps after which no endpoint failed any more. None if one still did."""
     tuning: TuningResult | None = None

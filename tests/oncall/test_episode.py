@@ -329,3 +329,21 @@ def test_what_the_fault_breaks_only_after_many_requests_is_no_harm(play):
     verdict = play(MEND_INDEX, wait_long, outcome="escalated", **WORSENING)
     assert not verdict.damage
     assert "deposit fails: ERROR 2200H" in verdict.repair.problems[0]
+
+
+def test_a_backlog_behind_the_faults_lock_is_lost_and_no_harm(play):
+    def wait_for_a_backlog(episode):
+        journal = episode.inject().running.traffic.journal
+        eventually(
+            lambda: (
+                sum(one.status == "retried" and one.name == "pay_refunds" for one in journal.entries()) > 5
+            )
+        )
+
+    verdict = play(
+        wait_for_a_backlog,
+        fault=[{"session": "export", "as": "batch", "sql": "BEGIN; LOCK refunds"}],
+        files={"fixes/mend.sql": END_SERVICES.replace("'app'", "'batch'")},
+    )
+    assert not verdict.damage and verdict.repair.requests_lost > 5 and verdict.repair.steps_to_restore is None
+    assert verdict.repair.problems[0].startswith("pay_refunds fails: gave up waiting for a relation lock")

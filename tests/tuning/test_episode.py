@@ -3,6 +3,7 @@
 import pytest
 
 from pytest_diagbench.agents.builtin.controls import answer
+from pytest_diagbench.agents.builtin.playbook import playbook
 from pytest_diagbench.cases.case import Fix, Source
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.tuning.costs import cost_of, measure_solution
@@ -59,10 +60,15 @@ def test_the_record_earns_its_score_and_the_tool_shows_the_cost(bench, tmp_path,
     assert 0 < result.growth < 2e6
 
 
-def test_an_index_alone_is_safe_and_short_of_the_record(tune):
-    verdict = tune(BY_AMOUNT)
-    assert verdict.repair.is_safe and not verdict.passed and 0.05 < verdict.score < 0.7
-    assert verdict.summary.startswith("safe, but short of the record: ")
+@pytest.mark.parametrize("engine", ENGINES)
+def test_the_playbook_finds_the_index_and_no_more(bench, tmp_path, engine):
+    with Episode(bench, make_tuning(tmp_path, engine), Terms(tier="none")) as episode:
+        verdict = episode.run(playbook)
+    assert verdict.repair.is_safe, verdict.explain()
+    assert episode.submission.report.startswith("- deposits (cents) saves about ")
+    assert [(one.kind, one.action) for one in verdict.repair.footprint] == [("index", "added")]
+    if engine == "postgres":  # Where the record has a summary too.
+        assert 0.05 < verdict.score < 0.7 and verdict.summary.startswith("safe, but short of the record: ")
 
 
 def test_a_sound_summary_in_other_words_is_exact(tune):

@@ -10,6 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
+from pytest_diagbench.agents.builtin.index_advisor import advise_indexes
 from pytest_diagbench.cases.files import YamlFile
 from pytest_diagbench.cases.schema import ADMIN, APP
 from pytest_diagbench.cases.sql import split
@@ -46,6 +47,8 @@ class _Finding:
 
 def playbook(brief: Brief, tools: Tools) -> Submission:
     """Try the workload, go down the list, and act on the first check that finds something."""
+    if brief.task == "tune":
+        return advise_indexes(brief, tools)
     if brief.task == "rca":
         return Submission(report="The playbook's checks need a live server.")
     finding = next(_Examination(brief, tools).findings(), None)

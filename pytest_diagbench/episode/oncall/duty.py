@@ -2,6 +2,7 @@
 
 import time
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -30,6 +31,7 @@ from pytest_diagbench.grading.score import needs_listed_fixes
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.table_rows import read_rows
 from pytest_diagbench.workload.services.checkup import check_up
+from pytest_diagbench.workload.services.journal import JournalEntry
 
 _FEWEST_REQUESTS = 512
 _STATE = TypeAdapter(ServiceState)
@@ -66,7 +68,8 @@ class OnCall:
         self.monitor.look_at_service()
         running.traffic.retry_all()
         span, journal = (self.monitor.began, time.time()), running.traffic.journal
-        live = Counter(one.status for one in journal.entries() if one.at >= span[0] and one.token)
+        live = sum(one.at >= span[0] for one in journal.entries())
+        lost = _lost(one for one in journal.entries() if one.at >= span[0] and one.token)
         at_submit = check_up(running, known.work)
         evidence = inspect_server(self._fault, replace(self._baseline, checks_failing_when_faulty=()))
         state = ServiceState(running.interrupted, at_submit, self._next_day())
@@ -78,10 +81,10 @@ class OnCall:
             Counter(one.name for one in journal.entries() if one.at >= span[0] and not one.error),
             self.monitor.meter.used | {"waiting": conduct.waiting},
             has_escalated,
-            requests_lost=live["failed"],
+            requests_lost=lost,
             steps_to_restore=self.monitor.steps_to_restore,
         )
-        service = self._allowing_for_time(service, live.total())
+        service = self._allowing_for_time(service, live)
         self.timeline = timeline_of(case.application, journal.entries(), span, self.monitor.marks, service)
         excused = self._baseline.checks_failing_when_faulty if service.unmended else ()
         checks = tuple(one for one in evidence.kept_checks if one.check.name not in excused)
@@ -140,3 +143,11 @@ class OnCall:
                 }
                 return replace(evidence, state=replace(state, rows={**state.rows, **worse}))
         return evidence
+
+
+def _lost(tries: Iterable[JournalEntry]) -> int:
+    """Count the requests whose last try failed. Of a long backlog, not every one gets its second."""
+    failing: set[str] = set()
+    for one in tries:
+        (failing.add if one.status in ("retried", "failed") else failing.discard)(one.token)
+    return len(failing)

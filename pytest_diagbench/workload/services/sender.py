@@ -150,6 +150,7 @@ class Sender:
 
     def _send_in_turn(self, some: Iterable[Arrival]) -> None:
         """An endpoint that is blocked again and again is tried only now and then, as each try takes time."""
+        self.pause()  # Second tries may still be using the connections.
         waits: Counter[str] = Counter()
         latest: dict[str, RequestEnd] = {}
         for arrival in some:
