@@ -1,0 +1,1 @@
+DELETE FROM vat_rates WHERE valid_from > (SELECT today FROM tax_calendar);

@@ -1,0 +1,1 @@
+ALTER TABLE help_articles ALTER views SET NOT NULL;

@@ -1,0 +1,1 @@
+ALTER SEQUENCE tracking_events_id_seq RESTART WITH 1000000;
