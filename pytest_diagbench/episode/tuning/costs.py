@@ -25,6 +25,7 @@ from pytest_diagbench.workload.services.application import RunningApplication
 from pytest_diagbench.workload.services.checkup import Checkup
 
 _COST = TypeAdapter(TrafficCost)
+_BEFORE_THE_LAST_NIGHT = 300
 
 
 def cost_of(bench: Bench, case: TuningCase, fix: Fix | None) -> TrafficCost:
@@ -74,7 +75,7 @@ def measure_solution(templates: Templates, case: TuningCase, fix: Fix | None) ->
 def tuned_day(
     running: RunningApplication, reading: Collection[str], original_tables: Collection[str]
 ) -> tuple[TrafficCost | None, NextDay]:
-    """Run the jobs, a restart, the ageing with the measurements, the jobs again, and the invariants."""
+    """Run the jobs, a restart, the ageing with the measurements, one more day, and the invariants."""
     case, cost = running.case, None
     assert isinstance(case, TuningCase)
     failed = running.run_jobs()
@@ -83,7 +84,10 @@ def tuned_day(
     try:
         cost, again = measure_cost(running, reading, case.outage.objective.ageing, original_tables)
     except Uncounted:
-        again = running.run_jobs()
+        again = {}
+    # The two measured nights had no traffic between them, and the invariants speak of an ordinary one.
+    running.traffic.forward(_BEFORE_THE_LAST_NIGHT, "last day", list(reading))
+    again = running.run_jobs() | again
     failing = {name: error for name, (_, error) in running.traffic.take_failures().items()}
     invariants = check_invariants(running, case.application.invariants)
     return cost, NextDay(again | failed, None, Checkup(failing, {}), invariants)
