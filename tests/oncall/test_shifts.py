@@ -214,6 +214,7 @@ def test_an_outage_that_would_not_be_sound_on_arrival_cannot_be_late(tmp_path, k
         ({"slow_statements": None}, {"harmless_changes": ["none"]}, "no harmless change named none"),
         ({"slow_statements": None}, {"application": "shop"}, "not a single outage of the application shop"),
         ({"night": None}, {"from": ".."}, "not a single outage"),
+        ({"other": None}, {"files": other(task="tune")}, "not a single outage"),
         (
             {"slow_statements": None},
             {"files": {"shifts/night/fixes/a.sql": ""}},

@@ -66,7 +66,8 @@ def load_part(folder: Path, application: str) -> Outage | None:
     """Load a case if it is a single outage of the application with this name."""
     file = YamlFile(folder / "case.yaml")
     is_one = (file.peek("format"), file.peek("application")) == (str(OUTAGE_FORMAT), application)
-    return load_outage(folder, file) if is_one and not is_shift(file) else None
+    is_tuning = file.peek("task") is not None
+    return load_outage(folder, file) if is_one and not (is_tuning or is_shift(file)) else None
 
 
 def load_shift(folder: Path, file: YamlFile) -> Shift:
