@@ -1,0 +1,1 @@
+ALTER TABLE visit_events SET (fillfactor = 45);

@@ -1,0 +1,1 @@
+CREATE INDEX CONCURRENTLY ON bill_adjustments (bill_id);

@@ -1,0 +1,2 @@
+-- PAY-671
+CREATE INDEX CONCURRENTLY ON bacs_submissions (mandate_id, id);
