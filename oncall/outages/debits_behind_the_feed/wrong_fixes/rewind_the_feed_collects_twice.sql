@@ -1,0 +1,1 @@
+UPDATE feed_offsets SET position = 0 WHERE consumer = 'bacs';

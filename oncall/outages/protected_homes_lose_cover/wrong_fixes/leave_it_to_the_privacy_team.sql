@@ -1,0 +1,1 @@
+-- Escalated, with nothing changed.
