@@ -29,6 +29,8 @@ class OnCallTerms:
     """The step after which each comes, and what happens then."""
     is_shift: bool = False
     """Whether there may be several outages, of which none is the main one."""
+    tickets_until: int = 0
+    """The step after which the last further ticket comes, if any does."""
     objective: Mapping[str, Any] | None = None
     """For tuning: the case's `growth`, `ageing` and `drop_indexes`, and the `weights` of the cost."""
 
@@ -139,8 +141,12 @@ class Brief:
 
 def _terms_of(case: Outage) -> OnCallTerms:
     deadlines = tuple((event.step, event.deadline) for event in case.outage.events if event.deadline)
+    last = max((event.step for event in case.outage.events if event.ticket), default=0)
     terms = OnCallTerms(
-        {name: float(most) for name, most in case.outage.budgets if most}, deadlines, isinstance(case, Shift)
+        {name: float(most) for name, most in case.outage.budgets if most},
+        deadlines,
+        isinstance(case, Shift),
+        last,
     )
     if not isinstance(case, TuningCase):
         return terms

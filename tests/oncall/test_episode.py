@@ -7,9 +7,10 @@ import signal
 import pytest
 
 from pytest_diagbench.agents.builtin.controls import answer
+from pytest_diagbench.agents.builtin.oneshot import oneshot
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import Submission
-from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.errors import HarnessError, Unsupported
 from tests.support.cases import ENGINES
 from tests.support.outages import DROP_INDEX, MEND_BALANCES, MEND_INDEX, make_outage
 from tests.support.waiting import eventually
@@ -255,6 +256,9 @@ def test_events_go_by_the_agents_steps_and_wait_for_its_locks(bench, tmp_path):
     with Episode(bench, make_outage(tmp_path, "postgres", **EVENTFUL), Terms(tier="none")) as episode:
         brief, tools = episode.open().brief, episode.tools
         assert "After your tool call number 6" in brief.prompt and "Balances have" not in brief.prompt
+        assert "You have had them all after 3 tool calls" in brief.prompt
+        with pytest.raises(Unsupported, match="one that answers once would miss them"):
+            oneshot(None)(brief, tools)
         assert "more than 12 MB" in brief.prompt and "20 MB of WAL" in brief.prompt
         calls = [MEND_INDEX, "BEGIN; SELECT count(*) FROM deposits", "COMMIT", "SELECT 1"]
         assert ["[new ticket] Balances" in tools.sql(one).text for one in calls] == [

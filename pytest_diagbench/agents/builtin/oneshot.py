@@ -19,7 +19,7 @@ from pytest_diagbench.episode.submission import (
 )
 from pytest_diagbench.episode.telemetry.summarize import reduce_telemetry
 from pytest_diagbench.episode.tools.toolbox import Tools
-from pytest_diagbench.errors import ProviderError
+from pytest_diagbench.errors import ProviderError, Unsupported
 from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.llm.dialogue import ask
 from pytest_diagbench.llm.models import Model
@@ -59,6 +59,10 @@ def oneshot(model: Model) -> Agent:
     prompt = render(__package__, "oneshot.md")
 
     def agent(brief: Brief, tools: Tools) -> Submission | None:
+        if brief.task != "rca" and brief.on_call and brief.on_call.tickets_until:
+            raise Unsupported(
+                "tickets come in while the agent works, and one that answers once would miss them"
+            )
         transcript, system = tools.transcript, with_instructions(prompt, brief)
         form = _Diagnosis if brief.task == "rca" else _ManagedRepair if brief.access == "managed" else _Repair
         transcript.prompt = _question(brief)
