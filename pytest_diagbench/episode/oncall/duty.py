@@ -67,6 +67,8 @@ class OnCall:
         case, running, known = self._fault.case, self._fault.running, self._known
         self.monitor.look_at_service()
         running.traffic.retry_all()
+        # Only an endpoint's first retry was waited for. The rest would share the check-up's connection.
+        running.traffic.pause()
         span, journal = (self.monitor.began, time.time()), running.traffic.journal
         live = sum(one.at >= span[0] for one in journal.entries())
         lost = _lost(one for one in journal.entries() if one.at >= span[0] and one.token)
