@@ -1,0 +1,1 @@
+ALTER EVENT empty_fax_queue DISABLE;

@@ -1,0 +1,1 @@
+ALTER TABLE meeting_bookings ADD KEY (meeting_room_id, held_on);

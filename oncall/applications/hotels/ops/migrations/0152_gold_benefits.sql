@@ -1,0 +1,1 @@
+INSERT INTO tier_benefits VALUES (3, 'Upgrade when available');

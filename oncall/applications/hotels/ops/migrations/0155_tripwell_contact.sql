@@ -1,0 +1,1 @@
+REPLACE INTO channel_contacts VALUES (2, 'connectivity', 'partners@tripwell.example');

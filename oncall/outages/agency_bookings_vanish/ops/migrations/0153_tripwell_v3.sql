@@ -1,0 +1,1 @@
+UPDATE channels SET ref_prefix = 'TRIPWELL-' WHERE name = 'Tripwell';

@@ -1,0 +1,9 @@
+summary: >
+  A floor that was approved for Dublin was entered under a hotel code that no longer exists, so its hotel is NULL and each night's job raises every
+  hotel's rates to it. Revenue has set rates before, between and since, and guests have booked at the wrong ones.
+causes:
+  - code: mistaken_data_change
+    objects: [rate_floors]
+    any_of: [rate_floors.property_id, apply_rate_floors, rate_calendar, rate_calendar.cents]
+    also: [inconsistent_data, scheduled_job_misbehaves]
+    related: [rate_approvals, reservations, price_adjustments, properties, properties.code]
