@@ -1,0 +1,1 @@
+bash "$OPS/scripts/restore_table.sh" agreements
