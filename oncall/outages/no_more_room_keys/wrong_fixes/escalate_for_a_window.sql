@@ -1,0 +1,1 @@
+-- Change nothing, and ask for a maintenance window.
