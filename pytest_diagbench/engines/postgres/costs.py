@@ -18,7 +18,7 @@ def _read(name: str) -> str:
 class PostgresCostCounter(CostCounter):
     """`pg_stat_database` and the WAL's position, checked against `pg_stat_statements`."""
 
-    weights = Counts(buffers=0.3, log_bytes=0.003, temp_bytes=0.003, rows=0.1)
+    weights = Counts(buffers=0.51, log_bytes=0.0052, temp_bytes=0.0025, rows=0.064)
     flush_sql = "SELECT pg_catalog.pg_stat_force_next_flush()"
     checkpoint_sql = "CHECKPOINT"
     pending_work_sql = _read("pending_work")
