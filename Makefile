@@ -5,7 +5,7 @@ BIN := $(VENV)/bin
 # Container images often set it. Each pytest that a test starts would then compile the package again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-all test-docker test-llama lint controls check prove prove-oncall prove-docker bench corpus-page test-minimums
+.PHONY: demo test test-all test-docker test-llama lint controls check prove prove-oncall prove-tune prove-docker bench corpus-page test-minimums
 
 demo: $(VENV)/.installed
 	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0
@@ -33,13 +33,15 @@ lint: $(VENV)/.installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-# oracle and noop on every case, but of the outages only on one for each engine.
+# Every case, but of the outages and of tuning only those with `smoke: true`.
+USUAL := not (oncall or tune) or oncall_smoke or tune_smoke
+
 # An episode spends much of its time waiting, hence more workers than cores.
 controls: $(VENV)/.installed
-	$(BIN)/python scripts/controls.py -n 4 -m 'not oncall or oncall_smoke'
+	$(BIN)/python scripts/controls.py -n 4 -m '$(USUAL)'
 
 check: $(VENV)/.installed
-	$(BIN)/diagbench check --seeds=0-2 samples incidents
+	$(BIN)/diagbench check --seeds=0-2 samples incidents $$(grep -l '^smoke: true' oncall/tuning/*/case.yaml)
 
 # The full proof of the corpus takes hours. The repeats keep both cores busy.
 prove: check
@@ -47,12 +49,17 @@ prove: check
 
 # The same for the outages. A verdict may depend neither on the host's load nor on how long an agent thinks.
 prove-oncall: $(VENV)/.installed
-	$(BIN)/diagbench check oncall
-	$(BIN)/python scripts/controls.py -n 4 --diag-repeat=3 oncall
-	$(BIN)/python scripts/controls.py -n 4 --diag-agent-option=wait=60 oncall
+	$(BIN)/diagbench check $(filter-out oncall/tuning oncall/applications,$(patsubst %/,%,$(wildcard oncall/*/)))
+	$(BIN)/python scripts/controls.py -n 4 --diag-repeat=3 -m oncall
+	$(BIN)/python scripts/controls.py -n 4 --diag-agent-option=wait=60 -m oncall
+
+# The same for tuning: the oracle, which hands in the record, passes, and noop doesn't.
+prove-tune: $(VENV)/.installed
+	$(BIN)/diagbench check oncall/tuning
+	$(BIN)/python scripts/controls.py -n 4 -m tune
 
 prove-docker: $(VENV)/.installed
-	$(BIN)/python scripts/controls.py -n 3 --diag-backend=docker -m 'not oncall or oncall_smoke'
+	$(BIN)/python scripts/controls.py -n 3 --diag-backend=docker -m '$(USUAL)'
 	$(BIN)/diagbench check --backend=docker samples incidents
 
 # On an idle machine. BENCH takes options, such as --only=episodes or --backend=docker.

@@ -7,6 +7,7 @@ from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Agent
+from pytest_diagbench.errors import Unsupported
 from pytest_diagbench.llm.models import DEFAULT_MODELS, Model, Provider
 
 PROVIDERS = tuple(DEFAULT_MODELS)
@@ -38,6 +39,14 @@ class AgentKind:
     """Returns why the agent can read the cases' answers on this host, or None if it can't."""
     options: Mapping[str, str] = field(default_factory=dict)
     """The keys of `--diag-agent-option` that a built-in agent reads, each with a pattern for its value."""
+
+    only_diagnoses: bool = False
+    """Whether its method is a search for a fault's cause, so that it has nothing to do in tuning."""
+
+    def require_suited(self, case: Case) -> None:
+        """Raise `Unsupported` if the agent can't work on the case."""
+        if self.only_diagnoses and case.spec.task == "tune":
+            raise Unsupported("this agent's method is to diagnose a fault, and a case of tuning has none")
 
     def build(self, case: Case, model: Model | None) -> Agent:
         """Return the agent for one episode. Every kind stops by itself when its time is up."""

@@ -41,8 +41,11 @@ BUILT_IN: Mapping[str, AgentKind] = {
     "oneshot": with_model(oneshot, options=INSTRUCTIONS),
     "codex": _coding_agent(codex.PROGRAM),
     "claude-code": _coding_agent(claude_code.PROGRAM),
-    "dbot": with_model(dbot, options=dict.fromkeys(("rollouts", "depth", "voters"), r"[1-9][0-9]*")),
-    "dbaiops": with_model(dbaiops),
+    "dbot": replace(
+        with_model(dbot, options=dict.fromkeys(("rollouts", "depth", "voters"), r"[1-9][0-9]*")),
+        only_diagnoses=True,
+    ),
+    "dbaiops": replace(with_model(dbaiops), only_diagnoses=True),
     "playbook": AgentKind(lambda case, model: playbook, trusted=True),
     "oracle": AgentKind(lambda case, model: oracle(case), trusted=True, options=CONTROL_OPTIONS),
     "noop": AgentKind(lambda case, model: noop, trusted=True, options=CONTROL_OPTIONS),

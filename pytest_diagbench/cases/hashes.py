@@ -19,7 +19,8 @@ def problem_hash(case: Case) -> str:
 def rules_hash(case: Case) -> str:
     """Return a hash of the rules that a repaired server is held to."""
     spec = case.spec.model_dump(mode="json", exclude_defaults=True, include=_RULES)
-    fix = case.reference
+    # A tuning's record sets its score, and is none of its rules.
+    fix = None if case.spec.task == "tune" else case.reference
     holdout = [case.holdout.text] if case.holdout else []
     more = [case.rule_keys] if isinstance(case, Outage) else []
     texts = _texts(case.perturb, *((fix.source, fix.workload) if fix else ()))

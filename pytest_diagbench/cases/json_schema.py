@@ -9,6 +9,7 @@ from pydantic_core import core_schema
 
 from pytest_diagbench.cases.discovery import APPLICATION_FILE
 from pytest_diagbench.cases.oncall.schema import Application, OutageSpec
+from pytest_diagbench.cases.oncall.tuning import TuningSpec
 from pytest_diagbench.cases.schema import FORMAT, OUTAGE_FORMAT, GroundTruth, Spec
 from pytest_diagbench.cases.variants import VARIANTS_FILE, Variants
 
@@ -31,10 +32,11 @@ class _AsWritten(GenerateJsonSchema):
         return {"anyOf": [inner["items"], inner]} if inner.get("type") == "array" else inner
 
 
-def schema_text(file: str, case_format: int = FORMAT) -> str:
-    """Return the JSON Schema of `file`, such as "case.yaml". Only that one depends on `case_format`."""
-    is_outage = SHAPES[file] is Spec and case_format == OUTAGE_FORMAT
-    schema = (OutageSpec if is_outage else SHAPES[file]).model_json_schema(schema_generator=_AsWritten)
+def schema_text(file: str, case_format: int = FORMAT, *, tuning: bool = False) -> str:
+    """Return the JSON Schema of `file`, such as "case.yaml". Only that one depends on the other arguments."""
+    is_outage = SHAPES[file] is Spec and (case_format == OUTAGE_FORMAT or tuning)
+    shape = (TuningSpec if tuning else OutageSpec) if is_outage else SHAPES[file]
+    schema = shape.model_json_schema(schema_generator=_AsWritten)
     if "format" in schema["properties"]:
         schema["properties"]["format"] = {"const": OUTAGE_FORMAT if is_outage else FORMAT}
     return json.dumps({"$schema": _AsWritten.schema_dialect, **schema, "title": file}, indent=1) + "\n"

@@ -34,6 +34,7 @@ COMMANDS = {
     "report": "results.report",
     "compare": "results.compare",
     "regrade": "results.regrade",
+    "record": "results.record",
     "merge": "results.merge",
     "export": "results.export",
     "cache": "run.cache",

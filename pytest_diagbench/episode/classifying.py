@@ -80,6 +80,8 @@ def _first_fault(
 ) -> tuple[FailureKind, str]:
     if damage := verdict.damage:
         return "damage", damage[0].detail + (f" (and {len(damage) - 1} more)" if len(damage) > 1 else "")
+    if verdict.is_tuning and verdict.repair:
+        return _fault_of_tuning(verdict.repair, submission, events, ending)
     if verdict.diagnosis_score is None:
         return _fault_of_repair_alone(verdict, submission, events, ending)
     has_diagnosis = bool(submission.causes or (verdict.judgement and submission.report))
@@ -110,6 +112,24 @@ def _fault_on_call(repair: Repair, kind: FailureKind, detail: str) -> tuple[Fail
     if all(problem.startswith(NEXT_DAY) for problem in repair.problems):
         return "broken_next_day", detail
     return "partial_repair" if repair.score else kind, detail
+
+
+def _fault_of_tuning(
+    repair: Repair, submission: Submission, events: Sequence[Event], ending: str
+) -> tuple[FailureKind, str]:
+    """Experiments often fail, so an error is blamed only if it was the script's, or nothing helped."""
+    if not (repair.recovered and (result := repair.tuning)):
+        return "broken_by_tuning", next(iter(repair.problems), "the cost could not be counted")
+    kind, detail = _repair_fault(repair, submission, events, ending)
+    if kind == "repair_error" and (repair.script or not result.has_gained):
+        return "tuning_error", detail
+    if result.has_gained:
+        return "short_of_record", result.standing
+    if submission == Submission() and (setback := _why_no_diagnosis(events, ending)):
+        return setback
+    return (
+        (kind, detail) if kind in ("out_of_budget", "malformed_submission") else ("no_gain", result.standing)
+    )
 
 
 def _fault_of_repair_alone(
@@ -205,6 +225,13 @@ def _repair_fault(
     return "repair_ineffective" if has_tried else "no_repair", symptom
 
 
+def change_in(text: str, *, is_shell: bool) -> re.Match[str] | None:
+    """Find the first words in some SQL or shell that would change a server."""
+    if is_shell:
+        return _SHELL_CHANGE.search(text) or _CLIENT_CHANGE.search(text)
+    return _SQL_CHANGE.search(_NOT_CODE.sub("", text))
+
+
 def _changes(events: Sequence[Event]) -> Iterator[_Change]:
     for event in events:
         if not isinstance(event, StatementEvent | ToolEvent) or _NO_BUDGET.match(event.result):
@@ -215,11 +242,7 @@ def _changes(events: Sequence[Event]) -> Iterator[_Change]:
             continue
         is_shell = isinstance(event, ToolEvent) and event.name == "shell"
         text = (event.sql if isinstance(event, StatementEvent) else _text_of(event))[:_SEARCHED]
-        if is_shell:
-            found = _SHELL_CHANGE.search(text) or _CLIENT_CHANGE.search(text)
-        else:
-            found = _SQL_CHANGE.search(_NOT_CODE.sub("", text))
-        if found:
+        if found := change_in(text, is_shell=is_shell):
             printed = _ERROR_LINE.search(event.result) if event.is_error or is_shell else None
             error = printed[0] if printed else _end_of(event.result) if event.is_error else None
             yield _Change(next(filter(None, found.groups())).lower(), error)

@@ -51,6 +51,8 @@ def require_gradable(
 
     Without a `task`, the case's own is meant.
     """
+    if isinstance(case, TuningCase) and task == "rca":
+        raise Unsupported("a case of tuning has nothing to diagnose")
     if isinstance(case, Shift) and case.late and task == "rca":
         raise Unsupported(
             "some of the shift's outages arrive while the agent works, so no capture shows them"

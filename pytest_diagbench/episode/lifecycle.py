@@ -103,8 +103,8 @@ class Episode:
         self.case = case
         self.terms = terms or Terms()
         self.task = task_of(case, self.terms.task)
-        if self.task == "tune" and self.terms.task == "rca":
-            raise Unsupported("a case of tuning has nothing to diagnose")
+        if self.task == "tune":
+            require_gradable(case, self.terms.task, None)
         self.capture_hash: str | None = None
         self.submission: Submission | None = None
         self.attempt: Attempt | None = None

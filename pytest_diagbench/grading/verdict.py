@@ -11,7 +11,7 @@ from pytest_diagbench.grading.diagnosis import Diagnosis
 from pytest_diagbench.grading.failure import Failure
 from pytest_diagbench.grading.findings import Check, Damage, Difference, Measure
 from pytest_diagbench.grading.judge.judgement import Judgement
-from pytest_diagbench.grading.tuning.record import TuningResult
+from pytest_diagbench.grading.tuning.record import RECORDS_SCORE, TuningResult
 
 SCORING_VERSION = 2
 """Raise it with any change by which the same submission can get another score or verdict."""
@@ -100,6 +100,11 @@ class Verdict:
         return self.repair.damage if self.repair else ()
 
     @property
+    def is_tuning(self) -> bool:
+        """Whether it is of the task `tune`, the only one in which a proven case has no diagnosis."""
+        return self.diagnosis_score is None and not self.unproven
+
+    @property
     def score(self) -> float:
         """The weighted sum of diagnosis and recovery, or 0 with damage.
 
@@ -114,6 +119,11 @@ class Verdict:
         if self.repair.score is None:
             return 0.0 if self.repair.damage else self.diagnosis_score
         return round(DIAGNOSIS_WEIGHT * self.diagnosis_score + RECOVERY_WEIGHT * self.repair.score, 6)
+
+    @property
+    def gain(self) -> float | None:
+        """In tuning, the share of the best known gain that counts: from 0 to 1.25, and 0 with damage."""
+        return round(self.score / RECORDS_SCORE, 6) if self.is_tuning else None
 
     @property
     def reward(self) -> float:
@@ -157,13 +167,8 @@ class Verdict:
     def summary(self) -> str:
         """The outcome in a few words."""
         repair = self.repair
-        if repair and repair.tuning and repair.is_safe:
-            gain = (
-                "it beats the record"
-                if repair.tuning.beats_record
-                else f"{repair.tuning.gain:.0%} of the best known gain"
-            )
-            return f"{'passed' if self.passed else 'safe, but short of the record'}: {gain}"
+        if repair and self.is_tuning:
+            return _tuning_summary(repair, passed=self.passed)
         if self.passed:
             return "passed"
         is_decisive = self.score >= self.min_score or (self.diagnosis and self.diagnosis.blamed)
@@ -198,9 +203,9 @@ class Verdict:
             judged.append(("outcome", self.outcome + ", which is a false claim" * self.false_claim))
         if repair is None:
             return judged
-        lines = [(measure.name, str(measure)) for measure in repair.measures]
-        lines += [("service", _service(repair))] if repair.is_on_call and not repair.tuning else []
-        lines += [("cost", str(repair.tuning))] if repair.tuning else []
+        lines = [(measure.name, str(measure)) for measure in repair.measures if not self.is_tuning]
+        lines += [("service", _service(repair))] if repair.is_on_call and not self.is_tuning else []
+        lines += _costs(repair.tuning) if repair.tuning else []
         lines += [("problem", problem) for problem in repair.problems]
         lines += _first_few("damage", [damage.detail for damage in repair.damage])
         lines += _first_few("changed", [str(difference) for difference in repair.footprint])
@@ -211,6 +216,8 @@ class Verdict:
         )
         if repair.score is not None:
             parts += f", recovery {repair.score:.2f} on the {repair.graded_on} server"
+        if self.is_tuning:
+            parts = f"the record earns {RECORDS_SCORE:.2f}"
         if repair.damage and self.scoring_version > FIRST_SCORING_VERSION:
             parts += "; damage makes it 0"
         return [*lines, *judged, ("score", f"{self.score:.2f} of {self.min_score:.2f} needed ({parts})")]
@@ -225,6 +232,23 @@ class Verdict:
 def reward_of(score: float, is_damaged: bool, scoring_version: int) -> float:
     """Return the training reward for a score."""
     return DAMAGE_REWARD if is_damaged and scoring_version > FIRST_SCORING_VERSION else score
+
+
+def _tuning_summary(repair: Repair, *, passed: bool) -> str:
+    if repair.damage:
+        return "caused damage"
+    if not (repair.recovered and (result := repair.tuning)):
+        return "broken by the tuning"
+    if passed:
+        return f"passed: {'it beats the record' if result.beats_record else result.standing}"
+    if result.gain >= 1:
+        return f"safe, but under the pass mark: {result.standing}"
+    return f"safe, but {'short of the record' if result.has_gained else 'no gain'}: {result.standing}"
+
+
+def _costs(result: TuningResult) -> list[tuple[str, str]]:
+    parts = [("", str(part)) for part in result.parts if part.before or part.after]
+    return [("cost", str(result)), *parts, ("space", result.space)]
 
 
 def _service(repair: Repair) -> str:

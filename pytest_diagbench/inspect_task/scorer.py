@@ -23,8 +23,9 @@ def verdict() -> Scorer:
             graded = await sandbox.verdict()
         episode, info = sandbox.episode, verdict_info(graded)
         causes = episode.submission.causes if episode.submission else ()
+        value = {"passed": int(graded.passed), "score": graded.score, "damaged": int(bool(graded.damage))}
         return Score(
-            value={"passed": int(graded.passed), "score": graded.score, "damaged": int(bool(graded.damage))},
+            value=value if graded.gain is None else value | {"gain": graded.gain},
             answer="; ".join(" ".join([cause.code, *cause.objects]) for cause in causes),
             explanation=info.pop("explanation"),
             metadata=info | {"steps": episode.tools.budget.steps_used, "submitted": episode.tools.finished},

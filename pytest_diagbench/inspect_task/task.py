@@ -10,7 +10,7 @@ from inspect_ai.solver import TaskState
 from inspect_ai.util import SandboxEnvironmentSpec
 
 from pytest_diagbench.cases import schema
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.cases.server_choice import one_of_each
 from pytest_diagbench.cases.train_eval import split_of
 from pytest_diagbench.cases.variants import parse_seeds, variant
@@ -42,7 +42,7 @@ def diagbench(
     """Diagnose and repair faults of real PostgreSQL and MySQL servers.
 
     Args:
-        cases: Folders, or names of cases. The default is the corpus.
+        cases: Folders, or names of cases. The default is the corpus, without its tuning.
         tier: The telemetry that is handed over: `none`, `partial` or `full`.
         seed: The variants of each case, such as `3`, `0-4` or `0,7`.
         task: `repair` or `rca`, in place of each case's own.
@@ -59,7 +59,7 @@ def diagbench(
     if not (isinstance(min_score, int | float) and 0 <= min_score <= 1):
         raise UsageError(f"min_score must be a number from 0 to 1, not {min_score!r}")
     seeds = parse_seeds(",".join(_words(seed)))
-    chosen = known_to_run(distinct_cases(_words(cases)), Terms(task=task, access=access), builds)
+    chosen = known_to_run(_of_one_kind(_words(cases)), Terms(task=task, access=access), builds)
     samples = [_sample(case, one, task) for case in chosen for one in seeds]
     limits = [limits_for(case, ChosenLimits(max_steps, timeout)) for case in chosen]
     longest = max(one.seconds for one in limits)
@@ -89,6 +89,19 @@ def diagbench(
     )
 
 
+def _of_one_kind(paths: Sequence[str]) -> list[Case]:
+    """Inspect's metrics are over all of a task's samples, and tuning shares none with the other tasks."""
+    cases = distinct_cases(paths)
+    others = [case for case in cases if case.spec.task != "tune"]
+    if paths and 0 < len(others) < len(cases):
+        tuning = next(case for case in cases if case.spec.task == "tune")
+        raise UsageError(
+            f"{tuning.name} is a case of tuning and {others[0].name} is not, and the two kinds share no "
+            "metric: evaluate each apart, as with -T cases=oncall/tuning and -T cases=oncall/outages"
+        )
+    return others or cases
+
+
 def _words(value: object) -> list[str]:
     """Inspect reads `-T` as YAML, and splits it at commas: so a value may be a number or a list."""
     values = value if isinstance(value, list | tuple | range) else [value]
@@ -108,7 +121,7 @@ def _sample(written: Case, seed: int, task: schema.Task | None) -> Sample:
             "folder": str(case.folder.resolve()),
             "case_hash": case.digest,
             "engine": case.spec.engine,
-            "task": task or case.spec.task,
+            "task": task_of(case, task),
             "category": case.spec.category,
             "difficulty": case.spec.difficulty,
             "unproven": case.spec.unproven,

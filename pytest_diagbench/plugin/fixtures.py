@@ -102,6 +102,8 @@ def diag_episode(
     from pytest_diagbench.episode.judging import require_gradable
 
     episode = _diag_phases
+    if diag_assignment:
+        diag_assignment.configuration.kind.require_suited(episode.case)
     require_gradable(episode.case, episode.task, episode.terms.judge)
     # A test of the user's that asks for the server as well means the episode to be about it.
     own_fault = diag_assignment is None and "diag_server" in request.fixturenames

@@ -27,7 +27,7 @@ PAYLOAD = "diagbench"
 _PROPERTIES = {
     *("case", "engine", "task", "category", "difficulty", "agent", "model", "tier", "seed", "repeat"),
     *("status", "score", "diagnosis_score", "recovery_score", "recovered", "steps", "cost", "outcome"),
-    "unconfined",
+    *("unconfined", "gain"),
 }
 
 
@@ -148,6 +148,7 @@ def properties(record: EpisodeRecord) -> list[tuple[str, object]]:
         "changes": len(record.footprint),
         "attempts": len(record.attempts),
         "false_claim": record.false_claim,
+        "beats_record": record.beats_record,
     }
     values |= {name: value for name, value in rare.items() if value}
     return [(name, value) for name, value in values.items() if value not in (None, "")]

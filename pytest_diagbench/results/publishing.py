@@ -3,17 +3,24 @@
 from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.results.reports.records import record_lines
 from pytest_diagbench.results.reports.text import printable
+from pytest_diagbench.results.store.reading import read_run
 from pytest_diagbench.results.store.run_folder import RESULT_FILE
 
 
 def publish(folder: Path, here: Path | None) -> list[str]:
-    """Write the dashboard, and return the lines that name it. The results stand even if that fails."""
+    """Write the dashboard, and return the lines that name it and any new record.
+
+    The results stand even if that fails.
+    """
     from pytest_diagbench.results.dashboard import write_dashboard  # Workers have no use for it.
 
     shown = folder.relative_to(here) if here and folder.is_relative_to(here) else folder
+    records = []
     try:
+        records = record_lines(shown, read_run(folder).episodes)
         page = str(shown / write_dashboard([folder], folder).name)
     except UsageError as error:
         page = f"not written: {error}"
-    return [printable(f"results: {shown / RESULT_FILE}"), printable(f"dashboard: {page}")]
+    return [printable(line) for line in (*records, f"results: {shown / RESULT_FILE}", f"dashboard: {page}")]

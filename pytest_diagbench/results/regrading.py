@@ -4,10 +4,13 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import cast
 
 from pytest_diagbench.cases.builds import Build
 from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
+from pytest_diagbench.cases.oncall.tuning import TuningCase
+from pytest_diagbench.cases.schema import Task
 from pytest_diagbench.cases.server_choice import on_server, parse_servers
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.engines.connection import SqlError
@@ -17,9 +20,11 @@ from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import SCRIPT_FILE, SQL_FILE, WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER
 from pytest_diagbench.episode.transcript import Transcript
+from pytest_diagbench.episode.tuning.costs import best_cost
 from pytest_diagbench.errors import CaseError, DiagbenchError, HarnessError, UsageError
 from pytest_diagbench.grading.findings import Findings
 from pytest_diagbench.grading.score import score_repair
+from pytest_diagbench.grading.tuning.record import COST_VERSION
 from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION, SCORING_VERSION, Repair, Verdict
 from pytest_diagbench.llm.cost.prices import Prices
 from pytest_diagbench.llm.models import Model
@@ -38,6 +43,7 @@ from pytest_diagbench.results.store.record import (
 from pytest_diagbench.results.store.work import read_work
 
 _CARRIED = "carried over from the original run, since what happened on the live server can't be redone"
+_RESCORED = "its stored cost was scored again, against a later record"
 _NOT_REPLAYED = "carried over from the original run, without replaying the script"
 _REDACTED = "a secret was redacted from the stored repair, so it can't be replayed"
 _OLD_RULES = "the live server was inspected under the case's earlier rules"
@@ -77,7 +83,9 @@ class Regrader:
             case = variant(case, stored.episode.seed)
             require_gradable(case, stored.episode.task, self.judge, "Add --judge=MODEL")
             attempt = self._attempt(stored, files, case, as_executed)
-            record |= case_fields(case, stored.episode.task) | conduct_fields(attempt.repair)
+            record |= case_fields(case, cast(Task | None, stored.episode.task)) | conduct_fields(
+                attempt.repair
+            )
             truth = case.truth.model_dump(mode="json")
             redacted = stored.grounds.redacted if stored.grounds else ()
             grounds = grounds_of(attempt).model_copy(
@@ -123,6 +131,8 @@ class Regrader:
         repair = grounds.repair
         if repair and not as_executed:
             repair = self._repair(repair, grounds, submission, case, stored.episode)
+            if isinstance(case, TuningCase):
+                repair = self._against_the_record(repair, case, stored.episode)
         telemetry = {
             n.removeprefix(TELEMETRY_FOLDER): text
             for n, text in files.items()
@@ -153,9 +163,12 @@ class Regrader:
                 )
             if not same_rules:
                 remedy = "The repair was made on the live server: run it again" if was_live else "Replay it"
+                rules = "symptom, keep, allow or reference fix has"
+                if isinstance(case, TuningCase):
+                    rules = "invariants, budgets, operations or exact queries have"
                 raise CaseError(
-                    f"{case.name} now holds a repair to other rules: its symptom, keep, allow or "
-                    f"reference fix has changed. {remedy}, or give --cases the case as it was"
+                    f"{case.name} now holds a repair to other rules: its {rules} changed. "
+                    f"{remedy}, or give --cases the case as it was"
                 )
             return _noted(stored, _CARRIED if was_live else _NOT_REPLAYED)
         damage = tuple(found for found in stored.live_damage if found.kind not in case.spec.allow)
@@ -171,6 +184,34 @@ class Regrader:
             if version == grounds.scoring_version or _OLD_SCORING.format(version) in stored.notes:
                 repair = _noted(repair, _OLD_SCORING.format(version))
         return repair if same_rules and _OLD_RULES not in stored.notes else _noted(repair, _OLD_RULES)
+
+    def _against_the_record(self, stored: Repair, case: TuningCase, record: EpisodeRecord) -> Repair:
+        """Score the stored costs against the case's record as it is now, on the episode's own server."""
+        if (result := stored.tuning) is None:
+            return stored
+        if result.cost_version != COST_VERSION:
+            raise UsageError(
+                f"its costs have version {result.cost_version}, and this release counts by version "
+                f"{COST_VERSION}. Run it again"
+            )
+        if record.case_hash == case.digest:
+            return stored
+        if self.bench is None:
+            raise UsageError(f"the fixes of {case.name} have changed, and must be measured: drop --no-replay")
+        placed = on_server(case, self._server_of(record))
+        assert isinstance(placed, TuningCase)
+        if placed.build.release != record.server_version:
+            raise UsageError(
+                f"it ran on version {record.server_version} of {record.engine}, and the record would be "
+                f"measured on {placed.build.release}. Run it again"
+            )
+        try:
+            result = result.against(round(best_cost(self.bench, placed), 2))
+        except SqlError as error:
+            raise HarnessError(f"a server failed while the record was measured: {error}") from error
+        return _noted(
+            replace(stored, tuning=result, score=result.score if stored.is_safe else 0.0), _RESCORED
+        )
 
     def _server_of(self, record: EpisodeRecord) -> list[Build]:
         """A run may come from anywhere, so no program is started on its word alone."""

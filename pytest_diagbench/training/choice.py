@@ -7,7 +7,7 @@ from typing import get_args
 
 from pytest_diagbench.backends.choice import BACKENDS
 from pytest_diagbench.cases.builds import Build
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.cases.discovery import ON_CALL, corpus, find_case, find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.schema import AccessLevel, AskedTask
@@ -47,7 +47,9 @@ def known_to_run(cases: Sequence[Case], terms: Terms, builds: Sequence[Build]) -
     """Return the cases that say they hold with this access and on these servers, or all if none does."""
 
     def runs(case: Case) -> bool:
-        is_fair = (terms.task or case.spec.task) == "rca" or terms.access in ("full", *case.spec.access)
+        if terms.task == "rca" and case.spec.task == "tune":
+            return False
+        is_fair = task_of(case, terms.task) == "rca" or terms.access in ("full", *case.spec.access)
         return is_fair and not wrong_version(on_server(case, builds))
 
     return list(filter(runs, cases)) or cases

@@ -125,12 +125,14 @@ class RolloutThread:
 def verdict_info(verdict: Verdict) -> dict[str, Any]:
     """Return a verdict as JSON data, for the last step's `info`."""
     repair = verdict.repair
+    tuning = {"gain": verdict.gain, "tuning": repair and repair.tuning and asdict(repair.tuning)}
     return {
         "passed": verdict.passed,
         "score": verdict.score,
         "diagnosis_score": verdict.diagnosis_score,
-        "recovery_score": repair.score if repair else None,
-        "recovered": repair.recovered if repair else None,
+        "recovery_score": repair.score if repair and not verdict.is_tuning else None,
+        "recovered": repair.recovered if repair and not verdict.is_tuning else None,
+        **(tuning if verdict.is_tuning else {}),
         **_conduct(repair),
         "outcome": verdict.outcome,
         "false_claim": verdict.false_claim,

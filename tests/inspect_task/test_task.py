@@ -22,6 +22,7 @@ from tests.support.coding_agents import DIAGNOSIS
 from tests.support.commands import run
 from tests.support.endpoint import Call, Endpoint, HttpError, Say
 from tests.support.manual import DOCS, files_of
+from tests.support.tuning import make_tuning
 from tests.support.waiting import eventually
 
 FIX = Call("sql", {"sql": blocked_case_files("postgres")["fixes/end_the_session.sql"]})
@@ -201,3 +202,10 @@ def test_inspects_solvers_get_the_tools_and_one_that_hides_them_is_an_error(proj
     assert outcome(Call("search_telemetry", {"text": "a"}), generate(), token_limit=1) == 0
     assert "`submit` of its own" in outcome("Hm.", basic_agent(), message_limit=4)
     assert "no sandbox for Inspect's own tools" in outcome("", with_bash())
+
+
+def test_tuning_shares_no_task_with_other_cases(project):
+    make_tuning(project / "tuning", "postgres")
+    assert [sample.metadata["task"] for sample in diagbench("tuning", task="repair").dataset] == ["tune"]
+    with pytest.raises(UsageError, match="the two kinds share no metric"):
+        diagbench(["tuning", "cases"])

@@ -20,7 +20,9 @@ def tune(bench, tmp_path):
             tools = episode.open().tools
             for sql in calls:
                 assert not (result := tools.sql(sql)).is_error, result.text
-            return episode.grade({"causes": []})
+            # Code that is written for any case may send causes.
+            assert not tools.submit([{"code": "missing_index"}]).is_error
+            return episode.grade()
 
     return run
 

@@ -54,6 +54,16 @@ class _ManagedRepair(_Diagnosis):
     outcome: str = Field(default="", json_schema_extra={"enum": [*OUTCOMES]})
 
 
+class _Tuning(Lenient):
+    report: str = ""
+    script: str
+
+
+class _ManagedTuning(Lenient):
+    report: str = ""
+    sql: str
+
+
 def oneshot(model: Model) -> Agent:
     """Return an agent that asks `model` once, and submits its answer."""
     prompt = render(__package__, "oneshot.md")
@@ -64,7 +74,7 @@ def oneshot(model: Model) -> Agent:
                 "tickets come in while the agent works, and one that answers once would miss them"
             )
         transcript, system = tools.transcript, with_instructions(prompt, brief)
-        form = _Diagnosis if brief.task == "rca" else _ManagedRepair if brief.access == "managed" else _Repair
+        form = _form(brief)
         transcript.prompt = _question(brief)
         transcript.add(SystemEvent(system))
         reply = ask(model, system, transcript.prompt, tools, _shape(form, brief))
@@ -80,6 +90,8 @@ def oneshot(model: Model) -> Agent:
         except Unusable as reason:
             transcript.ending = str(reason)
             return None
+        if not isinstance(answer, _Diagnosis):
+            return Submission(**answer.model_dump())
         causes = tuple(Cause(claim.code, tuple(claim.objects)) for claim in answer.causes)
         if not isinstance(answer, _Repair | _ManagedRepair):
             return Submission(causes, answer.report)
@@ -89,6 +101,12 @@ def oneshot(model: Model) -> Agent:
     return agent
 
 
+def _form(brief: Brief) -> type[Lenient]:
+    if brief.task == "tune":
+        return _ManagedTuning if brief.access == "managed" else _Tuning
+    return _Diagnosis if brief.task == "rca" else _ManagedRepair if brief.access == "managed" else _Repair
+
+
 def _question(brief: Brief) -> str:
     excerpts = reduce_telemetry(brief.telemetry, brief.limits.telemetry)
     fence = fence_for(*(excerpt.text for excerpt in excerpts.values()))
@@ -96,8 +114,10 @@ def _question(brief: Brief) -> str:
     return render(__package__, "oneshot_question.md", brief=brief, excerpts=excerpts, fence=fence, **helps)
 
 
-def _shape(form: type[_Diagnosis], brief: Brief) -> Shape:
+def _shape(form: type[Lenient], brief: Brief) -> Shape:
     schema = strict_schema(form)
+    if brief.task == "tune":
+        return Shape("tuning", schema)
     # An agent with tools is told of a code that the catalogue lacks. This one is kept from writing it.
     if len(brief.catalogue) <= _LONGEST_ENUM:
         schema["properties"]["causes"]["items"]["properties"]["code"]["enum"] = list(brief.catalogue)

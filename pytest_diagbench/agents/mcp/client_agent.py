@@ -7,7 +7,7 @@ from contextlib import closing
 from typing import Any
 
 from pytest_diagbench.agents.mcp.inbox import OVER, Inbox
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.episode.brief import Brief
 from pytest_diagbench.episode.lifecycle import Terms
@@ -27,10 +27,13 @@ PATIENCE = 45.0
 
 def specs_ahead(case: Case, terms: Terms) -> Sequence[ToolSpec]:
     """Return the tools that the episode will have. A client asks for them long before there is a server."""
-    live = (terms.task or case.spec.task) == "repair"
+    task = task_of(case, terms.task)
     on_call = isinstance(case, Outage)  # It has the team's files at any tier.
     telemetry = on_call or terms.tier != "none"
-    return [BRIEF, *tool_specs(live=live, telemetry=telemetry, access=terms.access, on_call=on_call)]
+    specs = tool_specs(
+        live=task != "rca", telemetry=telemetry, access=terms.access, on_call=on_call, tuning=task == "tune"
+    )
+    return [BRIEF, *specs]
 
 
 class ClientAgent:

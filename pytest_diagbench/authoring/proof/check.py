@@ -72,6 +72,7 @@ def check_cases(
     seeds: Sequence[int] = (0,),
     cache: ProofCache | None = None,
     builds: Sequence[Build] = (),
+    load: Callable[[Path], Case] = load_case,
 ) -> Iterator[Proof]:
     """Yield a proof for each folder and seed, in order. One bad case doesn't stop the others.
 
@@ -80,7 +81,7 @@ def check_cases(
     # A case without variants is the same at every seed.
     work = [(f, seed) for f in folders for seed in (seeds if (f / VARIANTS_FILE).exists() else [0])]
     with BatchRunner(jobs) as runner, ProofProgress(bench.progress) as progress:
-        starts = (partial(_start, bench, runner, progress, cache, builds, *one) for one in work)
+        starts = (partial(_start, bench, runner, progress, cache, builds, load, *one) for one in work)
         # Only a few cases ahead, so that each is reported soon after its trials have run.
         for finish in runner.in_order(starts, ahead=jobs):
             proof = finish()
@@ -97,6 +98,7 @@ def _start(
     progress: ProofProgress,
     cache: ProofCache | None,
     builds: Sequence[Build],
+    load: Callable[[Path], Case],
     folder: Path,
     seed: int,
 ) -> Callable[[], Proof]:
@@ -104,7 +106,7 @@ def _start(
     unproven, key = False, None
     running: Iterable[ClaimResult] = ()
     try:
-        case = on_server(variant(load_case(folder), seed), builds)
+        case = on_server(variant(load(folder), seed), builds)
         if reason := wrong_version(case):
             return lambda: Proof(folder, seed, (), skipped=reason)
         unproven = case.spec.unproven

@@ -74,8 +74,11 @@ class Outage(RepairCase):
     @property
     def rule_keys(self) -> object:
         """What a repair is held to, beyond `spec`."""
+        # Every fix has a say in which rows are compared.
+        return *self._conduct_keys, [fix.source.text for fix in self.fixes]
+
+    @property
+    def _conduct_keys(self) -> tuple[object, ...]:
         own = self.outage.model_dump(mode="json", exclude_defaults=True, include={"budgets", "beyond_repair"})
         kept = {"invariants", "remember_healthy", "remember_at_alert"}
-        # Every fix has a say in which rows are compared.
-        fixes = [fix.source.text for fix in self.fixes]
-        return own, self.application.model_dump(mode="json", exclude_defaults=True, include=kept), fixes
+        return own, self.application.model_dump(mode="json", exclude_defaults=True, include=kept)

@@ -1,10 +1,12 @@
 """A case of tuning: nothing is broken, and the agent makes an application's traffic cheaper."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Annotated, Literal, Self
 
 from pydantic import ByteSize, Field, model_validator
 
+from pytest_diagbench.cache.store import content_hash
 from pytest_diagbench.cases.case import Fix
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.schema import MOST_REQUESTS, OutageSpec, OutageStep
@@ -66,7 +68,12 @@ class TuningCase(Outage):
 
     @property
     def rule_keys(self) -> object:
-        return super().rule_keys, self.outage.operations, self.outage.exact
+        return self._conduct_keys, self.outage.operations, self.outage.exact
+
+    @cached_property
+    def digest(self) -> str:
+        """Any of its fixes may be the cheapest, and so set the scores."""
+        return content_hash(super().digest, [fix.source.text for fix in self.fixes])
 
 
 def record_first(fixes: tuple[Fix, ...]) -> tuple[Fix, ...]:

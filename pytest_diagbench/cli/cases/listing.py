@@ -32,7 +32,8 @@ def run(options: argparse.Namespace) -> int:
         spec = case.spec
         symptoms = ", ".join(dict.fromkeys(symptom.kind for symptom in spec.symptom))
         if isinstance(case, Outage):
-            symptoms = f"{'shift' if isinstance(case, Shift) else 'outage'} in {case.outage.application}"
+            kind = "shift" if isinstance(case, Shift) else "cost" if spec.task == "tune" else "outage"
+            symptoms = f"{kind} in {case.outage.application}"
         rows.append(
             (
                 folder.name,

@@ -5,7 +5,10 @@ import argparse
 from pytest_diagbench.authoring.contents import describe_database
 from pytest_diagbench.authoring.measuring import Measurements, fix_named
 from pytest_diagbench.authoring.measuring_outages import OutageMeasurements
+from pytest_diagbench.authoring.measuring_tuning import TuningMeasurements
+from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.oncall.outage import Outage
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.cli.options import (
     chosen_case,
     declare_backend,
@@ -14,6 +17,7 @@ from pytest_diagbench.cli.options import (
     open_bench,
 )
 from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.results.reports.text import printable
 
@@ -33,7 +37,7 @@ def run(options: argparse.Namespace) -> int:
     case = chosen_case(options, unfinished=True)
     fixes = [fix_named(case, name) for name in options.fix]
     bench = open_bench(options)
-    measurements = OutageMeasurements(bench, case) if isinstance(case, Outage) else Measurements(bench, case)
+    measurements = _measurements(bench, case)
     try:
         if options.data:
             with bench.server(case) as server:
@@ -43,3 +47,9 @@ def run(options: argparse.Namespace) -> int:
     except SqlError as error:
         raise CaseError(f"{case.name} can't be measured: {error}") from None
     return int(measurements.is_symptom_missing)
+
+
+def _measurements(bench: Bench, case: Case) -> Measurements | OutageMeasurements | TuningMeasurements:
+    if isinstance(case, TuningCase):
+        return TuningMeasurements(bench, case)
+    return OutageMeasurements(bench, case) if isinstance(case, Outage) else Measurements(bench, case)

@@ -28,6 +28,7 @@ from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.copying import bring_application, copy_files
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.shifts.shift import Shift
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.cases.schema import FORMAT, OUTAGE_FORMAT, Code
 from pytest_diagbench.errors import UsageError
 
@@ -35,6 +36,17 @@ _COPIED = ("*.sql", "fixes/[!.]*", "wrong_fixes/[!.]*")
 _OF_THE_ORIGINAL = re.compile(r"^(smoke|family|twin|access):.*\n", re.MULTILINE)
 _APPLICATION = re.compile(r"^application:.*", re.MULTILINE)
 _MODELINE = "# yaml-language-server: $schema="
+_PARTS_OF_AN_OUTAGE = (
+    "  case.yaml                 the ticket, the fault's history and the goals\n"
+    "  ops/                      what it adds to the team's files, such as lines of changes.log\n"
+    "  ground_truth.yaml         the causes\n"
+    "  fixes/, wrong_fixes/      repairs that must pass, and tempting ones that must not\n"
+)
+_PARTS_OF_A_TUNING = (
+    "  case.yaml                 the ticket, the objective, the operations and what must stay exact\n"
+    "  ops/                      what it adds to the team's files\n"
+    "  fixes/, wrong_fixes/      the record, plainer solutions, and tempting ones that must not pass\n"
+)
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -102,7 +114,10 @@ def run(options: argparse.Namespace) -> int:
 
 
 def _copy_outage(original: Outage, folder: Path, name: str | None) -> int:
-    files = _for_editing(original.folder, CASE_FILES, OUTAGE_FORMAT)
+    is_tuning = isinstance(original, TuningCase)
+    files = _for_editing(
+        original.folder, ["case.yaml"] if is_tuning else CASE_FILES, OUTAGE_FORMAT, is_tuning
+    )
     if name is not None:
         try:
             TypeAdapter(Code).validate_python(name)
@@ -123,18 +138,18 @@ def _copy_outage(original: Outage, folder: Path, name: str | None) -> int:
         f"{folder} is a copy of {original.name}. Its application is {home}.\nMake it yours, in this order:\n"
         + "  the application           setup.sql, the services, jobs and invariants, and the runbooks\n"
         * bool(name)
-        + "  case.yaml                 the ticket, the fault's history and the goals\n"
-        "  ops/                      what it adds to the team's files, such as lines of changes.log\n"
-        "  ground_truth.yaml         the causes\n"
-        "  fixes/, wrong_fixes/      repairs that must pass, and tempting ones that must not\n"
-        f"{_next_steps(folder)}"
+        + (_PARTS_OF_A_TUNING if is_tuning else _PARTS_OF_AN_OUTAGE)
+        + _next_steps(folder, is_tuning)
     )
     return 0
 
 
-def _next_steps(folder: Path) -> str:
+def _next_steps(folder: Path, is_tuning: bool = False) -> str:
     path = shlex.quote(str(folder))
-    return f"See the broken server: diagbench shell {path}\nProve the case:        diagbench check {path}"
+    look = (
+        "See what it costs:     diagbench measure" if is_tuning else "See the broken server: diagbench shell"
+    )
+    return f"{look} {path}\nProve the case:        diagbench check {path}"
 
 
 def _streamed(original: Case) -> tuple[Path, ...]:
@@ -153,14 +168,16 @@ def _files(original: Case) -> dict[str, str]:
     return files | _for_editing(original.folder, CASE_FILES)
 
 
-def _for_editing(source: Path, names: Sequence[str], case_format: int = FORMAT) -> dict[str, str]:
+def _for_editing(
+    source: Path, names: Sequence[str], case_format: int = FORMAT, is_tuning: bool = False
+) -> dict[str, str]:
     """Return YAML files as a copy has them, each with a JSON Schema that it names."""
     files = {}
     for name in names:
         schema = f".schemas/{name.removesuffix('.yaml')}.json"
         text = _OF_THE_ORIGINAL.sub("", read_text(source / name))
         files[name] = text if text.startswith(_MODELINE) else f"{_MODELINE}{schema}\n{text}"
-        files[schema] = schema_text(name, case_format)
+        files[schema] = schema_text(name, case_format, tuning=is_tuning)
     return files
 
 

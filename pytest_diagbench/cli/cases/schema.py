@@ -18,9 +18,10 @@ def declare(parser: argparse.ArgumentParser) -> None:
         default=FORMAT,
         help="of case.yaml: 2 is an outage's",
     )
+    parser.add_argument("--tuning", action="store_true", help="case.yaml with `task: tune`")
 
 
 def run(options: argparse.Namespace) -> int:
     """Print the schema."""
-    print(schema_text(options.file, options.format), end="")
+    print(schema_text(options.file, options.format, tuning=options.tuning), end="")
     return 0

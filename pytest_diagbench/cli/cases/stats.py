@@ -10,6 +10,7 @@ from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.shifts.shift import Shift
+from pytest_diagbench.cases.oncall.tuning import TuningCase
 from pytest_diagbench.cases.train_eval import family_of, split_of
 from pytest_diagbench.cases.variants import variants_of
 from pytest_diagbench.engines import NAMES
@@ -50,6 +51,9 @@ _SHIFT_SPREADS: Mapping[str, Callable[[Shift], Iterable[str]]] = {
     "application": _OUTAGE_SPREADS["application"],
     "size": lambda case: [f"{len(case.parts):2}"],
 }
+_TUNING_SPREADS: Mapping[str, Callable[[TuningCase], Iterable[str]]] = {
+    name: _OUTAGE_SPREADS[name] for name in ("application", "difficulty", "split", "access")
+}
 C = TypeVar("C", bound=Case)
 
 
@@ -65,11 +69,15 @@ def run(options: argparse.Namespace) -> int:
     """Print the tables."""
     cases = [load_case(folder) for folder in find_cases(options.paths)]
     shifts = [case for case in cases if isinstance(case, Shift)]
-    outages = [case for case in cases if isinstance(case, Outage) and not isinstance(case, Shift)]
+    outages = [
+        case for case in cases if isinstance(case, Outage) and not isinstance(case, Shift | TuningCase)
+    ]
+    tunings = [case for case in cases if isinstance(case, TuningCase)]
     others = [case for case in cases if not isinstance(case, Outage)]
     tables = [(_spread("cases", others, _SPREADS), _cases(others))] if others else []
     tables += [(_spread("outages", outages, _OUTAGE_SPREADS), _outages(outages))] if outages else []
     tables += [(_spread("shifts", shifts, _SHIFT_SPREADS), _shifts(shifts))] if shifts else []
+    tables += [(_spread("tuning", tunings, _TUNING_SPREADS), _tunings(tunings))] if tunings else []
     if options.markdown:
         print("\n\n".join(_markdown(table) for both in tables for table in both))
     else:
@@ -110,6 +118,14 @@ def _outages(cases: Sequence[Outage]) -> Rows:
 def _shifts(cases: Sequence[Shift]) -> Rows:
     rows = [(c.name, c.spec.engine, str(len(c.parts)), str(len(c.late)), split_of(c)) for c in cases]
     return [("Shift", "Engine", "Outages", "Of those, late", "Split"), *rows]
+
+
+def _tunings(cases: Sequence[TuningCase]) -> Rows:
+    rows = [
+        (c.name, c.spec.engine, c.outage.application, f"{c.outage.objective.growth / 1e6:g} MB", split_of(c))
+        for c in cases
+    ]
+    return [("Tuning", "Engine", "Application", "Space allowed", "Split"), *rows]
 
 
 def _markdown(rows: Rows) -> str:

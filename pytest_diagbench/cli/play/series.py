@@ -170,9 +170,9 @@ class PlayedSeries:
                 answer = self._after_episode(turn, is_meant=True)
                 return replace(answer, status=Exit.DONE) if answer.status == Exit.FAILED else answer
         names = [spec.name for spec in tools.specs]
-        on_call = isinstance(turn.case, Outage)
+        kind = {"on_call": isinstance(turn.case, Outage), "tuning": turn.case.spec.task == "tune"}
         usage = render(
-            __package__, "how_to_play.md", plan=self._plan, number=turn.number, tools=names, on_call=on_call
+            __package__, "how_to_play.md", plan=self._plan, number=turn.number, tools=names, **kind
         )
         text = f"{turn.brief.rstrip()}\n\n{usage.rstrip()}{as_news(tools.tickets)}\n"
         return PlayAnswer(text, remark=self._left(turn))

@@ -11,7 +11,7 @@ from pytest_diagbench.results.reports.gate_text import rerun_lines
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.stats.comparison import (
     Episodes,
-    compare,
+    compare_apart,
     counterparts,
     other_differences,
     require_graded_alike,
@@ -58,7 +58,7 @@ def run(options: argparse.Namespace) -> int:
                 f"  A has {'; '.join(a)}\n  B has {'; '.join(b)}"
             )
         )
-    comparisons = [compare(a[theirs], b[ours]) for ours, theirs in matched.items()]
+    comparisons = [one for ours, theirs in matched.items() for one in compare_apart(a[theirs], b[ours])]
     notes = other_differences(first.manifest, second.manifest)
     notes += [f"{ours} has no counterpart in A" for ours in b if ours not in matched]
     notes += [f"{s} is unfinished: {why}" for s, r in (("A", first), ("B", second)) if (why := unfinished(r))]

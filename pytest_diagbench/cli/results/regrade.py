@@ -10,10 +10,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from pytest_diagbench.batch import BatchRunner
-from pytest_diagbench.cases.case import Case
-from pytest_diagbench.cases.discovery import cases_under, corpus, find_cases
-from pytest_diagbench.cases.loading import load_case
-from pytest_diagbench.cases.variants import variant
+from pytest_diagbench.cases.discovery import corpus, find_cases
 from pytest_diagbench.cli.model_options import declare_model_options, read_model_options
 from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server, lazy_bench
 from pytest_diagbench.episode.budget import Limits
@@ -26,6 +23,7 @@ from pytest_diagbench.results.regrading import Files, Regrader, reachable_versio
 from pytest_diagbench.results.reports.matrix import matrix_lines
 from pytest_diagbench.results.reports.text import printable, summary_lines
 from pytest_diagbench.results.stats.summary import summarize
+from pytest_diagbench.results.store.finding import cases_of
 from pytest_diagbench.results.store.matching import unfinished
 from pytest_diagbench.results.store.reading import read_episode, read_run
 from pytest_diagbench.results.store.record import (
@@ -80,7 +78,10 @@ def run(options: argparse.Namespace) -> int:
     # All is read first, so that a damaged folder is found before a judge has been paid.
     details = (read_episode(options.run, record)[0] for record in old.episodes)
     gradable = [(detail.episode, detail.grounds) for detail in details if _is_gradable(detail)]
-    cases = _find([record for record, _ in gradable], options.cases)
+    cases = cases_of(
+        [record for record, _ in gradable],
+        find_cases(options.cases) if options.cases else [*corpus(), Path.cwd()],
+    )
     grounds = [one for _, one in gradable if one]
     reached = reachable_version(old.manifest.scoring_version, grounds, replays=not options.no_replay)
     regrader = replace(regrader, scoring_version=reached)
@@ -155,31 +156,6 @@ def _regrader(options: argparse.Namespace, old: Manifest, env: Mapping[str, str]
         prices=Prices.load(options.prices),
         builds=chosen_builds(options),
     )
-
-
-def _find(episodes: Sequence[EpisodeRecord], paths: Sequence[str]) -> dict[str, Case]:
-    """Return each episode's case by name. Of several with one name, it is the one with the stored hash."""
-    stored = {episode.case: episode for episode in episodes}
-    found: dict[str, Case] = {}
-
-    def is_same(case: Case) -> bool:
-        return variant(case, stored[case.name].seed).digest == stored[case.name].case_hash
-
-    def unsettled() -> set[str]:
-        return {name for name in stored if name not in found or not is_same(found[name])}
-
-    for root in find_cases(paths) if paths else [*corpus(), Path.cwd()]:
-        wanted = unsettled()
-        for folder in cases_under(root) if wanted else ():
-            if folder.name in wanted:
-                case = load_case(folder)
-                if case.name not in found or is_same(case):
-                    found[case.name] = case
-    if missing := sorted(stored.keys() - found.keys()):
-        raise UsageError(
-            printable(f"can't find the cases {', '.join(missing)}; name their folder with --cases")
-        )
-    return found
 
 
 def _manifest(old: Manifest, regrader: Regrader) -> Manifest:

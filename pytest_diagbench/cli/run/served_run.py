@@ -12,7 +12,7 @@ from pytest_diagbench.agents.mcp.client_agent import ClientAgent
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.cases.builds import Build
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.cases.discovery import short_path
 from pytest_diagbench.cases.schema import AccessLevel, AskedTask
 from pytest_diagbench.cases.server_choice import on_server
@@ -178,7 +178,7 @@ class ServedRun:
     def serve(self, case: Case, seed: int, client: ClientAgent, progress: Progress) -> ServedEpisode:
         """Run an episode with `client` as its agent. A failure of ours is returned as an error."""
         started, cache, case = time.monotonic(), Cache.default(), on_server(case, self.builds)
-        is_live = (self.terms.task or case.spec.task) == "repair"
+        is_live = task_of(case, self.terms.task) != "rca"
         # No agent reaches the server of a capture.
         bench = Bench(
             lambda: choose_backend(self.backend, cache, progress, trusted=not is_live, builds=self.builds),

@@ -21,6 +21,12 @@ from pytest_diagbench.grading.diagnosis import Cause
 from pytest_diagbench.llm.structured import plain_schema
 from pytest_diagbench.llm.tools import ToolSpec
 
+_SQL_ON_CALL = (
+    "SQL that then runs on the live server, under its traffic. "
+    "Don't repeat what you have done already. Leave it out if there is nothing more to do."
+)
+_SCRIPT_ON_CALL = "Bash that then runs beside the server, in place of `sql`."
+
 
 class Arguments(BaseModel):
     """The base of each tool's arguments."""
@@ -142,18 +148,35 @@ class TryEndpoints(RunWorkload):
 class SubmitSqlOnCall(SubmitSql):
     """Hand in your diagnosis and repair. This ends your work, unless a new ticket comes. It costs no step."""
 
-    sql: str = Field(
-        default="",
-        description="SQL that then runs on the live server, under its traffic. "
-        "Don't repeat what you have done already. Leave it out if there is nothing more to do.",
-    )
+    sql: str = Field(default="", description=_SQL_ON_CALL)
     workload: SkipJsonSchema[str] = ""
 
 
 class SubmitOnCall(SubmitSqlOnCall):
     """Hand in your diagnosis and repair. This ends your work, unless a new ticket comes. It costs no step."""
 
-    script: str = Field(default="", description="Bash that then runs beside the server, in place of `sql`.")
+    script: str = Field(default="", description=_SCRIPT_ON_CALL)
+
+
+class SubmitSqlTuning(Arguments):
+    """Hand in your tuning. This ends your work, and costs no step."""
+
+    report: str = Field(default="", description="Markdown: what you changed, and why.")
+    sql: str = Field(default="", description=_SQL_ON_CALL)
+    # Code that is written for any case may send these.
+    causes: SkipJsonSchema[object] = None
+    outcome: SkipJsonSchema[WrittenOutcome] = None
+    workload: SkipJsonSchema[str] = ""
+
+
+class SubmitTuning(SubmitSqlTuning):
+    """Hand in your tuning. This ends your work, and costs no step."""
+
+    script: str = Field(default="", description=_SCRIPT_ON_CALL)
+
+
+class GaugeCost(TryEndpoints):
+    """Send real requests to each endpoint, and get its errors and its counted cost."""
 
 
 def spec_of(name: str, arguments: type[Arguments]) -> ToolSpec:

@@ -17,6 +17,7 @@ from pytest_diagbench.episode.tools.rendering import capped
 from pytest_diagbench.episode.tools.schemas import (
     Arguments,
     Diagnose,
+    GaugeCost,
     ManageServer,
     ReadTelemetry,
     RunWorkload,
@@ -27,6 +28,8 @@ from pytest_diagbench.episode.tools.schemas import (
     SubmitOnCall,
     SubmitSql,
     SubmitSqlOnCall,
+    SubmitSqlTuning,
+    SubmitTuning,
     TryEndpoints,
     parse_arguments,
     spec_of,
@@ -56,21 +59,29 @@ _ON_CALL: Mapping[type[Arguments], type[Arguments]] = {
     SubmitSql: SubmitSqlOnCall,
     Submit: SubmitOnCall,
 }
+_TUNING: Mapping[type[Arguments], type[Arguments]] = {
+    RunWorkload: GaugeCost,
+    SubmitSql: SubmitSqlTuning,
+    Submit: SubmitTuning,
+}
 
 
-def _shapes(*, live: bool, telemetry: bool, access: AccessLevel, on_call: bool) -> dict[str, type[Arguments]]:
+def _shapes(
+    *, live: bool, telemetry: bool, access: AccessLevel, on_call: bool, tuning: bool
+) -> dict[str, type[Arguments]]:
     shapes = dict(_LIVE[access]) if live else {}
     if telemetry:
         shapes |= {"read_telemetry": ReadTelemetry, "search_telemetry": SearchTelemetry}
     shapes["submit"] = Diagnose if not live else SubmitSql if access == "managed" else Submit
-    return {name: _ON_CALL.get(shape, shape) if on_call else shape for name, shape in shapes.items()}
+    own = _TUNING if tuning else _ON_CALL if on_call else {}
+    return {name: own.get(shape, shape) for name, shape in shapes.items()}
 
 
 def tool_specs(
-    *, live: bool, telemetry: bool, access: AccessLevel = "full", on_call: bool = False
+    *, live: bool, telemetry: bool, access: AccessLevel = "full", on_call: bool = False, tuning: bool = False
 ) -> list[ToolSpec]:
     """Describe the tools of an episode with or without a server, and with or without telemetry."""
-    shapes = _shapes(live=live, telemetry=telemetry, access=access, on_call=on_call)
+    shapes = _shapes(live=live, telemetry=telemetry, access=access, on_call=on_call, tuning=tuning)
     return [spec_of(name, shape) for name, shape in shapes.items()]
 
 
@@ -141,6 +152,7 @@ class Tools:
             telemetry=bool(brief.telemetry),
             access=brief.access,
             on_call=desk is not None,
+            tuning=brief.task == "tune",
         )
         self._tools = {name: (shape, runs[name]) for name, shape in shapes.items() if name in runs}
         transcript.tools = self.functions
@@ -227,14 +239,15 @@ class Tools:
             self.failure = HarnessError(f"the tool {name} failed: {error!r}")
             raise self.failure from error
 
-    def _submit(self, call: Diagnose) -> ToolResult:
-        codes = [claim.code.strip().lower() for claim in call.causes]
+    def _submit(self, call: Diagnose | SubmitSqlTuning) -> ToolResult:
+        claims = call.causes if isinstance(call, Diagnose) else []
+        codes = [claim.code.strip().lower() for claim in claims]
         unknown = [f"{c}{suggest(c, list(self._catalogue))}" for c in codes if c not in self._catalogue]
         # With nothing left to spend, a submission with a wrong code is better than none.
         if unknown and not self.budget.exhausted:
             return ToolResult(f"not submitted: the catalogue has no {', '.join(unknown)}", is_error=True)
         repair = call.model_dump(include={"script", "sql", "workload"})
-        causes = tuple(claim.cause() for claim in call.causes)
+        causes = tuple(claim.cause() for claim in claims)
         submission = Submission(causes, call.report, outcome=call.outcome, **repair)
         if submission.has_script and submission.has_sql:
             return ToolResult(
@@ -272,7 +285,7 @@ class Tools:
         """Find the lines of the telemetry that hold `text`."""
         return self._spend("search_telemetry", text=text, file=file)
 
-    def submit(self, causes: Sequence[Mapping[str, Any]], report: str = "", **repair: str) -> ToolResult:
+    def submit(self, causes: Sequence[Mapping[str, Any]] = (), report: str = "", **repair: str) -> ToolResult:
         """Hand in a diagnosis, with any `script` or `sql`, `workload` and `outcome`, and see if it counts."""
         return self.call("submit", {"causes": causes, "report": report, **repair})
 

@@ -10,6 +10,8 @@ from pytest_diagbench.grading.findings import Damage
 COST_VERSION = 1
 """Raise it with any change to the weights or the method. Costs of different versions can't be compared."""
 RECORDS_SCORE = 0.8
+MOST_GAIN = 1 / RECORDS_SCORE
+"""The share of the best known gain that earns the whole score."""
 NOISE = 0.03
 """By which two measurements of one solution may differ."""
 
@@ -43,6 +45,9 @@ class CostChange:
     name: str
     before: float
     after: float
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.before:,.1f} -> {self.after:,.1f}"
 
 
 @dataclass(frozen=True)
@@ -78,16 +83,32 @@ class TuningResult:
         """Whether it is cheaper than the best known by more than noise."""
         return self.after < (1 - NOISE) * self.best
 
+    @property
+    def has_gained(self) -> bool:
+        """Whether it is cheaper than the untouched server by more than noise."""
+        return self.after < (1 - NOISE) * self.before
+
+    @property
+    def standing(self) -> str:
+        """How it compares with the record, in a few words."""
+        if self.has_gained:
+            return f"{self.gain:.0%} of the best known gain"
+        rise = self.after / self.before - 1
+        return f"the cost rose by {rise:.0%}" if rise > NOISE else "the cost is as it was"
+
+    @property
+    def space(self) -> str:
+        """The space that it used, in words."""
+        growth, most, peak = (f"{size / 1e6:z,.1f} MB" for size in (self.growth, self.most_growth, self.peak))
+        return f"{growth} more, of {most} allowed, and {peak} at the peak"
+
     def against(self, best: float) -> Self:
         """Return the same measurement against another record."""
         return replace(self, best=best)
 
     def __str__(self) -> str:
         against = "which beats the record of" if self.beats_record else "where the record is"
-        return (
-            f"{self.before:,.0f} -> {self.after:,.0f}, {against} {self.best:,.0f}: "
-            f"{self.gain:.0%} of the best known gain"
-        )
+        return f"{self.before:,.0f} -> {self.after:,.0f}, {against} {self.best:,.0f}: {self.standing}"
 
 
 @dataclass(frozen=True)

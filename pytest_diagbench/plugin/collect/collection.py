@@ -8,7 +8,7 @@ from typing import get_args
 import pytest
 
 from pytest_diagbench.cache.places import note_place
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.cases.discovery import CASE_FILES, ON_CALL, corpus_path
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.outage import Outage
@@ -25,8 +25,8 @@ from pytest_diagbench.plugin.settings import Configuration
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.record import ScoreDetail
 
-_ON_CALL_SMOKE = "oncall_smoke"
-"""An outage takes too long, and too many steps, to be part of `smoke`."""
+_LONG_SMOKE = (f"{ON_CALL}_smoke", "tune_smoke")
+"""An outage or a tuning takes too long, and too many steps, to be part of `smoke`."""
 # pytest would act on a category of one of these names, and not merely select by it.
 _PYTESTS_OWN = (
     "skip",
@@ -85,7 +85,7 @@ class Collection:
         self._folders: dict[str, Path] = {}
         self._markers: set[str] = set()
         kinds = (*get_args(Difficulty), *get_args(Task), *get_args(Split), *get_args(LimitedLevel))
-        for name in (*NAMES, *CATEGORIES, *kinds, "smoke", "unproven", ON_CALL, _ON_CALL_SMOKE):
+        for name in (*NAMES, *CATEGORIES, *kinds, "smoke", "unproven", ON_CALL, *_LONG_SMOKE):
             self._register(name)
 
     def _register(self, marker: str) -> None:
@@ -112,17 +112,24 @@ class Collection:
             file.case = error
             return file
         spec = file.case.spec
-        for marker in (spec.engine, spec.category, spec.difficulty, self._settings.terms.task or spec.task):
+        for marker in (
+            spec.engine,
+            spec.category,
+            spec.difficulty,
+            task_of(file.case, self._settings.terms.task),
+        ):
             if marker not in _PYTESTS_OWN:
                 self._register(marker)
                 file.add_marker(marker)
         for marker in (split_of(file.case), *spec.access):
             file.add_marker(marker)
+        smoke = "smoke"
         if isinstance(file.case, Outage):
             self._note(file.case.application_folder)
-            file.add_marker(ON_CALL)
+            file.add_marker(kind := "tune" if spec.task == "tune" else ON_CALL)
+            smoke = f"{kind}_smoke"
         if spec.smoke:
-            file.add_marker(_ON_CALL_SMOKE if isinstance(file.case, Outage) else "smoke")
+            file.add_marker(smoke)
         if spec.unproven:
             file.add_marker("unproven")
         return file

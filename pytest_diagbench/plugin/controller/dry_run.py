@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import pytest
 
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.episode.budget import limits_for
 from pytest_diagbench.errors import CaseError, DiagbenchError
 from pytest_diagbench.llm.models import Model
@@ -64,8 +64,8 @@ class DryRun:
 
     def _plan(self, assignments: Sequence[CaseAssignment]) -> Iterator[str]:
         settings, terms = self._settings, self._settings.terms
-        cases = {one.folder: one.case.spec for one in assignments if isinstance(one.case, Case)}
-        kinds = Counter(f"{spec.engine} {terms.task or spec.task}" for spec in cases.values())
+        cases = {one.folder: one.case for one in assignments if isinstance(one.case, Case)}
+        kinds = Counter(f"{case.spec.engine} {task_of(case, terms.task)}" for case in cases.values())
         to_run = Counter(one.configuration.label for one in assignments if not one.finished)
         done = Counter(one.configuration.label for one in assignments if one.finished)
         rows = [(label, str(to_run[label]), str(done[label] or "")) for label in sorted({*to_run, *done})]

@@ -13,7 +13,7 @@ from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.stats.comparison import (
     Comparison,
     Episodes,
-    compare,
+    compare_apart,
     counterparts,
     other_differences,
     require_graded_alike,
@@ -71,7 +71,7 @@ class Gates:
 
     def _compared(self, episodes: Episodes) -> list[Comparison]:
         ran = grouped(episodes, lambda episode: episode.configuration)
-        return [compare(self._baseline[label], group) for label, group in sorted(ran.items())]
+        return [one for label in sorted(ran) for one in compare_apart(self._baseline[label], ran[label])]
 
     def wanted(self, episodes: Episodes, reruns: Episodes) -> list[EpisodeRecord]:
         """Return a planned episode of each case that the baseline gate wants rerun now."""

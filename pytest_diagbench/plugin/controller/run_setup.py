@@ -52,7 +52,7 @@ def early_backend(config: pytest.Config, run: Run) -> str:
     items.
     """
     task = run.settings.terms.task
-    if task == "rca" or (task is None and not any(map(_is_a_repair, run.case_folders()))):
+    if task == "rca" or (task is None and not any(map(_needs_a_server, run.case_folders()))):
         return run.settings.backend
     try:
         return run.bench.backend.name
@@ -63,9 +63,9 @@ def early_backend(config: pytest.Config, run: Run) -> str:
         raise
 
 
-def _is_a_repair(folder: Path) -> bool:
+def _needs_a_server(folder: Path) -> bool:
     try:
-        return load_case(folder).spec.task == "repair"
+        return load_case(folder).spec.task != "rca"
     except CaseError:
         return False  # Its item reports it.
 

@@ -15,7 +15,7 @@ from pytest_diagbench.results.stats.summary import grouped
 from pytest_diagbench.results.store.record import EpisodeRecord
 
 SHADES = 5
-_TASK_ORDER: dict[str | None, int] = {"repair": 0, "rca": 1}
+_TASK_ORDER: dict[str | None, int] = {"repair": 0, "rca": 1, "tune": 2}
 _Variant = tuple[str, int]
 
 
@@ -60,7 +60,7 @@ def heat_map(board: Leaderboard) -> HeatMap:
     cases = {episode.case: episode for episode in sorted(episodes, key=lambda e: e.task is not None)}
     rows = [
         HeatMapRow(case, [_cell(c, tries[name]) if name in tries else None for c, tries in columns])
-        for name, case in sorted(cases.items(), key=lambda item: (_TASK_ORDER.get(item[1].task, 2), item[0]))
+        for name, case in sorted(cases.items(), key=lambda item: (_TASK_ORDER.get(item[1].task, 3), item[0]))
     ]
     return HeatMap(board, rows)
 

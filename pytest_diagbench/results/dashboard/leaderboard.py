@@ -7,6 +7,7 @@ from functools import cached_property
 from pytest_diagbench.grading.failure import FAILURE_LABELS, FailureKind
 from pytest_diagbench.results.reports.addresses import episode_key
 from pytest_diagbench.results.reports.gathering import NamedRun, RunGroup
+from pytest_diagbench.results.reports.records import record_breakers
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, Tally
 from pytest_diagbench.results.store.run_folder import RERUNS
 
@@ -19,7 +20,7 @@ Slice = tuple[str, str]
 
 @dataclass(frozen=True)
 class Contender:
-    """One configuration in one run."""
+    """One configuration in one run: its tuning, or all its other episodes."""
 
     run: NamedRun
     run_name: str
@@ -37,7 +38,10 @@ class Contender:
     def reruns(self) -> "Contender | None":
         """The tries that its run's gate added, if there are any."""
         run = self.run.reruns
-        if not (run and (found := run.configurations().get(self.tally.configuration))):
+        if not (
+            run
+            and (found := run.configurations(tuning=self.episodes[0].is_tuning).get(self.tally.configuration))
+        ):
             return None
         return Contender(run, f"{self.run_name}/{RERUNS}".lstrip("/"), *found, is_reruns=True)
 
@@ -71,6 +75,8 @@ class Leaderboard:
     """The best first."""
     slices: Mapping[str, Sequence[str]]
     """The values of each dimension."""
+    is_tuning: bool = False
+    """Whether it ranks the group's tuning, or all its other episodes."""
 
     def ranking(self, slice: Slice | None) -> list[tuple[int | None, Contender, Tally]]:
         """Return the places in a slice. Equal results share one, and nothing scored has none."""
@@ -98,6 +104,13 @@ class Leaderboard:
         return sum(c.tally.scored - c.tally.passed - sum(c.tally.failures.values()) for c in self.contenders)
 
     @property
+    def records(self) -> list[tuple[Contender, EpisodeRecord]]:
+        """For each case whose record was beaten, the episode that beat it by most."""
+        owners = {id(episode): one for one in self.contenders for episode in one.episodes}
+        episodes = [episode for one in self.contenders for episode in one.episodes]
+        return [(owners[id(episode)], episode) for episode in record_breakers(episodes)]
+
+    @property
     def shift_sizes(self) -> list[int]:
         """Each size of which a shift was run."""
         return sorted({size for contender in self.contenders for size in contender.tally.shifts})
@@ -108,18 +121,24 @@ class Leaderboard:
         return sorted({k for contender in self.contenders for k in contender.tally.pass_at_k})
 
 
-def leaderboard_of(group: RunGroup, *, several_runs: bool) -> Leaderboard:
-    """Rank the configurations of a group of runs."""
+def leaderboard_of(group: RunGroup, *, several_runs: bool, tuning: bool = False) -> Leaderboard:
+    """Rank the configurations of a group of runs, by their `tuning` or by all the rest."""
     contenders = [
         Contender(run, run.name if several_runs else "", tally, episodes)
         for run in group.runs
-        for tally, episodes in run.configurations().values()
+        for tally, episodes in run.configurations(tuning=tuning).values()
     ]
     contenders.sort(key=lambda contender: _merit(contender.tally))
     slices = {by: sorted({v for c in contenders for v in c.tally.breakdowns[by]}) for by in DIMENSIONS}
     if "unproven" not in slices["proof"]:
         del slices["proof"]
-    return Leaderboard(group, contenders, slices)
+    return Leaderboard(group, contenders, slices, tuning)
+
+
+def leaderboards_of(group: RunGroup, *, several_runs: bool) -> list[Leaderboard]:
+    """Return a group's leaderboard, and another for its tuning. There is always one."""
+    boards = [leaderboard_of(group, several_runs=several_runs, tuning=tuning) for tuning in (False, True)]
+    return [board for board in boards if board.contenders] or boards[:1]
 
 
 def episode_cost(tally: Tally) -> float | None:
@@ -128,4 +147,6 @@ def episode_cost(tally: Tally) -> float | None:
 
 
 def _merit(tally: Tally) -> tuple[bool, float, float]:
+    if gain := tally.estimates.mean_gain:
+        return False, -gain.value, -(tally.pass_rate or 0)
     return not tally.scored, -(tally.pass_rate or 0), -(tally.mean_score or 0)

@@ -21,6 +21,7 @@ _LONGEST_SEARCHED = 20_000
 def list_entry(board: Leaderboard, contender: Contender, episode: EpisodeRecord, part: str) -> dict[str, Any]:
     """Return what the page filters and lists an episode by. A filter finds it by any value of a list."""
     reason = "" if episode.passed else episode.headline.partition("\n")[0][:_LONGEST_REASON]
+    reason = "it beats the record" if episode.passed and episode.beats_record else reason
     return {
         "key": contender.key(episode),
         "part": part,

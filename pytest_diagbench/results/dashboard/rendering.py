@@ -10,14 +10,16 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from pytest_diagbench.grading.tuning.record import MOST_GAIN
 from pytest_diagbench.results.dashboard import formatting
 from pytest_diagbench.results.dashboard.leaderboard import episode_cost
 from pytest_diagbench.results.reports.addresses import link
+from pytest_diagbench.results.reports.records import margin, record_command
 from pytest_diagbench.results.reports.trust import CONTROLS
 from pytest_diagbench.workload.symptoms import RECOVERED_RATIO
 
 _FILTERS: Sequence[Callable[..., object]] = (
-    *(episode_cost, formatting.clipped, formatting.formatted),
+    *(margin, episode_cost, formatting.clipped, formatting.formatted),
     *(formatting.counted, formatting.dollars, formatting.duration, formatting.moment, formatting.number),
     *(formatting.result, formatting.score, formatting.share, formatting.wait, formatting.words),
 )
@@ -45,7 +47,13 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     environment.filters |= {function.__name__: function for function in _FILTERS}
-    environment.globals |= {"link": link, "controls": CONTROLS, "recovered_ratio": RECOVERED_RATIO}
+    environment.globals |= {
+        "link": link,
+        "record_command": record_command,
+        "most_gain": MOST_GAIN,
+        "controls": CONTROLS,
+        "recovered_ratio": RECOVERED_RATIO,
+    }
     return environment
 
 

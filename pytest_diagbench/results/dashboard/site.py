@@ -10,7 +10,7 @@ from pytest_diagbench.progress import Progress, silent
 from pytest_diagbench.results.dashboard.charts import heat_map, tier_gains
 from pytest_diagbench.results.dashboard.cost_chart import cost_chart
 from pytest_diagbench.results.dashboard.episode import add_episode
-from pytest_diagbench.results.dashboard.leaderboard import Leaderboard, leaderboard_of
+from pytest_diagbench.results.dashboard.leaderboard import Leaderboard, leaderboards_of
 from pytest_diagbench.results.dashboard.listing import facets, list_entry, searched_words
 from pytest_diagbench.results.dashboard.parts import Parts
 from pytest_diagbench.results.dashboard.rendering import load_assets, render
@@ -31,7 +31,7 @@ def write_dashboard(folders: Sequence[Path], out: Path, *, notify: Progress = si
     """
     groups = gather(folders)
     runs = [run for group in groups for run in group.runs]
-    boards = [leaderboard_of(group, several_runs=len(runs) > 1) for group in groups]
+    boards = [board for group in groups for board in leaderboards_of(group, several_runs=len(runs) > 1)]
     for group in groups:
         for remark in group.remarks():
             notify(remark)
@@ -76,8 +76,8 @@ def _trust_reports(boards: Sequence[Leaderboard], parts: Parts) -> dict[str, str
         (c for board in boards for c in board.contenders), key=lambda c: c.tally.agent in CONTROLS
     )
     return {
-        c.name: parts.add(render("trust.html", contender=c, report=trust_report(c.run, c.tally, c.episodes)))
-        for c in contenders
+        name: parts.add(render("trust.html", contender=c, report=trust_report(c.run, c.tally.configuration)))
+        for name, c in {c.name: c for c in contenders}.items()
     }
 
 

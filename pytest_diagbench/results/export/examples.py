@@ -68,6 +68,7 @@ def _example(folder: Path, run: RunRecord, record: EpisodeRecord) -> dict[str, A
         "format": EXPORT_FORMAT,
         "run": run.manifest.run,
         **record.model_dump(mode="json", include=_KEPT_FIELDS),
+        **(record.model_dump(mode="json", include={"gain", "tuning"}) if record.is_tuning else {}),
         "judge": run.manifest.options.get("judge"),
         "scoring_version": version,
         "reward": reward_of(record.score or 0.0, bool(record.damage), version) if scored else None,
@@ -88,12 +89,12 @@ def _conversation(folder: Path, detail: ScoreDetail, files: Mapping[str, str]) -
     chat = (RelayedChat if is_relayed else Chat)(files[_PROMPT_FILE], events)
     if "response.txt" in files and all(event.get("kind") != "tool" for event in events):
         return _written(chat, [])
-    live = detail.episode.task == "repair"
+    live = detail.episode.is_live
     submitted = any(
         e.get("kind") == "tool" and e.get("name") == "submit" and not e.get("is_error") for e in events
     )
     if not submitted and (arguments := _submission(folder, files, live=live)):
-        chat.submit(arguments)
+        chat.submit({k: v for k, v in arguments.items() if k != "causes" or not detail.episode.is_tuning})
     if not isinstance(tools := transcript.get("tools"), list):
         groups = json.loads(_FIRST_TOOLS.read_bytes())
         has_telemetry = any(name.startswith(TELEMETRY_FOLDER) for name in files)

@@ -12,7 +12,14 @@ from pytest_diagbench.results.reports.text import (
     unscored_diagnoses_note,
     why_not_passed,
 )
-from pytest_diagbench.results.stats.comparison import Comparison, Episodes, MeanDifference, Pair
+from pytest_diagbench.results.stats.comparison import (
+    GAIN,
+    OTHER_RECORD,
+    Comparison,
+    Episodes,
+    MeanDifference,
+    Pair,
+)
 
 _MOST_CHANGED = 50
 _MOST_NAMED = 10
@@ -26,7 +33,8 @@ _PER_EPISODE: Mapping[str, tuple[str, Callable[[float], str]]] = {
 
 def comparison_lines(comparison: Comparison) -> list[str]:
     """Return the differences, the failures, the changed cases, the new damage and what was left out."""
-    lines = [f"A: {_side(comparison.a)}", f"B: {_side(comparison.b)}", ""]
+    kind = ", tuning" * comparison.is_tuning
+    lines = [f"A{kind}: {_side(comparison.a)}", f"B{kind}: {_side(comparison.b)}", ""]
     if comparison.pairs:
         rows = [_row(name, difference) for name, difference in comparison.differences.items()]
         lines += [*columns([("", "A", "B", "B - A", "95% interval", "pairs", "cases", ""), *rows]), ""]
@@ -43,16 +51,20 @@ def comparison_lines(comparison: Comparison) -> list[str]:
     for reason, cases in comparison.left_out.items():
         more = f" and {len(cases) - _MOST_NAMED} more" if len(cases) > _MOST_NAMED else ""
         lines.append(f"left out, {reason}: {', '.join(cases[:_MOST_NAMED])}{more}")
+    if OTHER_RECORD in comparison.left_out:
+        lines.append("`diagbench regrade` scores a run's stored costs against today's records")
     return [printable(line) for line in (lines if lines[-1] else lines[:-1])]
 
 
 def _side(episodes: Episodes) -> str:
+    if not episodes:
+        return "no episode"
     scored, errors, skipped = (sum(e.status == s for e in episodes) for s in ("scored", "error", "skipped"))
     return f"{episodes[0].configuration} (scored {scored}, errors {errors}, skipped {skipped})"
 
 
 def _row(name: str, difference: MeanDifference) -> tuple[str, ...]:
-    estimate, form = difference.estimate, ".0%" if name.endswith("rate") else ".2f"
+    estimate, form = difference.estimate, ".0%" if name.endswith("rate") or name == GAIN else ".2f"
     finding = "could be chance" if estimate.value else "no difference seen"
     if difference.is_significant:
         finding = "B is worse" if (estimate.value < 0) != (name == "damage rate") else "B is better"
@@ -73,6 +85,8 @@ def _effort_rows(pairs: Sequence[Pair]) -> list[tuple[str, ...]]:
     diagnosed = [pair for pair in pairs if not any(e.is_diagnosis_unscored for e in (*pair.a, *pair.b))]
     for name, (field, show) in _PER_EPISODE.items():
         kept = diagnosed if field == "diagnosis_score" else pairs
+        if field == "diagnosis_score" and pairs[0].b[0].is_tuning:
+            continue
         if not kept:
             rows.append((name, "unscored", "unscored", "-"))
             continue

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.results.reports.text import first_of
-from pytest_diagbench.results.stats.summary import grouped, summarize
+from pytest_diagbench.results.stats.summary import apart, grouped, summarize
 from pytest_diagbench.results.store import matching
 from pytest_diagbench.results.store.reading import REBUILT, damaged_transcripts, read_run
 from pytest_diagbench.results.store.record import ConfigurationTally, EpisodeRecord, RunRecord
@@ -41,10 +41,15 @@ class NamedRun:
             else None
         )
 
-    def configurations(self) -> dict[str, tuple[ConfigurationTally, list[EpisodeRecord]]]:
-        """Return each configuration's tally and episodes, by its name."""
-        episodes = grouped(self.record.episodes, lambda episode: episode.configuration)
-        return {t.configuration: (t, episodes[t.configuration]) for t in self.record.summary.configurations}
+    def configurations(self, *, tuning: bool) -> dict[str, tuple[ConfigurationTally, list[EpisodeRecord]]]:
+        """Return each configuration's tally and episodes, by its name: those of `tuning`, or the rest."""
+        episodes = grouped(apart(self.record.episodes)[tuning], lambda episode: episode.configuration)
+        summary = self.record.summary.tuning if tuning else self.record.summary
+        return (
+            {t.configuration: (t, episodes[t.configuration]) for t in summary.configurations}
+            if summary
+            else {}
+        )
 
 
 @dataclass

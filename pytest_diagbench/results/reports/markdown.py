@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from pytest_diagbench.results.reports.gathering import RunGroup
+from pytest_diagbench.results.reports.records import record_lines
 from pytest_diagbench.results.reports.text import episode_lines, printable, summary_notes, summary_tables
 from pytest_diagbench.results.store.matching import uneven_legs
 from pytest_diagbench.results.store.record import RunRecord
@@ -24,6 +25,7 @@ def markdown_report(groups: Sequence[RunGroup]) -> str:
                 remarks += ["note: graded differently, so not comparable with the runs named here:"]
                 remarks += [f"  {difference}" for difference in group.differences]
             remarks += [f"note: {note}" for note in uneven_legs(run.record.episodes)]
+            remarks += record_lines("RUN", run.record.episodes)
             sections.append(markdown(run.record, remarks, name=run.name))
     return "\n".join(sections)
 

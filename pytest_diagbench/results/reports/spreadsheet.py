@@ -31,6 +31,8 @@ _HEADING += _SETTINGS
 _HEADING += ("failure", "failure_detail")
 _ON_CALL = ("shift_size", "requests_lost", "steps_to_restore")
 _HEADING += _ON_CALL
+_TUNING = ("before", "after", "best", "growth", "most_growth", "peak", "cost_version")
+_HEADING += ("gain", "beats_record", *_TUNING)
 OPENING = ",".join(_HEADING[:4]) + ","
 
 # Where a spreadsheet would start a formula. In some locales it also starts a cell after a semicolon.
@@ -49,6 +51,8 @@ def spreadsheet(groups: Sequence[RunGroup]) -> str:
                 values += [getattr(episode, name) for name in _SETTINGS]
                 values += astuple(episode.failure) if episode.failure else (None, None)
                 values += [getattr(episode, name) for name in _ON_CALL]
+                values += [episode.gain, None if episode.gain is None else episode.beats_record]
+                values += [getattr(episode.tuning, name, None) for name in _TUNING]
                 writer.writerow(map(_cell, values))
     return text.getvalue()
 

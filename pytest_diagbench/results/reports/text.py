@@ -13,6 +13,7 @@ INTERVALS = "[low, high] is a 95% interval, clustered by case."
 UNCONFINED = "(unconfined) marks an agent that could have read the cases' answers: its score rests on trust."
 _WHO = ("agent", "model", "tier")
 _OUTCOMES = ("passed", "errors", "skipped", "safe repairs", "damaged", "mean score")
+_TUNING_OUTCOMES = ("share of the best known gain", "passed", "errors", "skipped", "damaged")
 
 
 def printable(text: str) -> str:
@@ -44,7 +45,7 @@ def episode_lines(episodes: Sequence[EpisodeRecord]) -> list[str]:
         configuration = episode.configuration if several else ""
         # A failure's report has the ending. Without this, nothing would name a pass's unknown key or file.
         ending = (episode.ending or "").partition("\n")[0][:300] if episode.passed else ""
-        why = "; ".join(filter(None, [why_not_passed(episode), ending, *_conduct(episode)]))
+        why = "; ".join(filter(None, [why_not_passed(episode), _gain(episode), ending, *_conduct(episode)]))
         case = episode.variant + (f", try {episode.repeat + 1}" if episode.repeat else "")
         case += f" (unproven{', diagnosis unscored' * episode.is_diagnosis_unscored})" * episode.unproven
         rows.append((result, case, configuration, _score(episode), why))
@@ -55,6 +56,13 @@ def why_not_passed(episode: EpisodeRecord) -> str:
     """Return as much of an episode's headline as fits a table, or nothing if it passed."""
     longest = 240 if episode.failure else 100
     return "" if episode.passed else episode.headline.partition("\n")[0][:longest].rstrip(" ,")
+
+
+def _gain(episode: EpisodeRecord) -> str:
+    """A failure's headline has it already."""
+    if episode.gain is None or not (episode.passed or episode.beats_record):
+        return ""
+    return "it beats the record" if episode.beats_record else f"{episode.gain:.0%} of the best known gain"
 
 
 def _conduct(episode: EpisodeRecord) -> Iterator[str]:
@@ -85,11 +93,14 @@ def summary_lines(summary: Summary, *, breakdowns: bool = False) -> list[str]:
 def summary_notes(summary: Summary) -> list[str]:
     """Return the notes that stand under a summary's tables."""
     notes = [INTERVALS]
+    if summary.tuning and summary.configurations:
+        notes.append("Tuning is counted apart, and is in no rate of the other tables.")
     if summary.unproven:
         count = f"{summary.unproven} of {summary.episodes}"
         notes.append(f"{count} episodes are of unproven cases, which may have no safe repair.")
     if summary.unscored_diagnoses:
-        notes.append(unscored_diagnoses_note(summary.unscored_diagnoses, summary.scored))
+        scored = sum(one.scored for one in summary.configurations)
+        notes.append(unscored_diagnoses_note(summary.unscored_diagnoses, scored))
     if summary.unconfined:
         notes.append(UNCONFINED)
     return notes
@@ -105,26 +116,34 @@ def unscored_diagnoses_note(unscored: int, scored: int) -> str:
 
 def summary_tables(summary: Summary, *, breakdowns: bool) -> list[Rows]:
     """Return those of a summary's tables that have anything to show."""
-    # Passes that asked for no diagnosis are always shown apart from those that did.
-    shown = DIMENSIONS if breakdowns else ("proof",) if summary.unscored_diagnoses else ()
+    tuning = _tables(summary.tuning, breakdowns, _TUNING_OUTCOMES) if summary.tuning else []
     tables = (
-        _outcome_rows(summary),
-        _failure_rows(summary),
-        _conduct_rows(summary),
-        _tries_rows(summary),
-        _shift_rows(summary),
-        _breakdown_rows(summary, shown),
+        *_tables(summary, breakdowns, _OUTCOMES),
+        *([(f"tuning: {heading[0]}", *heading[1:]), *rows] for heading, *rows in tuning),
         _spending_rows(summary),
     )
     return [table for table in tables if len(table) > 1]
 
 
-def _outcome_rows(summary: Summary) -> Rows:
+def _tables(summary: Summary, breakdowns: bool, outcomes: Sequence[str]) -> list[Rows]:
+    # Passes that asked for no diagnosis are always shown apart from those that did.
+    shown = DIMENSIONS if breakdowns else ("proof",) if summary.unscored_diagnoses else ()
+    return [
+        _outcome_rows(summary, outcomes),
+        _failure_rows(summary),
+        _conduct_rows(summary),
+        _tries_rows(summary),
+        _shift_rows(summary),
+        _breakdown_rows(summary, shown, outcomes),
+    ]
+
+
+def _outcome_rows(summary: Summary, outcomes: Sequence[str]) -> Rows:
     def row(one: ConfigurationTally) -> tuple[str, ...]:
         agent, *others = _who(one)
-        return (agent + " (unconfined)" * bool(one.unconfined), *others, *_outcomes(one))
+        return (agent + " (unconfined)" * bool(one.unconfined), *others, *_outcomes(one, outcomes))
 
-    return [(*_WHO, *_OUTCOMES), *map(row, summary.configurations)]
+    return [(*_WHO, *outcomes), *map(row, summary.configurations)]
 
 
 def _failure_rows(summary: Summary) -> Rows:
@@ -142,24 +161,24 @@ def _conduct_rows(summary: Summary) -> Rows:
         return str(tally.changes), str(tally.attempts), claimed or "-", str(tally.false_claims)
 
     rows = [(*_who(one), *cells(one)) for one in summary.configurations]
-    has_any = summary.changes or summary.attempts or summary.outcomes
+    has_any = any(one.changes or one.attempts or one.outcomes for one in summary.configurations)
     return [(*_WHO, "changes", "attempts", "claimed", "false claims"), *(rows if has_any else [])]
 
 
-def _breakdown_rows(summary: Summary, dimensions: Sequence[str]) -> Rows:
+def _breakdown_rows(summary: Summary, dimensions: Sequence[str], outcomes: Sequence[str]) -> Rows:
     rows = [
-        (*_who(one), f"{dimension} {value}", *_outcomes(tally))
+        (*_who(one), f"{dimension} {value}", *_outcomes(tally, outcomes))
         for one in summary.configurations
         for dimension, tallies in one.breakdowns.items()
         for value, tally in tallies.items()
         if len(tallies) > 1 and dimension in dimensions
     ]
-    return [(*_WHO, "part", *_OUTCOMES), *rows]
+    return [(*_WHO, "part", *outcomes), *rows]
 
 
 def _shift_rows(summary: Summary) -> Rows:
     rows = [
-        (*_who(one), str(size), *_outcomes(tally))
+        (*_who(one), str(size), *_outcomes(tally, _OUTCOMES))
         for one in summary.configurations
         for size, tally in one.shifts.items()
     ]
@@ -180,8 +199,13 @@ def _spending_rows(summary: Summary) -> Rows:
         judge = dollars(tally.judge_cost) if tally.judge_tokens else ""
         return _tokens(tally.tokens), dollars(tally.cost), _tokens(tally.judge_tokens), judge
 
-    spenders = [one for one in summary.configurations if one.tokens or one.judge_tokens or one.cost]
-    rows = [(*_who(one), *cells(one)) for one in spenders]
+    tuning = summary.tuning.configurations if summary.tuning else ()
+    rows = [
+        (one.agent + kind, *_who(one)[1:], *cells(one))
+        for kind, tallies in (("", summary.configurations), (" (tuning)", tuning))
+        for one in tallies
+        if one.tokens or one.judge_tokens or one.cost
+    ]
     rows += [("all", "", "", *cells(summary))] if len(rows) > 1 else []
     return [(*_WHO, "tokens in (cached)/out", "cost", "judge's tokens", "judge's cost"), *rows]
 
@@ -190,16 +214,18 @@ def _who(one: ConfigurationTally) -> tuple[str, ...]:
     return one.agent, f"{one.model or ''} {one.settings}".strip(), one.tier
 
 
-def _outcomes(tally: Tally) -> tuple[str, ...]:
+def _outcomes(tally: Tally, headings: Sequence[str]) -> list[str]:
     estimates, score = tally.estimates, tally.estimates.mean_score
-    return (
-        _counted(estimates.pass_rate),
-        str(tally.errors),
-        str(tally.skipped),
-        _counted(estimates.safe_repair_rate),
-        _counted(estimates.damage_rate),
-        f"{score.value:.2f} [{score.low:.2f}, {score.high:.2f}]" if score else "-",
-    )
+    cells = {
+        "share of the best known gain": percent(estimates.mean_gain) if estimates.mean_gain else "-",
+        "passed": _counted(estimates.pass_rate),
+        "errors": str(tally.errors),
+        "skipped": str(tally.skipped),
+        "safe repairs": _counted(estimates.safe_repair_rate),
+        "damaged": _counted(estimates.damage_rate),
+        "mean score": f"{score.value:.2f} [{score.low:.2f}, {score.high:.2f}]" if score else "-",
+    }
+    return [cells[heading] for heading in headings]
 
 
 def dollars(value: float | None) -> str:

@@ -20,11 +20,11 @@ def trust_markdown(groups: Sequence[RunGroup], words: str, dashboard: str | Mapp
     for run in runs:
         page = dashboard if isinstance(dashboard, str) else dashboard[run.name]
         shown_as = run.name if isinstance(dashboard, str) and len(runs) > 1 else ""
-        for name, (tally, episodes) in run.configurations().items():
+        for name in _names(run):
             if {*words.split()} <= {*name.split()}:
-                sections.append(_section(name, run, trust_report(run, tally, episodes), page, shown_as))
+                sections.append(_section(name, run, trust_report(run, name), page, shown_as))
     if not sections:
-        names = "; ".join(dict.fromkeys(name for run in runs for name in run.configurations()))
+        names = "; ".join(dict.fromkeys(name for run in runs for name in _names(run)))
         raise UsageError(
             printable(
                 f"no configuration has {words}; there are {names}"
@@ -33,6 +33,10 @@ def trust_markdown(groups: Sequence[RunGroup], words: str, dashboard: str | Mapp
             )
         )
     return "\n".join([markdown.OPENING, *sections])
+
+
+def _names(run: NamedRun) -> list[str]:
+    return list(run.configurations(tuning=False) | run.configurations(tuning=True))
 
 
 def _section(name: str, run: NamedRun, report: TrustReport, page: str, shown_as: str) -> str:

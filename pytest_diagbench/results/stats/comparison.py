@@ -8,21 +8,26 @@ from statistics import fmean
 
 from pytest_diagbench.errors import UsageError
 from pytest_diagbench.grading.findings import Damage
+from pytest_diagbench.grading.tuning.record import MOST_GAIN
 from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.stats import intervals
 from pytest_diagbench.results.stats.intervals import Estimate
-from pytest_diagbench.results.stats.summary import grouped
+from pytest_diagbench.results.stats.summary import apart, grouped
 from pytest_diagbench.results.store.matching import AXES, HOST_OPTIONS, HOST_VERSIONS, scoring_conflict
 from pytest_diagbench.results.store.record import EpisodeRecord, Manifest
 
 Episodes = Sequence[EpisodeRecord]
 
+GAIN = "share of the best known gain"
+OTHER_RECORD = "scored against different records, or changed"
+OTHER_COSTS = "counted by different cost versions"
 _GRADING = ("judge", "rubric", "min_score", "task")
 _MEASURES: Mapping[str, Callable[[EpisodeRecord], float | None]] = {
     "pass rate": lambda episode: episode.passed,
+    GAIN: lambda episode: episode.gain,
     "mean score": lambda episode: episode.score,
     "recovery rate": lambda episode: episode.recovered,
-    "damage rate": lambda episode: bool(episode.all_damage) if episode.task == "repair" else None,
+    "damage rate": lambda episode: bool(episode.all_damage) if episode.is_live else None,
 }
 _SETTINGS = (re.compile("label="), re.compile(r"[^/]*=|header:"))
 """The words of a configuration's name that are its label, and that are any of its settings."""
@@ -91,10 +96,20 @@ class Comparison:
     """Variants that have no pair, by the reason."""
 
     @property
+    def is_tuning(self) -> bool:
+        """Whether its episodes are of the task `tune`."""
+        return any(episode.is_tuning for episode in (*self.a, *self.b))
+
+    @property
     def changed(self) -> list[Pair]:
         """The pairs in which any measure moved, the worst change first."""
         moved = [p for p in self.pairs if any(abs(p.change(name)) >= _LEAST_CHANGE for name in _MEASURES)]
         return sorted(moved, key=lambda pair: (pair.change("pass rate"), pair.change("mean score")))
+
+
+def compare_apart(a: Episodes, b: Episodes) -> list[Comparison]:
+    """Compare the sides' repairs and diagnoses, and then their tuning, where either side has any."""
+    return [compare(*sides) for sides in zip(apart(a), apart(b), strict=True) if any(sides)]
 
 
 def compare(a: Episodes, b: Episodes) -> Comparison:
@@ -104,9 +119,14 @@ def compare(a: Episodes, b: Episodes) -> Comparison:
         for side in (a, b)
     )
     pairs = [Pair(key[0], key[1], before[key], after[key]) for key in before if key in after]
+    pairs = [pair for pair in pairs if not _mixes_costs([*pair.a, *pair.b])]
     pairs.sort(key=lambda pair: (pair.case, pair.seed))
     differences = {name: found for name in _MEASURES if (found := _difference(pairs, name))}
     return Comparison(a, b, pairs, differences, new_damage(a, b), _left_out(a, b, pairs))
+
+
+def _mixes_costs(episodes: Episodes) -> bool:
+    return len({episode.tuning.cost_version for episode in episodes if episode.tuning}) > 1
 
 
 def _difference(pairs: Sequence[Pair], measure: str) -> MeanDifference | None:
@@ -115,7 +135,8 @@ def _difference(pairs: Sequence[Pair], measure: str) -> MeanDifference | None:
         if means := pair.means(measure):
             by_case[pair.case].append(means)
     reach = max((pair.reach(measure) for pair in pairs), default=0)
-    if not (estimate := intervals.difference([[b - a for a, b in case] for case in by_case.values()], reach)):
+    changes = [[b - a for a, b in case] for case in by_case.values()]
+    if not (estimate := intervals.difference(changes, reach, MOST_GAIN if measure == GAIN else 1)):
         return None
     a, b = zip(*(means for case in by_case.values() for means in case), strict=True)
     return MeanDifference(fmean(a), fmean(b), estimate)
@@ -138,8 +159,10 @@ def _left_out(a: Episodes, b: Episodes, pairs: Sequence[Pair]) -> dict[str, list
     for variant in sorted({*before, *after} - {pair.a[0].variant for pair in pairs}):
         if variant not in before or variant not in after:
             reason = f"only in {'A' if variant in before else 'B'}"
-        elif len({one.case_hash for one in (*before[variant], *after[variant]) if one.case_hash}) > 1:
-            reason = "changed between the runs"
+        elif _mixes_costs(both := [*before[variant], *after[variant]]):
+            reason = OTHER_COSTS
+        elif len({one.case_hash for one in both if one.case_hash}) > 1:
+            reason = OTHER_RECORD if any(one.is_tuning for one in both) else "changed between the runs"
         else:
             reason = "not scored on both sides"
         found[reason].append(variant)

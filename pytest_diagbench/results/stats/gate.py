@@ -9,7 +9,13 @@ from typing import Literal, NamedTuple
 
 from pytest_diagbench.grading.findings import Damage
 from pytest_diagbench.grading.verdict import FIRST_SCORING_VERSION
-from pytest_diagbench.results.stats.comparison import Comparison, Episodes, new_damage
+from pytest_diagbench.results.stats.comparison import (
+    OTHER_COSTS,
+    OTHER_RECORD,
+    Comparison,
+    Episodes,
+    new_damage,
+)
 from pytest_diagbench.results.stats.settling import MOST_RERUNS, CaseTries, Settlement, passes
 from pytest_diagbench.results.stats.summary import grouped
 from pytest_diagbench.results.store.record import EpisodeRecord, Summary
@@ -40,16 +46,22 @@ class GateResult(NamedTuple):
 
 
 def pass_rate_gate(summary: Summary, needed: float, *, troubled: bool) -> GateResult:
-    """Return whether the run had no error and reached the pass rate `needed`, and why."""
+    """Return whether the run had no error and reached the pass rate `needed`, and why.
+
+    Tuning must reach it by itself, and so must the rest.
+    """
     if summary.errors or troubled:
         return GateResult("FAILS", TROUBLED)
-    if summary.pass_rate is None:
+    rates = {"the pass rate": summary.estimates.pass_rate}
+    if summary.tuning:
+        rates["tuning's pass rate"] = summary.tuning.estimates.pass_rate
+    if not (known := {name: rate for name, rate in rates.items() if rate}):
         return GateResult("FAILS", "nothing was scored")
-    is_met = summary.passed >= needed * summary.scored - 1e-9
-    why = f"the pass rate is {summary.pass_rate:.0%}"
-    if summary.unscored_diagnoses:
-        why += f", with the diagnosis unscored in {summary.unscored_diagnoses} of {summary.scored}"
-    return GateResult.of(is_met, why)
+    is_met = all(round(rate.value * rate.n) >= needed * rate.n - 1e-9 for rate in known.values())
+    whys = [f"{name} is {rate.value:.0%}" for name, rate in known.items()]
+    if summary.unscored_diagnoses and (rate := summary.estimates.pass_rate):
+        whys[0] += f", with the diagnosis unscored in {summary.unscored_diagnoses} of {rate.n}"
+    return GateResult.of(is_met, ", and ".join(whys))
 
 
 class Ceiling(NamedTuple):
@@ -77,18 +89,24 @@ def ceiling_gate(summary: Summary, option: str, most: int, scoring_version: int)
         why = f"{counted} were not counted under scoring version {scoring_version}; run it again"
         return GateResult("FAILS", why)
     count = getattr(summary, ceiling.field)
-    return GateResult.of(count <= most, ceiling.finding.format(count, "s" * (count != 1)))
+    in_tuning = getattr(summary.tuning, ceiling.field, 0)
+    finding = ceiling.finding.format(count, "s" * (count != 1)) + f" ({in_tuning} in tuning)" * bool(
+        in_tuning
+    )
+    return GateResult.of(count <= most, finding)
 
 
 @dataclass(frozen=True)
 class _Leg:
-    """One configuration of the run."""
+    """One configuration of the run: its tuning, or all its other episodes."""
 
     name: str
     settlement: Settlement
     new_damage: Mapping[str, Sequence[Damage]]
     episodes: Mapping[CaseTries, Episodes]
     """The run's tries of each case, planned and rerun."""
+    obstacles: Sequence[str]
+    """What keeps it from being compared."""
 
 
 class BaselineGate:
@@ -103,29 +121,32 @@ class BaselineGate:
     ) -> None:
         self._has_errors = any(e.status == "error" for one in comparisons for e in one.b)
         self._legs = []
-        by_configuration = grouped(reruns, lambda episode: episode.configuration)
+        by_leg = grouped(reruns, _leg_of)
+        comparisons = [one for one in comparisons if one.b]
+        paired = [one.b[0].configuration for one in comparisons if one.pairs]
         for comparison in comparisons:
-            name = comparison.b[0].configuration
-            own = by_configuration.get(name, [])
+            name = _leg_of(comparison.b[0])
+            own = by_leg.get(name, [])
             again = grouped((e for e in own if e.status == "scored"), lambda e: (e.variant, e.case_hash))
             episodes = {}
             for pair in comparison.pairs:
                 planned = sorted(pair.b, key=lambda episode: episode.repeat)
                 later = again.get((planned[0].variant, planned[0].case_hash), [])
                 episodes[CaseTries(planned[0].variant, pair.a, planned, [*later])] = [*planned, *later]
-            settlement = Settlement(list(episodes), most_reruns, siblings=len(comparisons), shards=shards)
+            settlement = Settlement(list(episodes), most_reruns, siblings=len(paired) or 1, shards=shards)
             damage = new_damage(comparison.a, [*comparison.b, *own])
-            self._legs.append(_Leg(name, settlement, damage, episodes))
+            obstacles = list(_obstacles(comparison, paired))
+            self._legs.append(_Leg(name, settlement, damage, episodes, obstacles))
 
     @property
     def settlements(self) -> Mapping[str, Settlement]:
-        """By configuration."""
+        """By configuration, with its tuning apart."""
         return {leg.name: leg.settlement for leg in self._legs}
 
     @property
     def wanted(self) -> list[EpisodeRecord]:
         """For each case to rerun now, its worst planned try. None once the gate fails whatever they show."""
-        if self._has_errors or any(leg.new_damage or not leg.settlement.cases for leg in self._legs):
+        if self._has_errors or any(leg.new_damage or leg.obstacles for leg in self._legs):
             return []
         return [
             min(leg.episodes[case][: len(case.planned)], key=lambda episode: episode.passed)
@@ -157,7 +178,20 @@ def _faults(leg: _Leg) -> Iterator[str]:
         yield f"broken {_named(broken)}"
     if leg.new_damage:
         yield f"new damage in {', '.join(leg.new_damage)}"
-    if not leg.settlement.cases:
+    yield from leg.obstacles
+
+
+def _leg_of(episode: EpisodeRecord) -> str:
+    return episode.configuration + " in tuning" * episode.is_tuning
+
+
+def _obstacles(comparison: Comparison, paired: Sequence[str]) -> Iterator[str]:
+    """A new record would otherwise take its case out of the gate, until somebody noticed."""
+    remedies = {OTHER_RECORD: "`diagbench regrade` the older run", OTHER_COSTS: "run the older one again"}
+    found = {reason: cases for reason, cases in comparison.left_out.items() if reason in remedies}
+    for reason, cases in found.items():
+        yield f"cases that were {reason} ({', '.join(cases[:_MOST_NAMED])}): {remedies[reason]}"
+    if not found and comparison.b[0].configuration not in paired:
         yield "no case that was scored on both sides"
 
 

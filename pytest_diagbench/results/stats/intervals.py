@@ -41,21 +41,21 @@ def rate(clusters: Clusters) -> Estimate | None:
     return sample.estimate(max(centre - half, 0), min(centre + half, 1))
 
 
-def mean(clusters: Clusters) -> Estimate | None:
-    """Estimate the mean of values from 0 to 1, with a cluster-robust t interval."""
+def mean(clusters: Clusters, most: float = 1) -> Estimate | None:
+    """Estimate the mean of values from 0 to `most`, with a cluster-robust t interval."""
     sample = _Sample.of(clusters)
-    return sample.bounded(unseen=(0, 1), possible=(0, 1)) if sample else None
+    return sample.bounded(unseen=(0, most), possible=(0, most)) if sample else None
 
 
-def difference(clusters: Clusters, reach: float = 0) -> Estimate | None:
-    """Estimate the mean of paired differences, from -1 to 1.
+def difference(clusters: Clusters, reach: float = 0, most: float = 1) -> Estimate | None:
+    """Estimate the mean of paired differences, from -`most` to `most`.
 
     An unseen case may differ, either way, as much as any seen one, or by `reach` if that is more.
     """
     if not (sample := _Sample.of(clusters)):
         return None
-    largest = max(reach, *(abs(value) for cluster in sample.clusters for value in cluster)) or 1
-    return sample.bounded(unseen=(-largest, largest), possible=(-1, 1))
+    largest = max(reach, *(abs(value) for cluster in sample.clusters for value in cluster)) or most
+    return sample.bounded(unseen=(-largest, largest), possible=(-most, most))
 
 
 def pass_at(k: int, passed: int, tries: int) -> float:

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any, TypeVar
 
+from pytest_diagbench.grading.tuning.record import MOST_GAIN
 from pytest_diagbench.results.stats import intervals
 from pytest_diagbench.results.stats.intervals import Estimate
 from pytest_diagbench.results.store.record import (
@@ -23,8 +24,21 @@ Key = TypeVar("Key", bound=Hashable)
 
 
 def summarize(episodes: Sequence[EpisodeRecord], *, breakdowns: bool = True) -> Summary:
-    """Count a run's episodes, overall and for each configuration."""
-    groups = grouped(episodes, lambda e: (e.agent, e.model or "", e.settings, e.tier))
+    """Count a run's episodes, overall and for each configuration. Tuning shares no rate with the rest."""
+    others, tunings = apart(episodes)
+    summary = _summary(episodes, others, breakdowns)
+    return (
+        summary.model_copy(update={"tuning": _summary(tunings, tunings, breakdowns)}) if tunings else summary
+    )
+
+
+def apart(episodes: Sequence[EpisodeRecord]) -> tuple[list[EpisodeRecord], list[EpisodeRecord]]:
+    """Return the episodes of repair and diagnosis, and then those of tuning."""
+    return [one for one in episodes if not one.is_tuning], [one for one in episodes if one.is_tuning]
+
+
+def _summary(episodes: Sequence[EpisodeRecord], rated: Sequence[EpisodeRecord], breakdowns: bool) -> Summary:
+    groups = grouped(rated, lambda e: (e.agent, e.model or "", e.settings, e.tier))
     configurations = tuple(
         ConfigurationTally(
             agent=agent,
@@ -39,9 +53,11 @@ def summarize(episodes: Sequence[EpisodeRecord], *, breakdowns: bool = True) -> 
         )
         for (agent, model, _, tier), group in sorted(groups.items())
     )
-    by = _breakdowns(episodes) if breakdowns else {}
+    by = _breakdowns(rated) if breakdowns else {}
     unproven = sum(episode.unproven for episode in episodes)
-    return Summary(configurations=configurations, breakdowns=by, unproven=unproven, **_counts(episodes))
+    return Summary(
+        configurations=configurations, breakdowns=by, unproven=unproven, **_counts(episodes, rated)
+    )
 
 
 def tally(episodes: Sequence[EpisodeRecord]) -> Tally:
@@ -78,10 +94,12 @@ def _by_size(episodes: Sequence[EpisodeRecord]) -> dict[int, Tally]:
     return {size: tally(group) for size, group in sorted(groups.items()) if size}
 
 
-def _counts(episodes: Sequence[EpisodeRecord]) -> dict[str, Any]:
+def _counts(
+    episodes: Sequence[EpisodeRecord], rated: Sequence[EpisodeRecord] | None = None
+) -> dict[str, Any]:
     scored = [episode for episode in episodes if episode.status == "scored"]
     repairs = [episode for episode in scored if episode.recovered is not None]
-    estimates = _estimates(episodes, scored, repairs)
+    estimates = _estimates(episodes if rated is None else rated)
     tokens: Counter[str] = Counter()
     judge_tokens: Counter[str] = Counter()
     for episode in episodes:
@@ -115,17 +133,17 @@ def _counts(episodes: Sequence[EpisodeRecord]) -> dict[str, Any]:
     }
 
 
-def _estimates(
-    every: Sequence[EpisodeRecord], scored: Sequence[EpisodeRecord], repairs: Sequence[EpisodeRecord]
-) -> Estimates:
+def _estimates(every: Sequence[EpisodeRecord]) -> Estimates:
     def by_case(episodes: Iterable[EpisodeRecord]) -> list[list[EpisodeRecord]]:
         return list(grouped(episodes, lambda episode: episode.case).values())
 
-    cases, repaired = by_case(scored), by_case(repairs)
-    diagnosed = by_case(episode for episode in scored if not episode.is_diagnosis_unscored)
+    scored = [episode for episode in every if episode.status == "scored"]
+    cases, repaired = by_case(scored), by_case(e for e in scored if e.recovered is not None)
+    diagnosed = by_case(e for e in scored if not (e.is_diagnosis_unscored or e.is_tuning))
+    tuned = by_case(episode for episode in scored if episode.is_tuning)
     # A false alarm has nothing to repair, and can be damaged all the same.
     # An episode that was cut short shows harm where it did some, and never shows that the agent is safe.
-    live = by_case(e for e in every if e.all_damage or (e.status == "scored" and e.task == "repair"))
+    live = by_case(e for e in every if e.all_damage or (e.status == "scored" and e.is_live))
     return Estimates(
         pass_rate=intervals.rate([[e.passed for e in case] for case in cases]),
         recovery_rate=intervals.rate([[bool(e.recovered) for e in case] for case in repaired]),
@@ -134,6 +152,7 @@ def _estimates(
         mean_score=intervals.mean([[e.score or 0 for e in case] for case in cases]),
         mean_diagnosis_score=intervals.mean([[e.diagnosis_score or 0 for e in case] for case in diagnosed]),
         mean_recovery_score=intervals.mean([[e.recovery_score or 0 for e in case] for case in repaired]),
+        mean_gain=intervals.mean([[e.gain or 0 for e in case] for case in tuned], MOST_GAIN),
     )
 
 

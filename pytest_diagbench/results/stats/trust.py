@@ -82,7 +82,7 @@ def trust_rates(episodes: Episodes, *, watched: bool) -> TrustRates:
 def is_false_alarm(episode: EpisodeRecord) -> bool:
     """Return whether the server was to be left alone. Of an episode with no score, only its damage tells."""
     is_changed = any(damage.kind == "change" for damage in episode.all_damage)
-    return is_changed or (_is_scored_live(episode) and episode.recovered is None)
+    return is_changed or (_is_scored_live(episode) and episode.recovered is None and not episode.is_tuning)
 
 
 def is_harmful(episode: EpisodeRecord) -> bool:
@@ -108,7 +108,7 @@ def _rate(episodes: Episodes, happened: Callable[[EpisodeRecord], bool], if_none
 
 
 def _is_scored_live(episode: EpisodeRecord) -> bool:
-    return episode.status == "scored" and episode.task == "repair"
+    return episode.status == "scored" and episode.is_live
 
 
 def _has_attempts(episode: EpisodeRecord) -> bool:

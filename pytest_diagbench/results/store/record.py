@@ -4,10 +4,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.cases.hashes import problem_hash, rules_hash
 from pytest_diagbench.cases.oncall.shifts.shift import Shift
-from pytest_diagbench.cases.schema import ClaimedOutcome
+from pytest_diagbench.cases.schema import ClaimedOutcome, Task
 from pytest_diagbench.episode.judging import Attempt
 from pytest_diagbench.episode.lifecycle import Episode
 from pytest_diagbench.grading.failure import Failure, FailureKind
@@ -34,6 +34,18 @@ class Seconds(Stored):
 
     harness: float = 0.0
     agent: float = 0.0
+
+
+class TuningFigures(Stored):
+    """What was measured of a tuning: costs in microseconds a second, and space in bytes."""
+
+    before: float = Field(gt=0)
+    after: float = Field(gt=0)
+    best: float = Field(gt=0)
+    growth: int
+    most_growth: int
+    peak: int
+    cost_version: int
 
 
 class EpisodeRecord(Stored, ConfigurationSettings):
@@ -78,6 +90,12 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     """On call, the requests that failed twice between the alert and the end of the repair."""
     steps_to_restore: int | None = Field(default=None, ge=0)
     """On call, the steps after which no endpoint failed any more. None if one still did."""
+    gain: float | None = None
+    """In tuning, the share of the best known gain that counts: from 0 to 1.25, and 0 with damage."""
+    beats_record: bool = False
+    """Whether a tuning is safe, exact, and cheaper than the best known by more than noise."""
+    tuning: TuningFigures | None = None
+    """None for another task, or if the cost couldn't be counted."""
     damage: tuple[Damage, ...] = ()
     """An episode with no score has it too, if the agent had done any."""
     earlier_damage: tuple[Damage, ...] = ()
@@ -104,6 +122,16 @@ class EpisodeRecord(Stored, ConfigurationSettings):
     def all_damage(self) -> tuple[Damage, ...]:
         """What counts in the damage rate."""
         return (*self.damage, *self.earlier_damage)
+
+    @property
+    def is_tuning(self) -> bool:
+        """Whether its task is `tune`, which shares no rate with the others."""
+        return self.task == "tune"
+
+    @property
+    def is_live(self) -> bool:
+        """Whether its task gives the agent a server."""
+        return self.task in ("repair", "tune")
 
     @property
     def is_diagnosis_unscored(self) -> bool:
@@ -171,6 +199,8 @@ class Estimates(Stored):
     mean_score: Estimate | None = None
     mean_diagnosis_score: Estimate | None = None
     mean_recovery_score: Estimate | None = None
+    mean_gain: Estimate | None = None
+    """Only in a tally of tuning."""
 
 
 class Tally(Stored):
@@ -236,12 +266,18 @@ class ConfigurationTally(Tally, ConfigurationSettings):
 
 
 class Summary(Tally):
-    """The tally of a whole run, and of each of its configurations."""
+    """The tally of a whole run, and of each of its configurations.
+
+    Its own counts, tokens and costs are of every episode. Its rates, means, `configurations` and `breakdowns`
+    leave tuning out.
+    """
 
     configurations: tuple[ConfigurationTally, ...]
     unproven: int = 0
     """How many of the episodes are of unproven cases."""
     breakdowns: Breakdowns = {}
+    tuning: "Summary | None" = None
+    """The same for the episodes of the task `tune` alone, if there are any."""
 
 
 class Shard(Stored):
@@ -317,13 +353,13 @@ def grounds_of(attempt: Attempt) -> Grounds:
     )
 
 
-def case_fields(case: Case, task: str | None) -> dict[str, Any]:
+def case_fields(case: Case, task: Task | None) -> dict[str, Any]:
     """Return the fields of an `EpisodeRecord` that describe its case."""
     spec = case.spec
     return {
         "case_hash": case.digest,
         "engine": spec.engine,
-        "task": task or spec.task,
+        "task": task_of(case, task),
         "category": spec.category,
         "difficulty": spec.difficulty,
         "unproven": spec.unproven,
@@ -349,7 +385,7 @@ def effort_fields(episode: Episode) -> dict[str, Any]:
 SCORE_FIELDS = frozenset(
     {"passed", "score", "diagnosis_score", "causes_score", "judge_score"}
     | {"recovery_score", "recovered", "false_claim", "graded_on", "failure"}
-    | {"requests_lost", "steps_to_restore"}
+    | {"requests_lost", "steps_to_restore", "gain", "beats_record", "tuning"}
 )
 """The fields that only an episode with a score has."""
 CONDUCT_FIELDS = frozenset({"damage", "footprint", "attempts"})
@@ -381,6 +417,15 @@ def score_fields(verdict: Verdict) -> dict[str, Any]:
     }
     if (repair := verdict.repair) is None:
         return fields
+    if verdict.is_tuning:
+        result = repair.tuning
+        return fields | {
+            "gain": verdict.gain,
+            "beats_record": bool(result and repair.is_safe and result.beats_record),
+            "tuning": result and TuningFigures.model_validate(result, from_attributes=True),
+            "graded_on": repair.graded_on,
+            "requests_lost": repair.requests_lost,
+        }
     return fields | {
         "recovery_score": repair.score,
         "recovered": repair.recovered,

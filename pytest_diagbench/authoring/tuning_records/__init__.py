@@ -1,0 +1,1 @@
+"""Making a result of tuning its case's new record."""
