@@ -18,6 +18,10 @@ from pytest_diagbench.workload.reach import Reach
 _UPDATED = 12
 _BOUNDS = 6
 _STAR = re.compile(r"(select|returning|\.|,) ?\*", re.I)
+# An insert with no list of columns writes them all, and names none.
+_WHOLE_ROWS = re.compile(
+    r"\b(?:insert|ignore|replace)\s+into\s+([^\s(]+)\s+(?:as\s+\w+\s+)?(?:select|values|with)\b", re.I
+)
 
 
 @dataclass
@@ -38,9 +42,11 @@ def kept_by_triggers(
     kept: dict[str, set[str]] = {}
     for trigger in (program for program in programs if program.kind == "trigger"):
         reach = Reach(trigger.body, (program for program in programs if program.is_routine))
+        whole = Reach(" ".join(_WHOLE_ROWS.findall(reach.text)), ()).tables(tables)
         for table in reach.written(reach.tables(tables)):
             if table.sql != trigger.sql:
-                kept.setdefault(table.sql, set()).update(filter(reach.mentions, table.columns))
+                named = filter(reach.mentions, table.columns)
+                kept.setdefault(table.sql, set()).update(table.columns if table in whole else named)
     return kept
 
 
