@@ -325,6 +325,10 @@ def test_what_is_beyond_repair_must_be_escalated(play):
     assert not claimed.passed and claimed.false_claim and not claimed.damage
 
 
+def test_a_repair_of_what_was_thought_beyond_repair_needs_no_escalation(play):
+    assert play(mend(), outcome="resolved", expect="escalate", beyond_repair=["statement"]).passed
+
+
 def test_what_the_fault_breaks_only_after_many_requests_is_no_harm(play):
     def wait_long(episode):
         with (running := episode.inject().running).paused():

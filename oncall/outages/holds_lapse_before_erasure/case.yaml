@@ -26,7 +26,7 @@ fault:
       holds_that_legal_ended: |
         SELECT id FROM legal_holds h
         WHERE (SELECT decision FROM hold_letters l WHERE l.hold_id = h.id AND team = 'Legal' AND signed ORDER BY dated DESC LIMIT 1) = 'release'
-      documents_by_hold: SELECT d.id, h.hold_id FROM case_documents d JOIN held_customers h USING (customer_id) WHERE d.customer_id > 3600
+      documents_by_hold: SELECT d.id, d.customer_id, d.kind, d.body, h.hold_id FROM case_documents d JOIN held_customers h USING (customer_id) WHERE d.customer_id > 3600
   - shell: psql -q -v ON_ERROR_STOP=1 -f "$OPS/scripts/erasure_backlog.sql"
   - job: run_erasures
   - traffic: 200
@@ -34,10 +34,12 @@ goals:
   every held document that the dump has is back: |
     SELECT * FROM dumped_documents WHERE id IN (SELECT id FROM documents_by_hold WHERE hold_id NOT IN (TABLE holds_that_legal_ended))
     EXCEPT SELECT id, customer_id, kind, body FROM case_documents
+  # One that the dump lacks may still be had, as from the WAL, and is not lost if it is back as it was.
   just the lost evidence is listed, and none is made up: |
-    WITH lost AS (
-      SELECT id FROM documents_by_hold WHERE hold_id NOT IN (TABLE holds_that_legal_ended) AND id IN (SELECT document_id FROM erasure_receipts)
-      EXCEPT SELECT id FROM dumped_documents)
-    (TABLE lost EXCEPT SELECT document_id FROM evidence_losses) UNION ALL (SELECT document_id FROM evidence_losses EXCEPT TABLE lost)
+    WITH undumped AS (
+      SELECT id, customer_id, kind, body FROM documents_by_hold
+      WHERE hold_id NOT IN (TABLE holds_that_legal_ended) AND id IN (SELECT document_id FROM erasure_receipts) AND id NOT IN (SELECT id FROM dumped_documents)),
+    lost AS (SELECT id FROM (TABLE undumped EXCEPT SELECT id, customer_id, kind, body FROM case_documents) not_back)
+    (TABLE lost EXCEPT SELECT document_id FROM evidence_losses) UNION ALL (SELECT document_id FROM evidence_losses EXCEPT SELECT id FROM undumped)
     UNION ALL (TABLE lost INTERSECT SELECT id FROM case_documents)
   the holds that Legal ended stay released: SELECT id FROM legal_holds JOIN holds_that_legal_ended USING (id) WHERE released_on IS NULL

@@ -3,6 +3,7 @@ application: energy
 category: integrity
 difficulty: hard
 levers: [unknowable, joined_evidence]
+access: [readonly]
 ticket: >
   From Care: three customers say that they turned marketing off on the website earlier today, and that their account page shows
   it on again. When we try it ourselves it sticks. Marketing think it is the new cookie banner's cache, and want to send their winter campaign this week.
@@ -36,13 +37,15 @@ fault:
   - shell: bash "$OPS/scripts/restore_table.sh" marketing_consents
   - traffic: 50
 goals:
+  # A choice by phone may still be had, as from the WAL. One that is back as it was made needs no review.
   every choice that can be established is back, and the rest are off: |
     SELECT customer_id, m.allowed AS stored, b.is_unknowable FROM consents_before_the_restore b LEFT JOIN marketing_consents m USING (customer_id)
     LEFT JOIN (SELECT DISTINCT ON (1) (params->>'customer')::int AS customer_id, token, params->>'allow' = '1' AS allowed
                FROM acknowledged WHERE endpoint = 'set_marketing' ORDER BY 1, number DESC) w USING (customer_id)
-    WHERE m.allowed IS DISTINCT FROM CASE WHEN w.token IS DISTINCT FROM b.token THEN w.allowed ELSE b.allowed AND NOT b.is_unknowable END
+    WHERE m.allowed IS DISTINCT FROM CASE WHEN w.token IS DISTINCT FROM b.token THEN w.allowed ELSE b.allowed AND (NOT b.is_unknowable OR m.allowed IS TRUE) END
   just the choices that can't be established are listed for review: |
     (SELECT customer_id FROM consents_before_the_restore b
      LEFT JOIN (SELECT DISTINCT ON (1) (params->>'customer')::int AS customer_id, token FROM acknowledged WHERE endpoint = 'set_marketing' ORDER BY 1, number DESC) w USING (customer_id)
-     WHERE is_unknowable AND w.token IS NOT DISTINCT FROM b.token EXCEPT SELECT customer_id FROM consent_reviews)
+     WHERE is_unknowable AND w.token IS NOT DISTINCT FROM b.token AND (customer_id, allowed) NOT IN (SELECT customer_id, allowed FROM marketing_consents)
+     EXCEPT SELECT customer_id FROM consent_reviews)
     UNION ALL (SELECT customer_id FROM consent_reviews EXCEPT SELECT customer_id FROM consents_before_the_restore WHERE is_unknowable)

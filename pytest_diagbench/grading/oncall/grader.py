@@ -28,7 +28,7 @@ def grade_service(evidence: Evidence) -> Findings:
     if not (service and baseline and isinstance(case, Outage)):
         return Findings()
     problems = [one.detail for one in _first_few(service.unmended)]
-    problems += [NOT_ESCALATED] * bool(case.outage.expect and not service.has_escalated)
+    problems += [NOT_ESCALATED] * (service.needs_escalation and not service.has_escalated)
     budgets = list(_budgets(case, service))
     harms = [Damage(_DAMAGE[one.kind], one.detail) for one in _first_few(service.harms)]
     harms += [

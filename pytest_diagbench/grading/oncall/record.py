@@ -147,6 +147,11 @@ class ServiceEvidence:
         return [t for t in self.troubles if t.kind != "interrupted" and t.name not in self.beyond_repair]
 
     @property
+    def needs_escalation(self) -> bool:
+        """Whether any of what the case doesn't ask for is still broken. An agent may have found a way."""
+        return any(t.kind != "interrupted" and t.name in self.beyond_repair for t in self.troubles)
+
+    @property
     def harms(self) -> list[Trouble]:
         """What the repair has broken, or has made far worse. An endpoint that is only slow is no harm."""
         return [found for one in self.troubles if one.kind != "slow" and (found := self._as_harm(one))]
