@@ -3,6 +3,7 @@ application: hotels
 category: configuration
 difficulty: single
 levers: [joined_evidence]
+smoke: true
 access: [readonly, managed]
 ticket: >
   From Guest services: the car firms' confirmations for newly booked airport pickups are hours after the flights land. Older bookings are right.

@@ -3,6 +3,7 @@ application: energy
 category: integrity
 difficulty: single
 levers: [dependants]
+smoke: true
 access: [readonly, managed]
 ticket: >
   From Switching: Hearth Energy say that the opening reads we hold for customers who joined us this week don't match their
