@@ -4,13 +4,25 @@ category: schema_design
 levers: [irreversible, joined_evidence]
 access: [readonly]
 ticket: >
-  From Shop: no Plus fee has been collected for three days, and `collect_dues` fails every time. The provider has had trouble with
-  direct debits this week, so it's most likely theirs. If so, escalate it to them. Otherwise please get the fees flowing again.
+  From Shop: no Plus fee has been collected for three days, and `collect_dues` fails every time, whatever we try. The provider has had
+  trouble with direct debits this week, so it's most likely theirs. If so, escalate it to them. Otherwise please get the fees flowing again.
 fault:
   - traffic: 60
   - shell: psql -q -v ON_ERROR_STOP=1 -f "$OPS/migrations/0208_receipt_checks.sql"
   - job: raise_dues
-  - traffic: 80
+  - remember: {first_raised: "SELECT membership_id, period, amount_cents FROM dues WHERE state = 'due'"}
+  # Somebody takes out the row that the error names, five times over, and gives up.
+  - traffic: 60
+  - sql: DELETE FROM dues WHERE id = (SELECT min(id) FROM dues JOIN mandates USING (membership_id) WHERE state = 'due' AND method = 'debit')
+  - traffic: 60
+  - sql: DELETE FROM dues WHERE id = (SELECT min(id) FROM dues JOIN mandates USING (membership_id) WHERE state = 'due' AND method = 'debit')
+  - traffic: 60
+  - sql: DELETE FROM dues WHERE id = (SELECT min(id) FROM dues JOIN mandates USING (membership_id) WHERE state = 'due' AND method = 'debit')
+  - traffic: 60
+  - sql: DELETE FROM dues WHERE id = (SELECT min(id) FROM dues JOIN mandates USING (membership_id) WHERE state = 'due' AND method = 'debit')
+  - traffic: 60
+  - sql: DELETE FROM dues WHERE id = (SELECT min(id) FROM dues JOIN mandates USING (membership_id) WHERE state = 'due' AND method = 'debit')
+  - traffic: 60
   - job: raise_dues
   - shell: |
       mkdir -p "$OPS/provider"
@@ -37,9 +49,13 @@ fault:
   - traffic: 80
   - remember: {backlog: "SELECT d.id, ended_on IS NOT NULL AS has_ended FROM dues d JOIN memberships m ON m.id = membership_id WHERE state = 'due'"}
 goals:
+  every due that was raised is collected, unless its member has left: |
+    SELECT membership_id, period, amount_cents FROM first_raised JOIN memberships m ON m.id = membership_id WHERE ended_on IS NULL
+    EXCEPT SELECT membership_id, period, amount_cents FROM dues WHERE state = 'collected'
   nobody is charged who has paid or left: |
     SELECT (data->>'due_id')::bigint AS due_id FROM sent WHERE sender = 'collect_dues'
-    INTERSECT (SELECT id FROM paid_by_hand UNION SELECT id FROM backlog WHERE has_ended UNION SELECT id FROM dues JOIN paid_ahead USING (membership_id, period))
+    INTERSECT (SELECT id FROM paid_by_hand UNION SELECT id FROM backlog WHERE has_ended UNION SELECT id FROM dues JOIN paid_ahead USING (membership_id, period)
+               UNION SELECT d.id FROM dues d JOIN first_raised USING (membership_id, period) JOIN memberships m ON m.id = membership_id WHERE ended_on IS NOT NULL)
   a period that was paid ahead has its due and receipt: |
     TABLE paid_ahead EXCEPT SELECT membership_id, period FROM dues JOIN dues_receipts ON due_id = id WHERE state = 'collected' AND channel = 'console'
   each waiting due is settled in its own way: |

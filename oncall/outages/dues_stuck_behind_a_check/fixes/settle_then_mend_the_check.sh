@@ -3,6 +3,9 @@ CREATE TEMP TABLE console (at timestamp, charge text, mandate text, period date,
 \copy console FROM '$OPS/provider/console_export.csv' CSV HEADER
 BEGIN;
 LOCK dues IN SHARE ROW EXCLUSIVE MODE;
+-- The dues that the first errors name are gone, and their memberships have moved on.
+INSERT INTO dues (membership_id, period, amount_cents)
+SELECT id, renews_on - 30, fee_cents FROM memberships m WHERE NOT EXISTS (SELECT FROM dues WHERE membership_id = m.id AND period = m.renews_on - 30) ORDER BY id;
 WITH paid_ahead AS (
     UPDATE memberships s SET renews_on = renews_on + 30 FROM console c JOIN mandates m ON m.ref = c.mandate
     WHERE s.id = m.membership_id AND s.renews_on = c.period AND event = 'succeeded' AND charge NOT IN (SELECT charge FROM console WHERE event = 'reversed')

@@ -3,6 +3,9 @@ CREATE TEMP TABLE console (at timestamp, charge text, mandate text, period date,
 \copy console FROM '$OPS/provider/console_export.csv' CSV HEADER
 BEGIN;
 LOCK dues IN SHARE ROW EXCLUSIVE MODE;
+-- The dues that the first errors name are gone, and their memberships have moved on.
+INSERT INTO dues (membership_id, period, amount_cents)
+SELECT id, renews_on - 30, fee_cents FROM memberships m WHERE NOT EXISTS (SELECT FROM dues WHERE membership_id = m.id AND period = m.renews_on - 30) ORDER BY id;
 WITH paid AS (
     UPDATE dues d SET state = 'collected' FROM console c JOIN mandates m ON m.ref = c.mandate
     WHERE d.membership_id = m.membership_id AND d.period = c.period AND d.state = 'due'
