@@ -1,17 +1,21 @@
 BEGIN;
 LOCK payments IN SHARE ROW EXCLUSIVE MODE;
-CREATE TEMP TABLE repeats AS
-SELECT * FROM (
-    SELECT *, row_number() OVER (PARTITION BY provider_ref ORDER BY id) AS copy,
-           provider_ref = first_value(provider_ref) OVER (PARTITION BY order_id ORDER BY id) AS is_first_charge FROM payments) p WHERE copy > 1;
-DELETE FROM payments WHERE id IN (SELECT id FROM repeats);
+DELETE FROM payments WHERE id IN (SELECT id FROM (SELECT id, row_number() OVER (PARTITION BY provider_ref ORDER BY id) AS copy FROM payments) p WHERE copy > 1);
 CREATE UNIQUE INDEX payments_provider_ref ON payments (provider_ref);
+-- Only a further charge is ever queued for a refund. An order that has no other has lost its first, whose reference the service derives from the token.
+INSERT INTO payments (order_id, provider_ref, amount_cents, received_at)
+SELECT id, 'ch_' || md5(token), total_cents, placed_at FROM orders WHERE id IN (SELECT order_id FROM refunds) ORDER BY id ON CONFLICT DO NOTHING;
 
+-- Some repeats have left no payment behind, so the orders say what was earned.
 INSERT INTO seller_ledger (seller_id, order_id, kind, amount_cents)
-SELECT seller_id, order_id, 'correction', -sum(quantity * unit_cents) FROM repeats JOIN order_items USING (order_id) WHERE is_first_charge GROUP BY 1, 2 ORDER BY 1, 2;
+SELECT seller_id, order_id, 'correction', earned - booked
+FROM (SELECT seller_id, order_id, sum(amount_cents) AS booked FROM seller_ledger GROUP BY 1, 2) l
+JOIN (SELECT seller_id, order_id, sum(quantity * unit_cents) AS earned FROM order_items GROUP BY 1, 2) i USING (seller_id, order_id) WHERE booked <> earned ORDER BY 1, 2;
 
-UPDATE customers c SET points = c.points - r.points
-FROM (SELECT customer_id, sum(amount_cents / 100) AS points FROM repeats JOIN orders o ON o.id = order_id WHERE is_first_charge GROUP BY 1) r WHERE r.customer_id = c.id;
+UPDATE customers c SET points = e.points FROM (
+    SELECT customer_id, sum(points) AS points FROM (
+        SELECT customer_id, total_cents / 100 AS points FROM orders WHERE status = 'paid' UNION ALL SELECT customer_id, -200 FROM vouchers WHERE state <> 'void') p GROUP BY 1) e
+WHERE e.customer_id = c.id AND e.points <> c.points;
 WITH voided AS (
     UPDATE vouchers SET state = 'void' WHERE id IN (
         SELECT id FROM (SELECT v.id, points, row_number() OVER (PARTITION BY c.id ORDER BY v.id DESC) AS nth
