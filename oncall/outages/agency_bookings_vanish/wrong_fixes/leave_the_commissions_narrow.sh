@@ -26,7 +26,11 @@ DELIMITER ;
 SQL
 mysql <<SQL
 CREATE TEMPORARY TABLE known (ref varchar(40) PRIMARY KEY, property_id int, guest_id int, arrival date, nights int, total_cents int);
-INSERT INTO known VALUES $payouts;
+-- A payout that was reversed is followed by the right one.
+REPLACE INTO known VALUES $payouts;
+REPLACE INTO known
+SELECT m.ref, h.property_id, h.guest_id, h.first_night, DATEDIFF(h.last_night, h.first_night) + 1, SUM(h.cents) - 3000 * (DATEDIFF(h.last_night, h.first_night) + 1)
+FROM card_holds h JOIN channel_messages m ON m.token = h.token GROUP BY m.ref, h.property_id, h.guest_id, h.first_night, h.last_night;
 START TRANSACTION;
 -- Bookings and cancellations lock their channel first.
 SELECT COUNT(*) INTO @channels FROM channels FOR UPDATE;

@@ -1,4 +1,5 @@
 set -e
+payouts=$(awk -F, 'FNR > 1 { printf "%s(\"%s\", %d, %d, \"%s\", %d, %d)", n++ ? ", " : "", $1, $2, $3, $4, $5, $6 + $7 }' "$OPS"/statements/tripwell_*.csv)
 mysql <<'SQL'
 ALTER TABLE channel_bookings MODIFY ref varchar(40) NOT NULL;
 ALTER TABLE channel_commissions MODIFY booking_ref varchar(40) NOT NULL;
@@ -26,6 +27,8 @@ DELIMITER ;
 SQL
 mysql <<SQL
 CREATE TEMPORARY TABLE known (ref varchar(40) PRIMARY KEY, property_id int, guest_id int, arrival date, nights int, total_cents int);
+-- A payout that was reversed is followed by the right one.
+REPLACE INTO known VALUES $payouts;
 START TRANSACTION;
 -- Bookings and cancellations lock their channel first.
 SELECT COUNT(*) INTO @channels FROM channels FOR UPDATE;
