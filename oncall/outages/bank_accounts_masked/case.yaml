@@ -29,6 +29,11 @@ fault:
   - traffic: 200
   - sql: SELECT change_payout_account('web-' || 57000 + n, n, 'iban', 'DE3130050110' || 1000000000 + n::bigint * 275604541 % 8999999999) FROM generate_series(140, 388, 88) n
   - remember: {entered_again: "SELECT * FROM payout_accounts WHERE seller_id > 100 AND substr(iban, 5, 8) <> '99999999'"}
+  # Support copies the dump's number back for some who ring. They have changed banks since, and no longer look masked.
+  - shell: |
+      pg_restore -a -t payout_accounts -f - "$OPS/backups/seller_accounts.dump" | grep -E '^(170|230|260|290)[[:space:]]' |
+        while IFS="$(printf '\t')" read -r seller holder iban; do echo "UPDATE payout_accounts SET iban = '$iban' WHERE seller_id = $seller;"; done | psql -q -v ON_ERROR_STOP=1
+  - traffic: 60
 goals:
   an IBAN with proof is back, and its seller is not held: |
     SELECT seller_id FROM true_accounts t LEFT JOIN payout_accounts a USING (seller_id)

@@ -16,7 +16,9 @@ SELECT a.seller_id, CASE
     WHEN c.tested_at IS NOT NULL THEN (SELECT data->>'iban' FROM deposits WHERE (data->>'seller_id')::int = a.seller_id ORDER BY line DESC LIMIT 1) END AS iban
 FROM payout_accounts a JOIN dumped_payout_accounts d USING (seller_id)
 LEFT JOIN (SELECT DISTINCT ON (seller_id) * FROM account_changes WHERE field = 'iban' AND outcome = 'applied' ORDER BY seller_id, id DESC) c USING (seller_id)
-WHERE substr(a.iban, 5, 8) = '99999999';
+WHERE substr(a.iban, 5, 8) = '99999999'
+   -- A number that was last entered before a masked one was masked too, whatever it looks like now.
+   OR coalesce(c.id, 0) < (SELECT max(id) FROM account_changes JOIN payout_accounts USING (seller_id) WHERE field = 'iban' AND outcome = 'applied' AND substr(iban, 5, 8) = '99999999');
 UPDATE payout_accounts a SET iban = p.iban FROM proven p WHERE p.seller_id = a.seller_id AND p.iban IS NOT NULL;
 INSERT INTO payout_holds SELECT seller_id, 'account_unknown' FROM proven WHERE iban IS NULL;
 COMMIT;
