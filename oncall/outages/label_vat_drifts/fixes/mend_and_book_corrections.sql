@@ -6,6 +6,7 @@ BEGIN
     END IF;
     INSERT INTO label_invoices (token, seller_id, country, supplied_on, net_cents, vat_cents) VALUES (request, seller, land, day, net, round(net * rate / 10000.0));
 END $$;
+UPDATE vat_registrations v SET valid_until = o.valid_until FROM tax_office_register o WHERE o.vat_number = v.vat_number AND o.valid_until IS DISTINCT FROM v.valid_until;
 -- A request that began with the old code ends first.
 SELECT pg_sleep(0.5);
 BEGIN;
