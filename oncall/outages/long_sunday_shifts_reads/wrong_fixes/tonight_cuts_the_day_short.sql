@@ -23,3 +23,10 @@ LATERAL (SELECT sum(pence) AS had FROM saver_rewards w WHERE (w.session_id, w.me
 LATERAL (SELECT coalesce(sum(pence), 0) AS advanced FROM goodwill_payments g
          WHERE g.customer_id = m.customer_id AND g.state = 'paid' AND g.about = 'saver session ' || s.id) c
 WHERE earned > had + advanced ORDER BY 1, 2;
+
+UPDATE saver_entries e SET baseline_wh = (
+    SELECT sum(wh) FROM interval_reads r, saver_sessions s WHERE s.id = 12 AND r.meter_id = e.meter_id AND r.starts_at >= s.starts_at AND r.starts_at < s.ends_at)
+WHERE session_id = 13;
+
+UPDATE power_cuts c SET off_at = period_start(off_day, off_period), back_at = period_start(back_day, back_period)
+FROM network_notices n WHERE n.reference = c.reference AND c.timed_by = 'network';
