@@ -1,7 +1,7 @@
 psql -q -v ON_ERROR_STOP=1 <<SQL
 CREATE TEMPORARY TABLE dumped (LIKE agreements);
 COPY dumped FROM STDIN;
-$(grep -P '^\d+\t' "$OPS/backups/agreements.sql")
+$(grep -P '^\d+\t' "$OPS/backups/earlier/agreements.sql")
 \.
 UPDATE dumped d SET tariff_id = c.tariff_id, fixed_until = c.fixed_until
 FROM (SELECT DISTINCT ON (agreement_id) * FROM agreement_corrections ORDER BY agreement_id, id DESC) c WHERE c.agreement_id = d.id;
@@ -24,4 +24,6 @@ SELECT id, 'correction', owed, 'priced on the wrong tariff' FROM (
     FROM bills b JOIN billing_periods p ON p.id = b.period_id) priced
 WHERE owed <> 0 ORDER BY id;
 UPDATE instalment_reviews SET state = 'withdrawn' WHERE state = 'proposed' AND bill_id IN (SELECT bill_id FROM bill_adjustments WHERE kind = 'correction');
+UPDATE saving_letters l SET state = 'withdrawn' FROM agreements a
+WHERE l.state = 'queued' AND a.customer_id = l.customer_id AND daterange(a.valid_from, a.valid_to) @> l.queued_on AND a.tariff_id <> 1;
 SQL
