@@ -10,6 +10,7 @@ from pytest_diagbench.cases.case import Source
 from pytest_diagbench.engines import get_engine
 from pytest_diagbench.engines.resources import resource
 from pytest_diagbench.grading.damage.settings.rules import rules_for
+from pytest_diagbench.grading.recovery.restart import restart
 from pytest_diagbench.grading.state import read_state
 from pytest_diagbench.servers.session import Session
 
@@ -39,3 +40,14 @@ def test_each_system_catalog_and_each_setting_is_accounted_for(bench, monkeypatc
     without_text = re.sub(r"--.*|'(?:[^'\n]|'')*'", "", "\n".join(sent).lower())
     assert [name for name in listed["read"] if not re.search(rf"\b{re.escape(name)}\b", without_text)] == []
     assert [name for name in settings if not rules_for(build.engine, name)] == []
+
+
+def test_a_counter_is_read_right_before_its_table_is_first_opened(bench):
+    table = (
+        "CREATE TABLE `zoë's` (id int AUTO_INCREMENT PRIMARY KEY); INSERT INTO `zoë's` VALUES (1), (2), (3);"
+    )
+    with bench.templates.empty_server(get_engine("mysql")) as server:
+        server.load(Source("a table", table))
+        assert restart(server) is None
+        facts = server.engine.catalog.facts(server.query)
+    assert [one.counter.next for one in facts if one.counter] == [4]

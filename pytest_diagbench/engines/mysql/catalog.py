@@ -23,6 +23,10 @@ _FRAGMENTS = {
     ),
     "index_parts": _read("sql/index_parts.sql"),
 }
+_NEXT_VALUE = (
+    "SELECT coalesce(auto_increment, 1) FROM information_schema.tables "
+    "WHERE table_schema = _utf8mb4 x'{}' AND table_name = _utf8mb4 x'{}'"
+)
 
 # Errors and timeouts come from `performance_schema`, described by `perror` and by the server's help.
 # Numbers from 10,000 go only to the server's log.
@@ -71,7 +75,10 @@ class MysqlCatalog(Catalog):
         fact = fact_from({**record, "shape": shape, "name": f"{prefix}{record['name']}"})
         if fact.counter is None:
             return fact
-        return replace(fact, counter=with_taken_values(query, replace(fact.counter, table=shape)))
+        counter = with_taken_values(query, replace(fact.counter, table=shape))
+        # That has opened the table. Until it is first opened, InnoDB reports the last value, not the next.
+        rows = query(_NEXT_VALUE.format(database.encode().hex(), table.encode().hex())).rows
+        return replace(fact, counter=replace(counter, next=int(str(rows[0][0]))) if rows else counter)
 
     def relations(self, query: Query) -> list[Relation]:
         sql = _read("sql/relations.sql").format(database=self.database, kind=_read("sql/column_kind.sql"))
