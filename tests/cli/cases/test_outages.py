@@ -78,12 +78,15 @@ def test_list_and_stats_name_the_application(outage, capsys):
     } < {*lines}
 
 
-@pytest.mark.parametrize("key", [{"task": "tune"}, {"objective": {"measure": "work"}}])
-def test_an_outage_has_no_task_or_objective(tmp_path, outage, capsys, key):
+@pytest.mark.parametrize(
+    ("key", "told"),
+    [({"task": "tune"}, "objective: this key is required"), ({"objective": {}}, "objective: unknown key")],
+)
+def test_the_task_tune_and_an_objective_go_together(tmp_path, outage, capsys, key, told):
     with (outage.folder / "case.yaml").open("a") as file:
         yaml.safe_dump(key, file)
     assert main(["list", str(outage.folder)]) == 1
-    assert f"{next(iter(key))}: unknown key" in capsys.readouterr().err
+    assert told in capsys.readouterr().err
 
 
 def test_a_shift_is_counted_apart_and_is_not_copied(tmp_path, capsys):
