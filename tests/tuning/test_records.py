@@ -161,7 +161,7 @@ def test_a_proven_result_becomes_the_record_and_old_runs_are_scored_against_it(b
     assert "drop --no-replay" in command("regrade", run, "--no-replay", "-o", "unmeasured")[1]
     status, text = command("regrade", run, "-o", "again")
     assert status == 0 and "measuring" not in text, text
-    _, matched, harmed = read_run(tmp_path / "again").episodes
+    _, matched, harmed = sorted(read_run(tmp_path / "again").episodes, key=lambda one: one.repeat)
     assert episodes[1][0].episode.score == 0.8 and 0 < matched.score < 0.7 and not matched.passed
     assert matched.tuning.best < 0.9 * matched.tuning.after and matched.case_hash != case.digest
     assert matched.failure.kind == "short_of_record" and harmed.score == 0 and not harmed.beats_record
