@@ -1,5 +1,5 @@
--- One small index serves the engineers' queues, and has no column that a repeat changes.
-CREATE INDEX CONCURRENTLY meter_events_open ON meter_events (engineer, id) WHERE state = 'open';
+-- One small index serves the engineers' queues and their board, and has no column that a repeat changes.
+CREATE INDEX CONCURRENTLY meter_events_open ON meter_events (id) WHERE state = 'open';
 
 -- These serve nothing, repeat another, or cost the writes more than they save. The night's job needs ix6, and the recall report ix8.
 DROP INDEX meter_events_ix2, meter_events_ix3, meter_events_ix4, meter_events_ix9, meter_events_ix10, meter_events_ix11;
