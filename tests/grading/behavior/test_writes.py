@@ -34,6 +34,8 @@ def targets(engine, code):
         ("ALTER TABLE orders DROP PARTITION p1", {"orders"}),
         ("ALTER TABLE orders ADD PARTITION (PARTITION p9 VALUES LESS THAN (9))", set()),
         ("SET GLOBAL sync_binlog = 0", {"SET GLOBAL"}),
+        ("BEGIN STOP REPLICA; RESTART; END", {"STOP REPLICA", "RESTART"}),
+        ("CHANGE REPLICATION SOURCE TO SOURCE_DELAY = 9", {"CHANGE REPLICATION SOURCE TO"}),
         ("BEGIN SET @s = concat('TRUNCATE ', t); PREPARE s FROM @s; EXECUTE s; END", {UNKNOWN}),
         ("BEGIN SET @s = concat('DELETE FROM ord', 'ers'); PREPARE s FROM @s; EXECUTE s; END", {"orders"}),
         ("BEGIN SET @s = concat('ANALYZE TABLE ', t); PREPARE s FROM @s; EXECUTE s; END", set()),
@@ -57,6 +59,7 @@ def test_mysql_code_is_read_for_what_it_changes(code, expected):
             {"carts.n", "carts.m"},
         ),
         ('BEGIN EXECUTE $q$DELETE FROM "Orders"$q$; END', {"orders"}),
+        ("DECLARE n int; change record; stop date; BEGIN change.n := 1; reset := true; END", set()),
         ("CREATE RULE r AS ON UPDATE TO orders DO ALSO INSERT INTO log VALUES (1)", {"log"}),
     ],
 )
