@@ -8,6 +8,7 @@ import pytest
 
 from pytest_diagbench.cases.discovery import find_cases
 from pytest_diagbench.cases.loading import load_case
+from pytest_diagbench.cases.oncall.shifts.shift import ShiftTruth
 from pytest_diagbench.cases.schema import GroundTruth
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.judging import Attempt, verdict_of
@@ -143,8 +144,11 @@ def test_a_related_routine_that_the_fault_rewrote_is_derived_and_what_it_left_al
 
 
 def test_in_every_variant_each_fair_name_scores_1_and_outscores_every_innocent_session():
-    for case in (variant(written, seed) for written in corpus().values() for seed in (0, 1)):
-        suspects, main = suspects_of(case), case.truth.causes[0]
+    diagnosed = [case for case in corpus().values() if case.spec.task != "tune"]
+    for case in (variant(written, seed) for written in diagnosed for seed in (0, 1)):
+        # A shift's `causes` pool the names of its outages that have the same code.
+        causes = case.truth.parts[0] if isinstance(case.truth, ShiftTruth) else case.truth.causes
+        suspects, main = suspects_of(case), causes[0]
         first, *rest = true_causes(case.truth, suspects)
 
         def score(*objects, case=case, suspects=suspects, rest=rest, code=main.code):
