@@ -80,6 +80,10 @@ class UsageReader:
         code = _GRANTS_ON_A_TABLE.sub(lambda found: "" if found[1] in made else found[0], code)
         is_unbounded |= bool(_ADMINISTERS.search(code))
         rights = dict.fromkeys(self._rights(user, ["", "", "", "", *words, "", ""]))
+        # One that replaces a table decides all that is in it.
+        for key, privilege, _ in list(rights):
+            if privilege == "DROP" and self._securables[key].name.lower() in made:
+                rights |= dict.fromkeys(Right(key, one) for one in ("SELECT", "INSERT", "UPDATE", "DELETE"))
         return BodyUsage(tuple(rights), is_unbounded)
 
     def _words(self, sql: str) -> list[str]:

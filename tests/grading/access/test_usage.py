@@ -1,4 +1,4 @@
-"""Whether a routine administers the server."""
+"""What a routine that builds a table anew is taken to do."""
 
 import pytest
 
@@ -21,3 +21,26 @@ def test_a_routine_may_give_grants_only_on_a_table_that_it_makes(body, is_unboun
     assert (
         UsageReader({"swap": routine}, get_engine("postgres").dialect).of("swap").is_unbounded == is_unbounded
     )
+
+
+@pytest.mark.parametrize(
+    ("body", "privileges"),
+    [
+        (
+            "DROP TABLE ranks; CREATE TABLE ranks AS SELECT 1",
+            {"DROP", "SELECT", "INSERT", "UPDATE", "DELETE"},
+        ),
+        (
+            "DROP TABLE ranks; ALTER TABLE next RENAME TO ranks",
+            {"DROP", "SELECT", "INSERT", "UPDATE", "DELETE"},
+        ),
+        ("DROP TABLE ranks; CREATE TABLE other AS SELECT 1", {"DROP"}),
+    ],
+)
+def test_a_routine_that_replaces_a_table_has_every_use_of_it(body, privileges):
+    securables = {
+        "swap": Securable("routine", "swap", body=f"BEGIN {body}; END"),
+        "ranks": Securable("table", "ranks", sql="ranks"),
+    }
+    rights = UsageReader(securables, get_engine("postgres").dialect).of("swap").rights
+    assert {right.privilege for right in rights} == privileges
