@@ -150,6 +150,26 @@ def test_constants_fail_even_if_the_original_stops_on_the_changed_data(bench, ca
     assert "once the data has changed" in problems(verdict)
 
 
+@pytest.mark.parametrize(
+    ("failure", "may_go"),
+    [("PERFORM 1 / (9 - grams) FROM parcels WHERE id = 8", True), ("RAISE 'too heavy'", False)],
+)
+def test_a_routine_need_not_fail_by_accident_where_the_original_does_on_the_other_data(
+    bench, case, failure, may_go
+):
+    original = weight_of(
+        "postgres", f"IF (SELECT grams FROM parcels WHERE id = 8) = 9 THEN {failure}; END IF; {SUM}"
+    )
+    files = {
+        "setup.sql": files_of("postgres")["setup.sql"] + original,
+        "workload.sql": LOOKUP * 8,
+        "perturb.sql": "UPDATE parcels SET grams = grams + 1;",
+    }
+    verdict = play(bench, case(files=files), INDEX + weight_of("postgres", SUM))
+    assert verdict.passed == may_go, verdict.explain()
+    assert may_go or "too heavy" in verdict.explain()
+
+
 def test_a_rewrite_where_none_is_allowed_is_ignored_with_a_note(bench, case):
     verdict = play(bench, case(rewrite=False), INDEX, workload="SELECT 1")
     assert verdict.passed

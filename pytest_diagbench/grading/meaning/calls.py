@@ -124,6 +124,7 @@ class RoutineProbe(Question):
     locks: Sequence[LockingRead]
     commits: bool
     is_overloaded: bool
+    is_on_other_data: bool
 
     def __post_init__(self) -> None:
         self.subject = f"{self.routine.kind} {self.routine.name}"
@@ -187,6 +188,8 @@ class RoutineProbe(Question):
                     code in runner.overflows or not runner.deliberate.fullmatch(code)
                 ):
                     excused.add(topic)
+                elif self.is_on_other_data and not (self.watch.tables or runner.deliberate.fullmatch(code)):
+                    excused.add(topic)  # The original trips over rows that we made up.
         return excused
 
     def complaint(self, part: Part, expected: Answer, actual: Answer) -> str:

@@ -188,4 +188,5 @@ class _Hearing:
             locking_reads(routine.body, others, data.all_tables),
             commits=bool(written and COMMITS.search(code)),
             is_overloaded=sum(one.sql == routine.sql for one in self._control.programs) > 1,
+            is_on_other_data=bool(latest),
         )
