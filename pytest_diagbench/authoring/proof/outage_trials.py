@@ -23,7 +23,6 @@ from pytest_diagbench.faults.outage import OutageFault
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.score import score_repair
 from pytest_diagbench.grading.verdict import Verdict
-from pytest_diagbench.workload.services.sender import LIVE
 
 LONG_WAIT_REQUESTS = 2000
 BUDGET_MARGIN = 1.5
@@ -75,7 +74,8 @@ class OutageTrials:
             assert isinstance(fault, OutageFault)
             if requests:
                 with fault.running.paused():
-                    fault.running.forward(requests, LIVE)
+                    # Not the live stream, which would then repeat these values under other tokens.
+                    fault.running.forward(requests, "long wait")
             evidence = episode.replay(submission)
             # A wrong fix with a typo in it would fail for the wrong reason, and prove nothing.
             if evidence.script and evidence.script.status != 0:
