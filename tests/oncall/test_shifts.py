@@ -319,6 +319,5 @@ def test_a_fix_that_fails_is_named_by_its_own_file(bench, shift):
 
 def test_a_late_fault_that_needs_a_superuser_is_not_fair_under_managed(bench, shift):
     reason = Episode(bench, shift).obstacle("managed")
-    assert re.match(
-        r"an event fails there: .*stale_balances/case.yaml: fault\[2\]: .*permission denied", reason
-    )
+    # A step's psql turns the logging off, which only a superuser may.
+    assert re.match(r"an event fails there: .*stale_balances/case.yaml: fault\[0\]: exited", reason)
