@@ -37,8 +37,6 @@ class CostCounter(Protocol):
     weights: Counts
     flush_sql: str
     """A statement after which a session's work so far is in the counters. Empty if it is at once."""
-    checkpoint_sql: str
-    """A statement after which the same writes log the same bytes. It may be empty."""
     pending_work_sql: str
     """A statement that does what indexes have put off for the server's upkeep. It may be empty."""
     unsafe_tables_sql: str

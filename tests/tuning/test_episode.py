@@ -107,6 +107,14 @@ def test_an_index_that_is_fitted_to_the_visible_values_loses_its_gain(costs):
     assert after["by_amount"] > before["by_amount"] / 5 > 10 * whole["by_amount"]
 
 
+def test_log_bytes_leave_out_the_images_of_pages_that_follow_a_checkpoint(bench, tmp_path):
+    """Each request is the first to touch its page, whose image has 8 kB."""
+    touch = "UPDATE deposits SET cents = cents WHERE id = :id"
+    services = {"office": {"touch": {"per_second": 1, "params": {"id": [1, 39000]}, "sql": touch}}}
+    case = make_tuning(tmp_path, "postgres", services=services, objective={"growth": "2MB", "ageing": 100})
+    assert 50 < cost_of(bench, case, None).counts["touch"].log_bytes < 2000
+
+
 PILE = f"""
 CREATE TABLE kept AS {BANDS};
 CREATE TABLE pile (band int, n int);
@@ -147,7 +155,7 @@ def test_space_counts_at_its_peak_and_at_the_end(tune):
     assert (
         verdict.score == 0
         and "of the disk budget, which allows 50.0 MB" in peak
-        and "where 2.0 MB is allowed" in growth
+        and "where 2.00 MB is allowed" in growth
     )
 
 

@@ -152,6 +152,11 @@ def test_a_proven_result_becomes_the_record_and_old_runs_are_scored_against_it(b
     (tmp_path / "same.sql").write_text(BY_AMOUNT)
     status, text = command("record", run, "--script=same.sql")
     assert status == 1 and "it must be over 3% cheaper" in text
+    (tmp_path / "stale.sql").write_text(
+        f"{BY_AMOUNT} CREATE TABLE kept AS TABLE bands; CREATE OR REPLACE VIEW bands AS TABLE kept;"
+    )
+    status, text = command("record", run, "--script=stale.sql", "-j1")
+    assert status == 1 and "the script is not proven" in text and "is no longer exact" in text
     assert [path.name for path in fixes.iterdir()] == ["record.sh"]
 
     status, text = command("record", run, "-j1")

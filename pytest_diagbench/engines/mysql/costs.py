@@ -20,7 +20,7 @@ class MysqlCostCounter(CostCounter):
     """InnoDB's global counters, which nothing resets, and the handlers' for rows that it doesn't count."""
 
     weights = Counts(buffers=1.4, log_bytes=0.015, temp_bytes=0.0013, rows=0.14)
-    flush_sql = checkpoint_sql = pending_work_sql = ""
+    flush_sql = pending_work_sql = ""
     unsafe_tables_sql = _read("unsafe_tables")
     read_committed_sql = "SET transaction_isolation = 'READ-COMMITTED'"
 

@@ -20,13 +20,14 @@ class PostgresCostCounter(CostCounter):
 
     weights = Counts(buffers=0.51, log_bytes=0.0052, temp_bytes=0.0025, rows=0.064)
     flush_sql = "SELECT pg_catalog.pg_stat_force_next_flush()"
-    checkpoint_sql = "CHECKPOINT"
     pending_work_sql = _read("pending_work")
     unsafe_tables_sql = _read("unsafe_tables")
     read_committed_sql = "SET default_transaction_isolation = 'read committed'"
 
     def level(self, query: Query, new_tables: list[str]) -> None:
         query("ALTER SYSTEM SET autovacuum = off")
+        # Which write logs a page's image depends on the last checkpoint, and on what touched the page since.
+        query("ALTER SYSTEM SET full_page_writes = off")
         query("SELECT pg_reload_conf()")
         # Not ANALYZE for all, since its sample is random.
         tables = [str(name) for (name,) in query(_read("tables")).rows]

@@ -13,7 +13,7 @@ def grade_tuning(evidence: Evidence) -> Findings:
     if (result := tuning.result) is None:
         has_reason = bool(evidence.service and evidence.service.unmended)
         return Findings(problems=() if has_reason else (_UNCOUNTED,), damage=tuning.harms)
-    found, most = (f"{size / 1e6:,.1f} MB" for size in (result.growth, result.most_growth))
+    found, most = (f"{size / 1e6:,.2f} MB" for size in (result.growth, result.most_growth))
     space = Check("kept", "net growth", result.growth <= result.most_growth, found, f"at most {most}")
     too_large = (
         [] if space.held else [Damage("budget", f"the database grew by {found}, where {most} is allowed")]

@@ -130,8 +130,6 @@ class _Counter:
                 failed.setdefault(name, error)
 
         def night() -> dict[str, Counts]:
-            if self._meter.checkpoint_sql:
-                self._query(self._meter.checkpoint_sql)
             return {name: self._of(partial(run, name)) for name in self._running.case.application.jobs}
 
         upkeep = (
