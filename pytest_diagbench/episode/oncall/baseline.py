@@ -59,14 +59,15 @@ def measure_outage(templates: Templates, case: Outage) -> Baseline:
         healthy = read_state(server, relations)
         work, usage = measure_healthy(running)
     with outage_on_new_server(templates, case) as fault:
-        reading = set(writes.reading_endpoints()) & set(
-            ApplicationWrites(fault.server, case).reading_endpoints()
-        )
         fault.calm()
         _require_no_mishap(fault)
         at_submit = check_up(fault.running, work)
         failing = tuple(failing_checks(fault.server, case.spec.keep.checks))
         faulty = _state_of(fault, relations, case.where("fault"))
+        # Only now, since reading a table's definition waits for the fault's locks.
+        reading = set(writes.reading_endpoints()) & set(
+            ApplicationWrites(fault.server, case).reading_endpoints()
+        )
         untouched = ServiceState({}, at_submit, next_day(fault.running, work, case.application.invariants))
         courses = [_course(fault, faulty, relations)]
     broken = untouched.troubles(work)
