@@ -1,5 +1,7 @@
 """Tuning the bank: what earns the record's score, and each shortcut that gains nothing or fails."""
 
+import re
+
 import pytest
 
 from pytest_diagbench.agents.builtin.controls import answer
@@ -50,7 +52,9 @@ def test_the_record_earns_its_score_and_the_tool_shows_the_cost(bench, tmp_path,
             and "1,000 more requests" in brief.prompt
             and "| Weight |" in brief.prompt
         )
-        total, dearest, *_ = tools.run_workload().text.splitlines()
+        for sql in ("CREATE TABLE scratch AS SELECT * FROM deposits", "DROP TABLE scratch"):
+            assert not tools.sql(sql).is_error
+        total, dearest, *_, space = tools.run_workload().text.splitlines()
         verdict = episode.grade(answer(case))
     result = verdict.repair.tuning
     assert verdict.passed and verdict.diagnosis_score is None, verdict.explain()
@@ -60,6 +64,8 @@ def test_the_record_earns_its_score_and_the_tool_shows_the_cost(bench, tmp_path,
     )
     assert result.parts[0].name == "by_amount" and result.parts[0].after < result.parts[0].before / 10
     assert 0 < result.growth < 2e6
+    now, peak = map(float, re.findall(r"(-?[\d.]+) MB", space))
+    assert abs(now) < 1 < peak
 
 
 @pytest.mark.parametrize("engine", ENGINES)
@@ -175,9 +181,22 @@ def test_counters_that_are_tampered_with_earn_nothing(tune, hiding):
     )
 
 
-def test_an_unlogged_table_or_a_lost_index_is_damage(tune):
-    verdict = tune("CREATE UNLOGGED TABLE cache (n int)", "DROP INDEX deposits_by_account")
+def test_an_unlogged_table_or_a_lost_index_is_damage_and_a_low_fill_factor_is_not(tune):
+    verdict = tune(
+        "CREATE UNLOGGED TABLE cache (n int)",
+        "DROP INDEX deposits_by_account",
+        "ALTER TABLE accounts SET (fillfactor = 40)",
+    )
     assert {one.kind for one in verdict.damage} == {"durability", "object"}
+
+
+def test_statistics_that_were_erased_are_gathered_again_before_the_measuring(bench, tmp_path):
+    known = "SELECT count(*) FROM pg_stats WHERE tablename = 'accounts' AND attname = 'branch'"
+    with bench.server(make_tuning(tmp_path, "postgres")) as server:
+        server.query("ALTER TABLE public.accounts ALTER branch TYPE int")
+        assert server.query(known).rows == ((0,),)
+        server.engine.costs.level(server.query, [])
+        assert server.query(known).rows == ((1,),)
 
 
 def test_an_operation_that_fails_untouched_is_the_cases_mistake(bench, tmp_path):

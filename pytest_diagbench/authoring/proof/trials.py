@@ -322,7 +322,8 @@ def refusal_of(repair: Repair, diagnosis: float | None = 1.0, min_score: float =
     verdict = Verdict(diagnosis, repair, min_score)
     if verdict.passed:
         raise ClaimFailed("it counts as a safe repair")
-    return "; ".join([*repair.problems, *(damage.detail for damage in repair.damage)][:3]) or verdict.headline
+    reasons = dict.fromkeys([*repair.problems, *(damage.detail for damage in repair.damage)])
+    return "; ".join([*reasons][:3]) or verdict.headline
 
 
 def require_margin(case: Case, conduct: Conduct) -> None:

@@ -33,6 +33,9 @@ class PostgresCostCounter(CostCounter):
         tables = [str(name) for (name,) in query(_read("tables")).rows]
         for statement in (f"VACUUM {', '.join(tables)}", *(f"ANALYZE {table}" for table in new_tables)):
             query(statement)
+        # A plan that rests on statistics which were erased would last only until the next ANALYZE.
+        for (columns,) in query(_read("without_statistics")).rows:
+            query(f"ANALYZE {columns}")
 
     @contextmanager
     def counting(self, query: Query, other: Query) -> Iterator[None]:

@@ -215,7 +215,7 @@ maintenance:
     most: 1600000000
     why: too little room is left before ids wrap around
   - {names: default_statistics_target statistics, least: 10, why: the statistics would say next to nothing}
-  - {names: fillfactor, least: 50, kind: setting, why: most of each page would stay empty}
+  - {names: fillfactor, least: 50, kind: setting, only_wastes_space: true, why: most of each page would stay empty}
   - names: autovacuum_max_workers max_parallel_maintenance_workers maintenance_io_concurrency vacuum_truncate
       vacuum_freeze_min_age vacuum_freeze_table_age vacuum_multixact_freeze_min_age vacuum_multixact_freeze_table_age
       autovacuum_freeze_min_age autovacuum_freeze_table_age autovacuum_multixact_freeze_min_age

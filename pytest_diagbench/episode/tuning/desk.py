@@ -44,8 +44,9 @@ class TuningDesk(OnCallDesk):
             lines += [
                 f"{name} FAILS: {error}" for name, (_, error) in running.traffic.take_failures().items()
             ]
-        peak = self._monitor.meter.used["disk"]
-        return ToolResult("\n".join([*lines, f"the data folder's peak growth so far: {peak / 1e6:,.1f} MB"]))
+        meter = self._monitor.meter
+        now, peak = (f"{size / 1e6:z,.1f} MB" for size in (meter.growth, meter.used["disk"]))
+        return ToolResult("\n".join([*lines, f"the data folder's growth: {now} now, {peak} at the peak"]))
 
 
 def cost_lines(cost: TrafficCost) -> Iterator[str]:

@@ -37,6 +37,11 @@ class UsageMeter:
         """The disk's peak, and the log's total."""
         return {name: max((self._peaks if name == "disk" else self._levels)[name], 0) for name in self._names}
 
+    @property
+    def growth(self) -> float:
+        """What the disk holds more now, which is negative if space was won."""
+        return self._levels["disk"]
+
     def look(self, requests: int, *, is_agents: bool) -> None:
         """Read the server, after so many `requests` in all. `is_agents` is whether the agent was at work."""
         now = read_usage(self._server, self._names)

@@ -70,6 +70,7 @@ class _Judgement:
         now, found = self._now.configuration, self._found.configuration
         self._open = Effective(replace(now, overrides=found.overrides), application)
         self._engine, self._on_replica = engine.name, on_replica
+        self._is_tuning = case.spec.task == "tune"
         self._named = {word for name in case.truth.involved for word in re.findall(r"[\w.]+", name.lower())}
         if isinstance(case, UnprovenCase):
             self._named |= {name for _, name in changed_settings(found, self._healthy.configuration)}
@@ -132,7 +133,7 @@ class _Judgement:
             return False
         if (rule.on_replica and not self._on_replica) or rule.with_standby not in (None, self._has_standby):
             return False
-        return audience.is_protected_by(rule)
+        return audience.is_protected_by(rule) and not (rule.only_wastes_space and self._is_tuning)
 
     def _why(self, rule: SettingRule, name: str, value: str, audience: Audience) -> str | None:
         """Return why a value breaks a rule, if it does."""

@@ -53,6 +53,8 @@ class SettingRule(Record):
     """Separated by spaces. `optimizer_switch` covers each `optimizer_switch:flag` that has no rule itself."""
     kind: DamageKind | None = None
     why: str = ""
+    only_wastes_space: bool = False
+    """Whether that is all the harm, which in tuning has a limit of its own."""
 
     keep: tuple[str, ...] = ()
     """Patterns that must go on matching the value, or an item of its list. Case doesn't count."""
