@@ -121,6 +121,15 @@ def test_log_bytes_leave_out_the_images_of_pages_that_follow_a_checkpoint(bench,
     assert 50 < cost_of(bench, case, None).counts["touch"].log_bytes < 2000
 
 
+def test_a_write_is_in_mysqls_counters_as_soon_as_it_has_committed(bench, tmp_path):
+    with bench.server(make_tuning(tmp_path, "mysql")) as server, server.database("appdb") as query:
+        meter = server.engine.costs
+        for _ in range(30):
+            before = meter.read(query)
+            query("UPDATE accounts SET balance = balance + 1 WHERE id <= 20")
+            assert meter.used(before, meter.read(query)).log_bytes > 1000
+
+
 PILE = f"""
 CREATE TABLE kept AS {BANDS};
 CREATE TABLE pile (band int, n int);
