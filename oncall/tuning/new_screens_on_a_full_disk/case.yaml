@@ -31,12 +31,16 @@ services:
       sql: SELECT product_id, visits, seconds FROM product_interest WHERE product_id BETWEEN :product AND :product + 9 ORDER BY product_id
     channel_week:
       per_second: 0.3
-      params: {day: [0, 68]}
-      sql: SELECT channel, sum(visits) FROM channel_days WHERE day BETWEEN date '2024-03-01' + :day AND date '2024-03-01' + :day + 6 GROUP BY 1 ORDER BY 1
+      # Here and in `visitors`, tab 2 shows the present, which is where `log_visit` writes.
+      params: {day: [0, 68], tab: [1, 2]}
+      sql: |
+        SELECT channel, sum(visits) FROM channel_days
+        WHERE day BETWEEN CASE :tab WHEN 2 THEN (now() AT TIME ZONE 'UTC')::date - 6 ELSE date '2024-03-01' + :day END
+                      AND CASE :tab WHEN 2 THEN (now() AT TIME ZONE 'UTC')::date ELSE date '2024-03-01' + :day + 6 END GROUP BY 1 ORDER BY 1
     visitors:
       per_second: 0.2
-      params: {hour: [0, 1790]}
-      sql: SELECT visitors_in_hour(timestamptz '2024-03-01 00:00+00' + :hour * interval '1 hour')
+      params: {hour: [0, 1790], tab: [1, 10]}
+      sql: SELECT visitors_in_hour(CASE :tab WHEN 2 THEN date_trunc('hour', now(), 'UTC') ELSE timestamptz '2024-03-01 00:00+00' + :hour * interval '1 hour' END)
     coupon_visits:
       per_second: 0.2
       params: {coupon: [1, 150]}
