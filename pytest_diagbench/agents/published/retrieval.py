@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Generic, TypeVar
 
@@ -25,6 +25,7 @@ _ENDING = re.compile(r"(?<=\w{3})(?:ing|ed|es|(?<!s)s|e)$")
 _FLOOR = 0.75
 # As a share of the best match's score.
 _NEAR_THE_BEST = 0.4
+_K1, _B = 1.5, 0.75
 
 
 def terms(text: str) -> list[str]:
@@ -38,12 +39,12 @@ class SearchIndex(Generic[Document]):
     """A BM25 index of documents, by the text that `text_of` gives for each."""
 
     def __init__(self, documents: Iterable[Document], text_of: Callable[[Document], str]) -> None:
-        from rank_bm25 import BM25Plus  # It imports numpy.
-
         self._documents = list(documents)
-        self._terms = [terms(text_of(document)) for document in self._documents]
-        # This is plain BM25, but with weights that stay positive in a small collection.
-        self._ranker = BM25Plus(self._terms, delta=0) if any(self._terms) else None
+        self._counts = [Counter(terms(text_of(document))) for document in self._documents]
+        having = Counter(term for counts in self._counts for term in counts)
+        # Unlike the usual weights, these stay positive in a small collection.
+        self._weights = {term: math.log((len(self._counts) + 1) / n) for term, n in having.items()}
+        self._total_length = sum(counts.total() for counts in self._counts)
 
     def search(
         self, *queries: str, limit: int, where: Callable[[Document], bool] = lambda document: True
@@ -63,14 +64,16 @@ class SearchIndex(Generic[Document]):
 
     def _scores(self, query: str) -> dict[int, float]:
         wanted = set(terms(query))
-        if not self._ranker or not wanted:
-            return {}
         floor = _FLOOR * math.log(len(self._documents) + 1)
         # One word in common with a longer query is chance.
         shared = 1 if len(wanted) <= 2 else 2
-        scores = self._ranker.get_scores(sorted(wanted & self._ranker.idf.keys()))
         return {
-            n: float(score)
-            for n, score in enumerate(scores)
-            if score >= floor and len(wanted.intersection(self._terms[n])) >= shared
+            n: score
+            for n, counts in enumerate(self._counts)
+            if len(found := wanted & counts.keys()) >= shared
+            and (score := self._bm25(counts, found)) >= floor
         }
+
+    def _bm25(self, counts: Counter[str], found: set[str]) -> float:
+        damping = _K1 * (1 - _B + _B * counts.total() * len(self._counts) / self._total_length)
+        return sum(self._weights[t] * counts[t] * (_K1 + 1) / (counts[t] + damping) for t in sorted(found))

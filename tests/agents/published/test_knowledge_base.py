@@ -98,9 +98,9 @@ def test_a_malformed_file_is_refused_with_its_line(tmp_path, text, problem):
         read_entries(tmp_path / "cpu.yaml")
 
 
-def test_importing_the_agents_loads_neither_the_knowledge_nor_its_libraries():
+def test_importing_the_agents_does_not_load_the_knowledge():
     code = (
         "import sys, pytest_diagbench.agents.registry, pytest_diagbench.agents.published.knowledge_base as base\n"
-        "print(base.entries.cache_info().currsize, 'rank_bm25' in sys.modules, 'numpy' in sys.modules)"
+        "print(base.entries.cache_info().currsize)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0 False False\n"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "0\n"
