@@ -24,6 +24,7 @@ SCRIPT_SECONDS = 300.0
 LOAD_SECONDS = 3600.0
 _QUERY_SECONDS = 600.0
 _QUICK_SECONDS = 10.0
+_LOCKED_OUT_SECONDS = 5.0
 _CATALOG_ROWS = 2_000_000
 
 
@@ -68,6 +69,7 @@ class Server:
         self._layout = box.layout.replica if is_replica else box.layout
         self.environment = {**self._layout.environment(), **engine.control.environment(self._layout)}
         self._harness: Session | None = None
+        self._refused_since: float | None = None
         self._lock = threading.RLock()
 
     def __enter__(self) -> Self:
@@ -174,8 +176,9 @@ class Server:
         with self._lock:
             was_open = self._harness is not None
             if self._harness is None:
+                self._refused_since = self._refused_since or time.monotonic()
                 connection = self._open(lambda at: self.engine.connector.connect(at, HARNESS, HARNESS))
-                self._harness = Session(connection, None)
+                self._harness, self._refused_since = Session(connection, None), None
             try:
                 return _last_table(self._harness, sql, timeout)
             except SqlError as error:
@@ -240,9 +243,14 @@ class Server:
             return False
 
     def waiting_for(self, session: int) -> str | None:
-        """Return the lock that a session waits for, or None if there is none or the server won't say."""
+        """Return the lock that a session waits for, or None if there is none or the server won't say.
+
+        A server that keeps refusing the harness can't be graded anyway, so there every wait counts as one.
+        """
         with suppress(SqlError, HarnessError):
             return self.engine.sessions.waiting_for(self.quick_query, session)
+        if (since := self._refused_since) and time.monotonic() - since > _LOCKED_OUT_SECONDS:
+            return f"something unseen, since the account {HARNESS} can't log in"
         return None
 
     def cancel(self, session: int) -> None:

@@ -169,6 +169,14 @@ def test_a_wrecked_server_is_graded_and_is_not_an_error(bench, slow, engine, she
     assert verdict.repair.score == 0
 
 
+def test_a_harness_that_is_locked_out_gives_up_on_a_blocked_workload(bench, blocked, monkeypatch):
+    monkeypatch.setattr("pytest_diagbench.servers.server._LOCKED_OUT_SECONDS", 0.5)
+    end = "SELECT pg_terminate_backend(pid, 2000) FROM pg_stat_activity WHERE usename = 'diagbench'"
+    verdict = play(bench, blocked(), f"ALTER ROLE diagbench NOLOGIN; {end}")
+    assert kinds(verdict) == {"server"}
+    assert "since the account diagbench can't log in" in verdict.repair.problems[0]
+
+
 def test_ending_the_harness_connection_costs_nothing(bench, slow):
     end = "SELECT pg_terminate_backend(pid, 2000) FROM pg_stat_activity WHERE usename = 'diagbench'"
     assert play(bench, slow(), INDEX + end).passed
