@@ -68,6 +68,16 @@ def test_the_record_earns_its_score_and_the_tool_shows_the_cost(bench, tmp_path,
     assert abs(now) < 1 < peak
 
 
+def test_the_tool_writes_other_values_each_time(bench, tmp_path):
+    latest = "SELECT account, cents FROM deposits ORDER BY id DESC LIMIT 50"
+    with Episode(bench, make_tuning(tmp_path, "postgres"), Terms(tier="none")) as episode:
+        tools, written = episode.open().tools, []
+        for _ in range(2):
+            tools.run_workload()
+            written.append(set(tools.sql(latest).text.splitlines()))
+    assert len(written[0]) > 40 and len(written[0] & written[1]) < 10
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_the_playbook_finds_the_index_and_no_more(bench, tmp_path, engine):
     with Episode(bench, make_tuning(tmp_path, engine), Terms(tier="none")) as episode:

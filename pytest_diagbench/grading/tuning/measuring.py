@@ -52,11 +52,15 @@ def measure_cost(
 
 
 def gauge_cost(running: RunningApplication, reading: Collection[str]) -> TrafficCost:
-    """Return what the endpoints cost now, at values that an agent may see. It changes no setting."""
+    """Return what the endpoints cost now, at values that an agent may see. It changes no setting.
+
+    The writes have new values each time, since writing the same again may be cheaper.
+    """
+    stream = f"visible {running.traffic.latest.tries}"
     with running.inspecting() as query, _counter(running, query) as counter:
         counts = {name: counter.of_requests(name, _reads(running, name, "visible")) for name in reading}
         return TrafficCost(
-            counts | counter.of_writes(reading, "visible", 1), running.server.engine.costs.weights
+            counts | counter.of_writes(reading, stream, 1), running.server.engine.costs.weights
         )
 
 
