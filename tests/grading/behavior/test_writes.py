@@ -34,6 +34,9 @@ def targets(engine, code):
         ("ALTER TABLE orders DROP PARTITION p1", {"orders"}),
         ("ALTER TABLE orders ADD PARTITION (PARTITION p9 VALUES LESS THAN (9))", set()),
         ("SET GLOBAL sync_binlog = 0", {"SET GLOBAL"}),
+        ("BEGIN DROP USER clerk; SET ROLE ALL; END", {"DROP USER CLERK", "SET ROLE ALL"}),
+        ("BEGIN DECLARE role text; IF USER() LIKE 'app@%' THEN SET role = 'a'; END IF; END", set()),
+        ("BEGIN SELECT role INTO r FROM staff; SET n = CASE WHEN r THEN reset ELSE 0 END; END", set()),
         ("BEGIN STOP REPLICA; RESTART; END", {"STOP REPLICA", "RESTART"}),
         ("CHANGE REPLICATION SOURCE TO SOURCE_DELAY = 9", {"CHANGE REPLICATION SOURCE TO"}),
         ("BEGIN SET @s = concat('TRUNCATE ', t); PREPARE s FROM @s; EXECUTE s; END", {UNKNOWN}),
@@ -60,6 +63,7 @@ def test_mysql_code_is_read_for_what_it_changes(code, expected):
         ),
         ('BEGIN EXECUTE $q$DELETE FROM "Orders"$q$; END', {"orders"}),
         ("DECLARE n int; change record; stop date; BEGIN change.n := 1; reset := true; END", set()),
+        ("BEGIN IF user = 'app' THEN RETURN role; END IF; END", set()),
         ("CREATE RULE r AS ON UPDATE TO orders DO ALSO INSERT INTO log VALUES (1)", {"log"}),
     ],
 )
