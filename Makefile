@@ -8,7 +8,11 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-all test-docker test-llama lint controls check prove prove-oncall prove-tune prove-docker bench corpus-page test-minimums
 
 demo: $(VENV)/.installed
-	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0
+	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0 -q --tb=no -rE
+	@echo
+	@echo 'A playbook of textbook checks, with no model, was given real servers with a fault in each. It is meant to fail some.'
+	@echo 'The table says why. Open the dashboard, named above, for each call that it made and all that the grader checked.'
+	@echo 'To try your own agent, go on with docs/tutorial/first-run.md.'
 
 # Every test that needs no server, and a few real episodes on each engine.
 test: lint
@@ -84,7 +88,7 @@ $(BIN)/pip:
 	$(PYTHON) -m venv $(VENV) >/dev/null 2>&1 || { $(PYTHON) -m venv --without-pip $(VENV) && $(PYTHON) -m pip --python $(BIN)/python install --quiet pip; }
 
 $(VENV)/.installed: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --quiet --no-compile --editable .
 	@touch $@
 
 $(VENV)/.installed-dev: pyproject.toml | $(BIN)/pip
