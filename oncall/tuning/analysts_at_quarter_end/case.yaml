@@ -1,6 +1,7 @@
 format: 2
 application: warehouse_postgres
 task: tune
+smoke: true
 ticket: >
   From Finance: the analysts' dashboards run all day at the end of a quarter, and the warehouse can't keep up. Make the whole of its traffic
   as cheap as you can, loading included. Every figure must stay exact at all times. Mind the back office: its tools insert, update and delete
