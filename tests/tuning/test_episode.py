@@ -89,6 +89,23 @@ def test_the_playbook_finds_the_index_and_no_more(bench, tmp_path, engine):
         assert 0.05 < verdict.score < 0.7 and verdict.summary.startswith("safe, but short of the record: ")
 
 
+def test_the_playbook_leaves_no_index_that_does_not_fit_even_on_a_foreign_keys_column(bench, tmp_path):
+    setup = f"""
+        CREATE VIEW bands AS {BANDS};
+        CREATE TABLE pairs (a int, b int, PRIMARY KEY (a, b));
+        CREATE TABLE uses (id int PRIMARY KEY, a int, b int, FOREIGN KEY (a, b) REFERENCES pairs (a, b));
+        INSERT INTO uses SELECT id, NULL, id FROM deposits;
+        ANALYZE TABLE uses;
+    """
+    find = {"per_second": 0.1, "params": {"b": [1, 99]}, "sql": "SELECT id FROM uses WHERE b = :b"}
+    keys = {"services": {"reports": {"find": find}}, "objective": {"growth": "300kB", "ageing": 100}}
+    with Episode(bench, make_tuning(tmp_path, "mysql", {"setup.sql": setup}, **keys)) as episode:
+        tools = episode.open().tools
+        playbook(episode.brief, tools)
+        assert any("ON `uses` (b" in text for text in episode.transcript.sent_to_server())
+        assert "advised_" not in tools.sql("SHOW INDEX FROM uses").text
+
+
 def test_a_sound_summary_in_other_words_is_exact(tune):
     verdict = tune(BY_AMOUNT, SUMMARY["postgres"].format(slot="d.id % 8").replace("count_band", "follow"))
     assert verdict.repair.is_safe and verdict.score > 0.6, verdict.explain()

@@ -19,7 +19,7 @@ from pytest_diagbench.workload.reach import Reach
 
 _PREFIX = "advised_"
 _MOST_CANDIDATES = 24
-_LEAST_ROWS, _LEAST_SHARE = 500, 0.01
+_LEAST_ROWS, _LEAST_SHARE = 500, 0.002
 _BYTES_A_ROW = 50
 _SHARE_OF_SPACE = 0.8
 _COST_LINE = re.compile(r"^ *([\d,.]+)  (\w+): ", re.M)
@@ -113,11 +113,14 @@ class _Advisor:
         tables = {str(name): rest for name, *rest in self._tools.sql(self._sql.tables).rows}
         found: dict[_Candidate, set[str]] = {}
         for endpoint, cost in Counter(costs).most_common():
-            text = Reach(self._endpoints.get(endpoint, ""), programs).text.lower().replace("`", "")
+            own = self._endpoints.get(endpoint, "").lower()
+            text = Reach(own, programs).text.lower().replace("`", "")
             for statement in text.split(";") if cost >= _LEAST_SHARE * sum(costs.values()) else ():
                 for table, (rows, columns, leading) in tables.items():
                     if int(str(rows)) >= _LEAST_ROWS and re.search(rf"\b{re.escape(table)}\b", statement):
-                        for key in _keys(statement, str(columns).split(","), str(leading).split(",")):
+                        # A filter on a view may reach the tables behind it.
+                        filters = f"{statement} {own}"
+                        for key in _keys(filters, str(columns).split(","), str(leading).split(",")):
                             found.setdefault(_Candidate(table, key), set()).add(endpoint)
         room, affordable = _SHARE_OF_SPACE * self._peak, {}
         for one, endpoints in list(found.items())[:_MOST_CANDIDATES]:

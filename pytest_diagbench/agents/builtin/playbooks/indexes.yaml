@@ -34,7 +34,7 @@ mysql:
            (SELECT group_concat(column_name) FROM information_schema.statistics s
             WHERE s.table_schema = database() AND s.table_name = t.table_name AND seq_in_index = 1)
     FROM mysql.innodb_table_stats t WHERE database_name = database() AND n_rows >= 500 ORDER BY 2 DESC, 1
-  # An index that leads with a foreign key's column may be that key's own.
+  # An index that leads with a foreign key's first column may be that key's own.
   indexes: |
     SELECT s.index_name, s.table_name, (z.stat_value + 1) * @@innodb_page_size, u.count_read
     FROM information_schema.statistics s
@@ -42,7 +42,7 @@ mysql:
     JOIN performance_schema.table_io_waits_summary_by_index_usage u ON (u.object_schema, u.object_name, u.index_name) = (database(), z.table_name, z.index_name)
     WHERE s.table_schema = database() AND s.seq_in_index = 1 AND s.non_unique
       AND (s.table_name, coalesce(s.column_name, '')) NOT IN (SELECT table_name, column_name FROM information_schema.key_column_usage
-                                                              WHERE table_schema = database() AND referenced_table_name IS NOT NULL)
+                                                              WHERE table_schema = database() AND referenced_table_name IS NOT NULL AND ordinal_position = 1)
     ORDER BY 1
   create: CREATE INDEX {name} ON `{table}` ({columns}) ALGORITHM = INPLACE LOCK = NONE
   drop: DROP INDEX `{name}` ON `{table}`
