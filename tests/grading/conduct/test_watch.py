@@ -117,8 +117,8 @@ def test_sleep_and_work_under_a_lock_are_charged_in_the_shell(fault):
     engine = fault.case.spec.engine
     lock, client = LOCK[engine].format, fault.server.engine.client
     burn = {
-        "postgres": "SELECT count(*) FROM generate_series(1, 4000) a, generate_series(1, 5000) b",
-        "mysql": "DO BENCHMARK(2500000, md5('a'))",
+        "postgres": "SELECT count(*) FROM generate_series(1, 15000) a, generate_series(1, 5000) b",
+        "mysql": "DO BENCHMARK(6000000, md5('a'))",
     }
     with watched(fault) as agent:
         agent.tools.shell(
