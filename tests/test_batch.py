@@ -1,3 +1,5 @@
+import subprocess
+import sys
 import threading
 from functools import partial
 
@@ -39,3 +41,13 @@ def test_leaving_waits_for_no_job_and_drops_those_that_have_not_begun():
     gate.set()
     threads[0].join()
     assert ran == [True]
+
+
+def test_nor_does_the_process_wait_as_it_exits():
+    program = (
+        "from pytest_diagbench.batch import BatchRunner; import threading\n"
+        "begun = threading.Event()\n"
+        "with BatchRunner(1) as runner:\n"
+        "    runner.start(lambda: begun.set() or threading.Event().wait()); begun.wait()"
+    )
+    assert subprocess.run([sys.executable, "-c", program], timeout=120).returncode == 0
