@@ -137,6 +137,11 @@ class SupervisedBox:
         """Return the threads of those processes."""
         return [OsThread(*fields) for fields in self._result(self._request("threads"))["threads"]]
 
+    def killed(self) -> list[str] | None:
+        """Return the daemons that SIGKILL has ended, as `Box.killed` says."""
+        programs: list[str] | None = self._result(self._request("killed"))["programs"]
+        return programs
+
     def close(self) -> None:
         """End every process and discard every file."""
         with self._closing:

@@ -87,6 +87,9 @@ class Box(Protocol):
     def threads(self) -> list[OsThread]:
         """Return the threads of `processes`."""
 
+    def killed(self) -> list[str] | None:
+        """Return the daemons that SIGKILL has ended, by program, or None if the box has met its limits."""
+
     def attach(self, account: str) -> int:
         """Give this terminal to the engine's client until it exits."""
 

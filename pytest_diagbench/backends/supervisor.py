@@ -47,6 +47,7 @@ class _Limiter:
         """`hard` says that the kernel counts this box's tasks apart from all others, and so can cap them."""
         self._tasks, self._memory = tasks, memory
         self.cap = tasks + tasks // 8 if hard else None
+        self.has_killed = False
         self._due = time.monotonic() + _CHECK_SECONDS
 
     def enforce(self) -> None:
@@ -63,9 +64,11 @@ class _Limiter:
                 )
         with suppress(ProcessLookupError):
             if tasks > self._tasks:
+                self.has_killed = True
                 os.kill(-1, signal.SIGKILL)  # All at once, or the rest would fork into the room that is made.
             # A server's processes all map the same shared memory, so it counts once.
             elif sum(private.values()) + max(shared.values()) > self._memory:
+                self.has_killed = True
                 os.kill(max(private.keys() - {1}, key=lambda pid: private[pid] + shared[pid]), signal.SIGKILL)
         self._due = time.monotonic() + _CHECK_SECONDS
 
@@ -80,6 +83,7 @@ class _Scripts:
         """Landlock's rules for the scripts that start from now on."""
         self._lock = threading.Lock()
         self._awaited: dict[int, int] = {}
+        self._killed: set[str] = set()
         self._wakeup, alarm = os.pipe()
         os.set_blocking(alarm, False)
         signal.set_wakeup_fd(alarm, warn_on_full_buffer=False)
@@ -93,12 +97,27 @@ class _Scripts:
             if ready:
                 os.read(self._wakeup, 4096)
             with self._lock:
-                for pid, status in reaper.reap().items():
-                    if pid in self._awaited:
-                        os.write(self._awaited.pop(pid), bytes([status if status >= 0 else 128 - status]))
+                self._reap()
             if self._limiter:
                 self._limiter.enforce()
         self._lock.acquire()
+
+    def killed(self) -> list[str] | None:
+        """Return the programs among our children that SIGKILL has ended, unless the limiter has sent any."""
+        with self._lock:
+            self._reap()
+            return None if self._limiter and self._limiter.has_killed else sorted(self._killed)
+
+    def _reap(self) -> None:
+        with suppress(ChildProcessError):
+            while ended := os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                pid, is_signal = ended.si_pid, ended.si_code != os.CLD_EXITED
+                if is_signal and ended.si_status == signal.SIGKILL:
+                    with suppress(psutil.Error):  # It has a name only until it is reaped.
+                        self._killed.add(psutil.Process(pid).name())
+                os.waitpid(pid, 0)
+                if pid in self._awaited:
+                    os.write(self._awaited.pop(pid), bytes([ended.si_status + 128 * is_signal]))
 
     @contextmanager
     def start(self, script: str, env: dict[str, str], files: list[int]) -> Iterator[tuple[int, int]]:
@@ -134,7 +153,7 @@ class _Requests:
                 stream.finish({"failure": str(error)})
 
         # A container's limit on processes counts threads, and these are answered even at that limit.
-        if request["kind"] in ("probe", "processes", "threads"):
+        if request["kind"] in ("killed", "probe", "processes", "threads"):
             answer()
             return
         try:
@@ -166,6 +185,10 @@ class _Requests:
                     )
                     found += [(one.id, *about, one.user_time + one.system_time) for one in child.threads()]
         return {"threads": found}
+
+    def killed(self, stream: TunnelStream) -> Message:
+        """List the programs of the daemons that SIGKILL has ended."""
+        return {"programs": self._scripts.killed()}
 
     def confine(self, stream: TunnelStream, own: str, programs: list[str]) -> Message:
         """Keep later scripts to the folder `own`, apart from reading the system and `programs`."""

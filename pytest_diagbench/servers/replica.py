@@ -25,6 +25,7 @@ def add_replica(primary: Server, settings: Mapping[str, str]) -> None:
             "use the backend local or docker"
         )
     replica = primary.replica = Server(engine, primary.box, is_replica=True)
+    replica.kills = primary.kills
     variables = shlex.join(f"{name}={value}" for name, value in replica.environment.items())
     command = f'#!/usr/bin/env bash\nexec env {variables} "$@"\n'
     folders = " ".join(f"{Layout.REPLICA}/{folder}" for folder in Layout.FOLDERS)

@@ -18,6 +18,7 @@ from pytest_diagbench.cases.sql import Statement, split
 from pytest_diagbench.engines.connection import Connection, Endpoint, Query, SqlError, Table
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.errors import CaseError, HarnessError
+from pytest_diagbench.servers.kills import KillWatch
 from pytest_diagbench.servers.session import Session
 
 SCRIPT_SECONDS = 300.0
@@ -68,6 +69,7 @@ class Server:
         self._is_replica = is_replica
         self._layout = box.layout.replica if is_replica else box.layout
         self.environment = {**self._layout.environment(), **engine.control.environment(self._layout)}
+        self.kills = KillWatch(box, self.environment)
         self._harness: Session | None = None
         self._refused_since: float | None = None
         self._lock = threading.RLock()
@@ -82,7 +84,7 @@ class Server:
         """Close the box, which ends the server and its replica."""
         self.box.close()
         for server in self.with_replica:
-            server._disconnect()
+            server.disconnect()
 
     @property
     def with_replica(self) -> tuple["Server", ...]:
@@ -100,7 +102,10 @@ class Server:
         self, script: str, *, timeout: float = SCRIPT_SECONDS, stdin: str = "", env: Mapping[str, str] = {}
     ) -> Completed:
         """Run bash beside the server, where the bare client connects as `admin`."""
-        return self.box.run(script, {**self.environment, **env}, timeout, stdin.encode())
+        started = time.monotonic()
+        done = self.box.run(script, {**self.environment, **env}, timeout, stdin.encode())
+        self.kills.hear(script, done, time.monotonic() - started)
+        return done
 
     def output(self, script: str) -> str:
         """Run a script of ours and return what it prints, whether or not it succeeds."""
@@ -183,7 +188,7 @@ class Server:
                 return _last_table(self._harness, sql, timeout)
             except SqlError as error:
                 if error.lost:
-                    self._disconnect()
+                    self.disconnect()
                     if was_open:
                         return self.query(sql, timeout)
                 raise
@@ -220,12 +225,14 @@ class Server:
             self.engine, database=database, connector=self.engine.connector.for_database(database)
         )
         view = Server(engine, self.box, is_replica=self._is_replica)
+        view.kills = self.kills
         try:
             yield view
         finally:
-            view._disconnect()
+            view.disconnect()
 
-    def _disconnect(self) -> None:
+    def disconnect(self) -> None:
+        """Close the harness's own connection. The next query opens another."""
         with self._lock:
             if self._harness:
                 self._harness.close()

@@ -22,6 +22,8 @@ _STDIN, _STDOUT = 0, 1
 _CANNOT_START = 126
 # When memory runs out, the kernel is to end anything but the supervisor.
 _EXPENDABLE = "echo 1000 2>/dev/null >/proc/self/oom_score_adj; "
+# In cgroups of either version, these count the container's own limit and not the host's want.
+_IS_WITHIN_MEMORY = "cd /sys/fs/cgroup; grep -qsx 'oom 0' memory.events || grep -qsx 0 memory/memory.failcnt"
 
 
 class DockerBox(SupervisedBox):
@@ -64,6 +66,10 @@ class DockerBox(SupervisedBox):
         result = self._result(stream)
         print(result["errors"], end="", file=sys.stderr)
         return int(result["status"])
+
+    def killed(self) -> list[str] | None:
+        programs = super().killed()
+        return programs if self.run(_IS_WITHIN_MEMORY, self._env, 60).status == 0 else None
 
     def close(self) -> None:
         with self._closing:

@@ -26,6 +26,8 @@ def restart(server: Server) -> str | None:
     """Restart the server and a running replica. Return what keeps either from coming back, if anything."""
     # The replica starts last, so that it finds its primary at once.
     replica = server.replica if server.replica and server.replica.pid() else None
+    for one in server.with_replica:
+        one.disconnect()  # MySQL sleeps for 2 s as it shuts down, if any session is open.
     if replica:
         replica.shell("stop-server")
     if (done := server.shell("restart-server")).status != 0:
