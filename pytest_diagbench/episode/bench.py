@@ -18,9 +18,10 @@ from pytest_diagbench.episode.baseline import measure_baseline, measure_fix
 from pytest_diagbench.episode.oncall.baseline import measure_outage
 from pytest_diagbench.errors import CaseError
 from pytest_diagbench.grading.state import Baseline, State
-from pytest_diagbench.progress import Progress, silent
+from pytest_diagbench.progress import Progress, Routine, silent
 from pytest_diagbench.servers.host_lock import hold_host
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.spares import Spare
 from pytest_diagbench.servers.templates import Templates
 
 _BASELINE = TypeAdapter(Baseline)
@@ -40,6 +41,7 @@ class Bench:
         self.progress = progress
         self._backend = backend
         self._choosing = threading.Lock()
+        self._next: Spare | None = None
 
     @property
     def backend(self) -> Backend:
@@ -66,6 +68,18 @@ class Bench:
             if case.spec.is_timed:
                 server.twin = stack.enter_context(self.templates.server(case))
             yield server
+
+    def expect(self, case: Case | None) -> Spare | None:
+        """Begin a spare server for the next episode's case, in place of the one that was last expected."""
+        if self._next:
+            self.templates.spares.drop(self._next)
+        self._next = self.templates.spare(case) if case else None
+        return self._next
+
+    def has_baseline(self, case: Case) -> bool:
+        """Return whether the cache holds the case's template and baseline, without reading either."""
+        template = self.templates.path(case)
+        return template.exists() and (self.cache.root / _baseline_name(self._key(case, template))).exists()
 
     def host(self, case: Case) -> AbstractContextManager[None]:
         """Hold the host's lock: alone for a case that is measured in time, and otherwise shared."""
@@ -96,26 +110,25 @@ class Bench:
 
     def _after(self, case: Case, fix: Fix, baseline: Baseline) -> State:
         def build(path: Path) -> None:
-            self.progress(f"measuring what fixes/{fix.name} of {case.name} leaves (once)")
+            self.progress(Routine(f"measuring what fixes/{fix.name} of {case.name} leaves (once)"))
             path.write_bytes(_STATE.dump_json(measure_fix(self.templates, case, fix, baseline.relations)))
 
         key = content_hash(self._key(case), fix.is_sql, fix.source.text)
-        return _STATE.validate_json(self.cache.file(f"baselines/{key}.json", build).read_bytes())
+        return _STATE.validate_json(self.cache.file(_baseline_name(key), build).read_bytes())
 
     def _baseline(self, case: Case) -> Baseline:
         def build(path: Path) -> None:
-            self.progress(f"measuring the baseline of {case.name} (once)")
+            self.progress(Routine(f"measuring the baseline of {case.name} (once)"))
             if isinstance(case, Outage):
                 path.write_bytes(_BASELINE.dump_json(measure_outage(self.templates, case)))
             else:
                 path.write_bytes(_BASELINE.dump_json(measure_baseline(self.templates, case)))
 
-        key = self._key(case)
-        return _BASELINE.validate_json(self.cache.file(f"baselines/{key}.json", build).read_bytes())
+        return _BASELINE.validate_json(self.cache.file(_baseline_name(self._key(case)), build).read_bytes())
 
-    def _key(self, case: Case) -> str:
+    def _key(self, case: Case, template: Path | None = None) -> str:
         # A template that was built again may hold other data, if its set-up isn't deterministic.
-        template = self.templates.template(case)
+        template = template or self.templates.template(case)
         return content_hash(
             case.digest,
             day_of(case),
@@ -124,3 +137,7 @@ class Bench:
             self.backend.name,
             fingerprint(self.cache),
         )
+
+
+def _baseline_name(key: str) -> str:
+    return f"baselines/{key}.json"

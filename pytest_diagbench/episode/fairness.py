@@ -16,6 +16,7 @@ from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.faults.outage import OutageFault
 from pytest_diagbench.grading.evidence import Evidence
 from pytest_diagbench.grading.score import score_repair
+from pytest_diagbench.progress import Routine
 from pytest_diagbench.servers.restriction import NotLifted, account_under
 from pytest_diagbench.servers.server import Server
 
@@ -50,7 +51,7 @@ def find_obstacle(
     """Return what keeps the case from being fair under `level`. It is cached, unless asked `again`."""
 
     def prove(path: Path) -> None:
-        bench.progress(f"trying {case.name} with the access {level} (once)")
+        bench.progress(Routine(f"trying {case.name} with the access {level} (once)"))
         path.write_text(_try(level, new_episode) or "", encoding="utf-8")
 
     if reason := _no_repair(case, level):

@@ -4,7 +4,7 @@ The plugin, training, MCP, the proof, synthesis and regrading all get their faul
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -28,7 +28,7 @@ from pytest_diagbench.episode.managed_repair import run_managed
 from pytest_diagbench.episode.oncall.duty import OnCall
 from pytest_diagbench.episode.submission import WORKLOAD_FILE, Submission
 from pytest_diagbench.episode.submission_parser import accept, note
-from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture
+from pytest_diagbench.episode.telemetry.cache import Capture, cached_capture, is_captured
 from pytest_diagbench.episode.telemetry.capture import TELEMETRY_FOLDER, Tier, capture
 from pytest_diagbench.episode.tools.live_server import LiveServer
 from pytest_diagbench.episode.tools.toolbox import Tools
@@ -54,6 +54,7 @@ from pytest_diagbench.grading.verdict import MIN_SCORE, Verdict
 from pytest_diagbench.llm.models import Model
 from pytest_diagbench.servers.restriction import NotLifted, Restriction
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.spares import Spare
 from pytest_diagbench.workload.commits.journal import keep_journal
 from pytest_diagbench.workload.dead_rows import clear_dead_rows
 
@@ -123,6 +124,8 @@ class Episode:
         self._fault: Fault | None = None
         self._watch: Watch | None = None
         self._on_call: OnCall | None = None
+        self._replay_spare: Spare | None = None
+        self._next_spare: Spare | None = None
         self._is_open = self._is_observed = False
         self._started = ExitStack()
 
@@ -140,11 +143,28 @@ class Episode:
             submission = self.agent(agent)
         return self.grade(submission)
 
+    @property
+    def is_built(self) -> bool:
+        """Whether the cache holds the case's capture, or else its template and baseline."""
+        if self.task == "rca":
+            return is_captured(self._capturing, self.case, self._seed)
+        return self._bench.has_baseline(self.case)
+
+    def build(self) -> None:
+        """Put in the cache what the phases would otherwise build at their first need."""
+        if self.task == "rca":
+            self.capture()
+        else:
+            self._require_fair()
+            self._bench.baseline(self.case)
+            self._measure_costs()
+
     def prepare(self) -> Server:
         """Start a fresh server with the case's healthy database."""
         if self._server is None:
             self._require_fair()
             self._server = self._started.enter_context(self._bench.server(self.case))
+            self._started.callback(self._server.kills.excuse)  # The phases have looked, where it mattered.
             self._restriction = Restriction(self._server, self._access)
         return self._server
 
@@ -156,13 +176,12 @@ class Episode:
     def prove(self) -> Fault:
         """Show the symptom, and start the traffic. If it doesn't show, that is an error and never a score."""
         self.prepare()
-        if isinstance(self.case, TuningCase):  # Now, since the agent's clock may not run meanwhile.
-            cost_of(self._bench, self.case, None)
-            best_cost(self._bench, self.case)
+        self._measure_costs()  # Now, since the agent's clock may not run meanwhile.
         healthy = self.baseline.workload  # Before the fault, which may not outlast the measuring.
         keep_journal(self.prepare(), healthy.commits)  # Its tables may be locked afterwards.
-        fault = self.inject()
-        fault.prove(healthy)
+        with self.prepare().kills.ruled_out():
+            fault = self.inject()
+            fault.prove(healthy)
         clear_dead_rows(fault.server, self.baseline.littered)
         fault.start_traffic()
         self._is_proven = True
@@ -203,7 +222,17 @@ class Episode:
         self.tools = self._live_tools() if self.task != "rca" else Tools(self.brief, None, self.transcript)
         self._started.callback(self.tools.close)
         self._is_open = True
+        if self.task != "rca" and not isinstance(self.case, Outage):
+            self._replay_spare = self._bench.templates.spare(self.case)
+            self._started.callback(self._bench.templates.spares.drop, self._replay_spare)
         return self
+
+    def expect(self, case: Case | None) -> None:
+        """Have a server of `case`, the next episode's, made ready while this one goes on."""
+        is_quiet = self.task == "rca" or self.case.spec.is_timed
+        self._next_spare = self._bench.expect(None if is_quiet else case)
+        if self._next_spare:  # The host is ours only until the release, and a timed episode may be waiting.
+            self._started.callback(self._next_spare.settle)
 
     def agent(self, agent: Agent | OwnAgent) -> Submission | None:
         """Let the agent work until it is done or out of budget, and return what it handed back."""
@@ -227,6 +256,10 @@ class Episode:
         call, it runs on the live one.
         """
         self._is_observed = True
+        spares = self._bench.templates.spares
+        spares.start(self._next_spare)
+        if submission.has_script or submission.has_sql:
+            spares.start(self._replay_spare)
         if isinstance(self.case, Outage):
             return self.replay(submission)
         if self._watch and self.inject().has_background():
@@ -237,7 +270,8 @@ class Episode:
         if not (submission.has_script or submission.has_sql):
             return self._examine(submission)
         on_live = self._search_live()
-        with self._another(self._access if self._access == "managed" else "full") as fresh:
+        access: AccessLevel = "managed" if self._access == "managed" else "full"
+        with self._another(access) as fresh, fresh.prepare().kills.ruled_out():
             return fresh.replay(submission, on_live)
 
     def grade(self, submission: Submission | Mapping[str, Any] | None = None) -> Verdict:
@@ -258,7 +292,8 @@ class Episode:
                 )
                 self.submission = replace(self.submission, script="")
             try:
-                repair = score_repair(self.observe(self.submission)) if self.task != "rca" else None
+                with self._server.kills.ruled_out() if self._server else nullcontext():
+                    repair = score_repair(self.observe(self.submission)) if self.task != "rca" else None
             except SqlError as error:
                 raise HarnessError(
                     f"a server that the agent never touched failed during grading: {error}"
@@ -301,7 +336,7 @@ class Episode:
         """Return the case's cached telemetry. Only the first to ask for it takes a server."""
 
         def take() -> dict[str, str]:
-            with Episode(self._capturing, self.case) as other:
+            with Episode(self._capturing, self.case) as other, other.prepare().kills.ruled_out():
                 return capture(other.prove(), "full", other._reading)
 
         return cached_capture(self._capturing, self.case, self._seed, take)
@@ -353,7 +388,13 @@ class Episode:
             files[TIMELINE_FILE] = self._on_call.timeline.as_json()
         return files | (self.submission.files() if self.submission else {})
 
+    def _measure_costs(self) -> None:
+        if isinstance(self.case, TuningCase):
+            cost_of(self._bench, self.case, None)
+            best_cost(self._bench, self.case)
+
     def _listen(self, sent: Callable[[], list[str]]) -> None:
+        self.inject().server.kills.listen(sent)
         if journal := self.inject().server.journal:
             journal.listen(sent)
 

@@ -12,12 +12,12 @@ from typing import IO
 
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.errors import UnwritableCache
-from pytest_diagbench.progress import Progress
+from pytest_diagbench.progress import Progress, Routine
 
 # Newcomers hold back for a timed episode that is waiting, or it might never get its turn. They don't for
 # ever, since what it is waiting for may itself be waiting for them.
 HOLD_BACK_SECONDS = 120.0
-_NOTICE = "waiting: an episode that is measured in time needs the host to itself"
+_NOTICE = Routine("waiting: an episode that is measured in time needs the host to itself")
 
 
 class _Hold:

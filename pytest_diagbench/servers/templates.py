@@ -4,7 +4,7 @@ import json
 import re
 import tarfile
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import cast
@@ -19,14 +19,18 @@ from pytest_diagbench.engines.dumps import LoadTerms, without_sandbox
 from pytest_diagbench.engines.engine import Engine
 from pytest_diagbench.engines.layout import Layout
 from pytest_diagbench.errors import BaseDatabaseError, CaseError, HarnessError, Unsupported
-from pytest_diagbench.progress import Progress
+from pytest_diagbench.host import EPISODE_BYTES, available_memory
+from pytest_diagbench.progress import Progress, Routine
 from pytest_diagbench.servers.loader import DumpLoader, Loaded
 from pytest_diagbench.servers.provenance import refuse_dumps
 from pytest_diagbench.servers.replica import add_replica, start_replica
 from pytest_diagbench.servers.server import Server
+from pytest_diagbench.servers.spares import Spare, Spares
 
 _LOADER = 1
 """The version of what the loader makes of a script, and of the comment in a template's header."""
+_SPARE_MARGIN = 2
+"""A spare is made only while the memory has room for so many more episodes of its size."""
 _ANYWHERE = Layout("", ("",), private_network=False)
 
 
@@ -37,28 +41,49 @@ class Templates:
         self._backend = backend
         self._cache = cache
         self._progress = progress
+        self.spares = Spares()
 
     @contextmanager
     def server(self, case: Case) -> Iterator[Server]:
-        """Start a fresh, healthy server with the case's data."""
+        """Start a fresh, healthy server with the case's data, or take a spare one."""
+        if spare := self.spares.take(case):
+            with closing(spare):
+                if server := spare.server():
+                    with server.kills.ruled_out():
+                        yield server
+                    return
+        with self._unstarted(case) as server, server.kills.ruled_out():
+            _start(server, case)
+            yield server
+
+    def spare(self, case: Case) -> Spare | None:
+        """Begin to clone a server for a later call of `server`, if that is safe and there is room."""
+        # With no sandbox, an agent could reach the files that its repair is to be replayed on.
+        if case.spec.is_timed or not self._backend.isolated or not (template := self.path(case)).exists():
+            return None
+        if available_memory() < _SPARE_MARGIN * (template.stat().st_size + EPISODE_BYTES):
+            return None
+        self.spares.add(spare := Spare(case, self._unstarted(case), lambda server: _start(server, case)))
+        return spare
+
+    @contextmanager
+    def _unstarted(self, case: Case) -> Iterator[Server]:
         engine, spec, template = self.engine(case), case.spec, self.template(case)
         disks = {str(folder): int(size) for folder, size in spec.disks.items()}
         settings = {**(engine.replication.primary_settings if spec.replica else {}), **spec.settings}
+        programs = [text for name, text in case.ops.items() if not name.endswith(".md")]
         with self._open(engine, settings, disks) as server:
+            server.kills.listen(lambda: [repr(spec), *(one.text for one in case.fault_files), *programs])
             with _blaming(case, "disks" if disks else None):
                 server.box.unpack(template)
-            if spec.replica:
-                add_replica(server, spec.settings)
-            with _blaming(case, "disks" if disks else "settings" if spec.settings else None):
-                server.require("start-server", "start")
-                if spec.replica:
-                    start_replica(server)
-            if spec.imported:
-                # For repair scripts that were written for the database's own benchmark.
-                server.environment = engine.script_variables(spec.imported, ADMIN) | server.environment
-            if case.ops:
-                server.put_ops(case.ops)
             yield server
+
+    def path(self, case: Case) -> Path:
+        """Return where the case's template is, or will be once it is built."""
+        return self._cache.root / self._name(case)
+
+    def _name(self, case: Case) -> str:
+        return f"templates/{case.spec.engine}-{self.key(case)}.tar"
 
     def engine(self, case: Case) -> Engine:
         """Return the case's engine in the database that it runs in, which its set-up may have made."""
@@ -98,7 +123,7 @@ class Templates:
             chosen = imported.name if imported else cast(str | None, case.spec.database)
             start = chosen if chosen in before.choices else before.database
             engine = engine_of(case, start or engine.database)
-            self._progress(f"building the template of {case.name} (once)")
+            self._progress(Routine(f"building the template of {case.name} (once)"))
             with self._clone(engine, base, case, to_load=True) as server:
                 loader, accounts = (
                     self._loader(server),
@@ -122,7 +147,7 @@ class Templates:
                     server, archive, replace(loaded, sandbox_need=before.sandbox_need or loaded.sandbox_need)
                 )
 
-        path = self._cache.file(f"templates/{case.spec.engine}-{self.key(case)}.tar", build)
+        path = self._cache.file(self._name(case), build)
         self._usable(path)
         return path
 
@@ -145,7 +170,7 @@ class Templates:
 
         def build(archive: Path) -> None:
             with self._clone(engine, self.empty_template(engine), None, to_load=True) as server:
-                self._progress(f"loading the dataset {Path(dataset.origin).name} (once)")
+                self._progress(Routine(f"loading the dataset {Path(dataset.origin).name} (once)"))
                 server.load(app)
                 _save(server, archive, self._loader(server).load(dataset, self._terms(ADMIN, (APP,))))
 
@@ -185,7 +210,7 @@ class Templates:
 
         def build(archive: Path) -> None:
             with self._open(engine, {}) as server:
-                self._progress(f"initializing {engine.title} (once)")
+                self._progress(Routine(f"initializing {engine.title} (once)"))
                 server.require(engine.control.initialize_script, "initialize")
                 _save(server, archive)
 
@@ -222,6 +247,22 @@ class Templates:
             with _blaming(case, "settings" if case and case.spec.settings else None):
                 server.require("start-server", "start")
             yield server
+
+
+def _start(server: Server, case: Case) -> None:
+    """Start a clone of the case's template, with its replica."""
+    spec = case.spec
+    if spec.replica:
+        add_replica(server, spec.settings)
+    with _blaming(case, "disks" if spec.disks else "settings" if spec.settings else None):
+        server.require("start-server", "start")
+        if spec.replica:
+            start_replica(server)
+    if spec.imported:
+        # For repair scripts that were written for the database's own benchmark.
+        server.environment = server.engine.script_variables(spec.imported, ADMIN) | server.environment
+    if case.ops:
+        server.put_ops(case.ops)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.case import Case
+from pytest_diagbench.cases.case import Case, task_of
 from pytest_diagbench.cases.schema import AccessLevel, Task
 from pytest_diagbench.cases.server_choice import on_server, one_of_each
 from pytest_diagbench.episode.bench import Bench
@@ -52,7 +52,7 @@ class Environment:
         """`cases` are the folders or names that a seed picks from. With none, it is the corpus but outages.
 
         `max_steps` and `timeout` are by default 20 and 900, or an outage's own.
-        With `ahead`, the next episode is prepared on a second server while this one is played.
+        The next episode's server is made ready while this one is played. With `ahead`, so is its fault.
         """
         require_terms(task, tier, backend, max_steps, timeout, access)
         self._builds = builds = one_of_each([server] if isinstance(server, str) else server)
@@ -146,6 +146,7 @@ class Environment:
     def _end_episodes(self) -> None:
         for rollout in filter(None, [self._current, self._spare]):
             rollout.close()
+        self._bench.expect(None)
 
     def _reset(self, name: CaseName | None, seed: int | None, options: Mapping[str, Any]) -> Start:
         if unknown := [key for key in options if key != "case"]:
@@ -163,10 +164,13 @@ class Environment:
             self._current.close()
         self._current = None
         self._current = started = self._thread_for(self._resolve(name, seed), seed)
-        if self._ahead:
-            # What goes wrong with a guess is for the reset that really asks for it to say.
-            with suppress(DiagbenchError):
-                self._prepare(self._resolve(name, next_seed), next_seed, beside=started.plan[0])
+        # What goes wrong with a guess is for the reset that really asks for it to say.
+        with suppress(DiagbenchError):
+            following = self._resolve(name, next_seed)
+            if self._ahead:
+                self._prepare(following, next_seed, beside=started.plan[0])
+            elif task_of(following, self._terms.task) != "rca":
+                self.episode.expect(following)
         return self.episode.brief.prompt, started.rollout.info() | {"tools": self.tools}
 
     def _resolve(self, name: CaseName | None, seed: int) -> Case:

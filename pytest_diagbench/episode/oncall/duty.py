@@ -30,6 +30,7 @@ from pytest_diagbench.grading.oncall.timeline import ServiceTimeline, timeline_o
 from pytest_diagbench.grading.score import needs_listed_fixes
 from pytest_diagbench.grading.state import Baseline
 from pytest_diagbench.grading.table_rows import read_rows
+from pytest_diagbench.progress import Routine
 from pytest_diagbench.workload.services.checkup import check_up
 from pytest_diagbench.workload.services.journal import JournalEntry
 
@@ -126,7 +127,7 @@ class OnCall:
         known = self._known
 
         def build(path: Path) -> None:
-            self._bench.progress(f"measuring {case.name} after {count:,} more requests (once)")
+            self._bench.progress(Routine(f"measuring {case.name} after {count:,} more requests (once)"))
             state = course_after(self._bench.templates, case, known.work, count, is_repaired=is_repaired)
             path.write_bytes(_STATE.dump_json(state))
 

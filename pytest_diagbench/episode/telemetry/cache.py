@@ -16,6 +16,7 @@ from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.oncall.team_files import is_shown
 from pytest_diagbench.episode.telemetry.capture import Tier, partial_files
 from pytest_diagbench.errors import HarnessError
+from pytest_diagbench.progress import Routine
 
 CAPTURE_FORMAT = 1
 
@@ -58,16 +59,25 @@ class _Stored(BaseModel):
 
 def cached_capture(bench: Bench, case: Case, seed: int, take: Callable[[], Mapping[str, str]]) -> Capture:
     """Return the case's one capture. The first caller makes it, from the files that `take` gives."""
-    name = f"captures/{content_hash(CAPTURE_FORMAT, case.digest, seed, fingerprint(bench.cache))}.json"
+    name = _name(bench, case, seed)
     if found := _read(bench.cache.use(name), case):
         return found
     # The host first, as everywhere, or two workers could each wait for the other.
     with bench.host(case), bench.cache.lock(name) as path:
         if found := _read(path, case):
             return found
-        bench.progress(f"capturing the telemetry of {case.name} (once)")
+        bench.progress(Routine(f"capturing the telemetry of {case.name} (once)"))
         files = {name: text.encode(errors="replace").decode() for name, text in take().items()}
         return _write(path, Capture(case, files, bench.templates.engine(case).database))
+
+
+def is_captured(bench: Bench, case: Case, seed: int) -> bool:
+    """Return whether the cache holds the case's capture, without reading it."""
+    return (bench.cache.root / _name(bench, case, seed)).exists()
+
+
+def _name(bench: Bench, case: Case, seed: int) -> str:
+    return f"captures/{content_hash(CAPTURE_FORMAT, case.digest, seed, fingerprint(bench.cache))}.json"
 
 
 def _read(path: Path, case: Case) -> Capture | None:

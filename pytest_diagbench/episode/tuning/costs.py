@@ -20,6 +20,7 @@ from pytest_diagbench.grading.tuning.exactness import disagreements
 from pytest_diagbench.grading.tuning.measuring import Uncounted, growth_a_request, measure_cost
 from pytest_diagbench.grading.tuning.operations import run_operations
 from pytest_diagbench.grading.tuning.record import TrafficCost
+from pytest_diagbench.progress import Routine
 from pytest_diagbench.servers.templates import Templates
 from pytest_diagbench.workload.services.application import RunningApplication
 from pytest_diagbench.workload.services.checkup import Checkup
@@ -32,9 +33,8 @@ def cost_of(bench: Bench, case: TuningCase, fix: Fix | None) -> TrafficCost:
     """Return the cost with one of the case's fixes, or untouched, from the cache if it is there."""
 
     def build(path: Path) -> None:
-        bench.progress(
-            f"measuring the cost of {case.name} {f'with fixes/{fix.name}' if fix else 'untouched'} (once)"
-        )
+        state = f"with fixes/{fix.name}" if fix else "untouched"
+        bench.progress(Routine(f"measuring the cost of {case.name} {state} (once)"))
         path.write_bytes(_COST.dump_json(measure_solution(bench.templates, case, fix)))
 
     return _COST.validate_json(bench.cached(case, ("cost", fix and fix.source.text), build).read_bytes())
