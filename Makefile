@@ -8,7 +8,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-all test-docker test-llama lint controls check prove prove-oncall prove-tune prove-docker bench corpus-page test-minimums
 
 demo: $(VENV)/.installed
-	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0 -q --tb=no -rE
+	$(BIN)/pytest --agent=playbook -m smoke -n 2 --diag-fail-under=0 --no-header --tb=no -rE
 	@echo
 	@echo 'A playbook of textbook checks, with no model, was given real servers with a fault in each. It is meant to fail some.'
 	@echo 'The table says why. Open the dashboard, named above, for each call that it made and all that the grader checked.'

@@ -13,6 +13,7 @@ from pytest_diagbench.cases.server_choice import on_server, one_of_each
 from pytest_diagbench.cases.variants import variant
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.errors import UsageError
+from pytest_diagbench.progress import Progress
 from pytest_diagbench.results.reports.text import printable
 
 
@@ -44,11 +45,13 @@ def tell(message: str) -> None:
     print(printable(f"diagbench: {message}"), file=sys.stderr, flush=True)
 
 
-def open_bench(options: argparse.Namespace) -> Bench:
+def open_bench(options: argparse.Namespace, progress: Progress = tell) -> Bench:
     """Return a bench for cases that the user trusts, on a backend that is chosen now."""
     cache = Cache.default()
     return Bench(
-        choose_backend(options.backend, cache, tell, trusted=True, builds=chosen_builds(options)), cache, tell
+        choose_backend(options.backend, cache, progress, trusted=True, builds=chosen_builds(options)),
+        cache,
+        progress,
     )
 
 

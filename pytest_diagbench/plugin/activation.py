@@ -8,6 +8,7 @@ from pytest_diagbench.cache.places import note_place
 from pytest_diagbench.errors import DiagbenchError
 from pytest_diagbench.llm.cost.meter import CostMeter, RemoteCostMeter
 from pytest_diagbench.plugin import options, pytest_compat
+from pytest_diagbench.plugin.ahead import BuildingAhead, NextServer
 from pytest_diagbench.plugin.collect.collection import Collection, ResumedItems
 from pytest_diagbench.plugin.collect.packaged import PackagedCases
 from pytest_diagbench.plugin.collect.sharding import Sharding
@@ -20,7 +21,7 @@ from pytest_diagbench.plugin.reporting import ExpectedFailures, Reporting
 from pytest_diagbench.plugin.rerunning import Rerunning, exchange_over
 from pytest_diagbench.plugin.run import RUN, Run
 from pytest_diagbench.plugin.settings import Settings
-from pytest_diagbench.plugin.xdist import COST_METER, Workers, require_the_controllers_version
+from pytest_diagbench.plugin.xdist import BUILDER, COST_METER, Workers, require_the_controllers_version
 from pytest_diagbench.redaction.output import redacted_printing
 from pytest_diagbench.results.store.redaction import redacted
 
@@ -46,15 +47,22 @@ def activate(config: pytest.Config, taken_spellings: frozenset[str]) -> None:
     worker = pytest_compat.worker_input(config)
     cap = CostCap(run.settings, RemoteCostMeter(worker[COST_METER]).report if worker else meter.report)
     plugins = [collection, packaged, sharding, Reporting(run.settings), ResumedItems(), cap]
-    plugins += [ExpectedFailures(), Redacting(config, run.settings)]
+    plugins += [ExpectedFailures(), NextServer(), Redacting(config, run.settings)]
     if options.flag(config, "dry-run"):
         plugins += [DryRun(config, run, sharding)]
     elif not (worker or config.option.collectonly or config.getoption("setupplan", False)):
         plugins += [controller := Controller(run, sharding, meter), Workers(run, meter)]
+        run.builds_ahead = True
+        plugins += [BuildingAhead(run)]
         if run.settings.baseline and run.settings.reruns:
             queue = RerunQueue(controller.plan_reruns, controller.keep_rerun)
             plugins += [queue, Rerunning(queue.exchange)]
     elif RERUN_CHANNEL in worker:
         plugins += [Rerunning(exchange_over(worker[RERUN_CHANNEL]))]
+    if worker:
+        run.builds_ahead = BUILDER in worker
+        plugins += (
+            [BuildingAhead(run)] if worker.get(BUILDER) and not config.getoption("setupplan", False) else []
+        )
     for plugin in plugins:
         config.pluginmanager.register(plugin, f"diagbench-{type(plugin).__name__.lower()}")

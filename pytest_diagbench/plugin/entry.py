@@ -1,5 +1,6 @@
 """What pytest loads. Without an agent, or a test that asks for one of our fixtures, it does nothing."""
 
+import os
 from collections.abc import Generator
 
 import pytest
@@ -28,6 +29,17 @@ def pytest_load_initial_conftests(
     """Claim `--agent`, `--model` and `--tier`, unless the project has declared them."""
     yield
     early_config.stash[TAKEN_SPELLINGS] = options.claim_short_spellings(parser, args)
+
+
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers(config: pytest.Config) -> Generator[None, int, int]:
+    """Fit `-n auto` to the agent and to the host's memory, unless xdist's variable gives the number."""
+    usual = yield
+    if not (agents := options.values(config, "agent")) or os.environ.get("PYTEST_XDIST_AUTO_NUM_WORKERS"):
+        return usual
+    from pytest_diagbench.plugin.xdist import workers_for
+
+    return workers_for(agents, usual)
 
 
 def pytest_configure(config: pytest.Config) -> None:

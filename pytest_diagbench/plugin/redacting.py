@@ -51,7 +51,9 @@ class Redacting:
     def _cleaned(self, report: Report) -> Report:
         report.sections = redacted(report.sections, self._settings.secrets)
         if isinstance(report, pytest.TestReport):
-            report.user_properties = redacted(report.user_properties, self._settings.secrets)
+            clean = redacted(report.user_properties, self._settings.secrets)
+            if clean != report.user_properties:  # pytest keeps every report, and would keep each copy.
+                report.user_properties = clean
         if report.longrepr is not None:
             # By way of xdist's form, which keeps a traceback's parts for the summary line and for JUnit.
             hook, config = self._config.hook, self._config

@@ -16,7 +16,8 @@ from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.plugin import pytest_compat
 from pytest_diagbench.plugin.redacting import Redacting
 from pytest_diagbench.plugin.settings import Settings
-from pytest_diagbench.progress import Progress, silent
+from pytest_diagbench.progress import Routine, StatusLine
+from pytest_diagbench.results.reports.text import printable
 from pytest_diagbench.results.store.record import ScoreDetail
 
 CHOSEN_BACKEND = "diagbench_backend"
@@ -35,10 +36,22 @@ class Run:
         handed = pytest_compat.worker_input(config).get(FINISHED, {})
         self.finished = {name: ScoreDetail.model_validate_json(text) for name, text in handed.items()}
         """By id, the episodes whose agents had finished before the run was resumed."""
-        self.progress: Progress = silent if config.get_verbosity() < 0 else self._tell
+        self.builds_ahead = False
+        """Whether this machine's cases are built before the items, so that their steps need no notices."""
+        self._verbosity = config.get_verbosity()
         # A copy of standard error as it is now gets past output capture, from xdist's workers too.
         self._terminal = os.dup(sys.__stderr__.fileno() if sys.__stderr__ else 2)
-        config.add_cleanup(lambda: os.close(self._terminal))
+        config.add_cleanup(self._close)
+        self.status_line = StatusLine(self._write, is_terminal=os.isatty(self._terminal))
+
+    def progress(self, message: str) -> None:
+        """Show a notice, unless pytest is quiet. A routine one takes `-v` where cases are built ahead."""
+        if self._verbosity < (1 if self.builds_ahead and isinstance(message, Routine) else 0):
+            return
+        if self.status_line.is_open:
+            self.status_line.note(printable(message))
+        else:
+            self._write(f"\ndiagbench: {printable(message)} ")
 
     def case_folders(self) -> Iterator[Path]:
         """Yield the cases under the run's paths, whatever `-k` and `-m` go on to select."""
@@ -63,9 +76,15 @@ class Run:
             progress,
         )
 
-    def _tell(self, message: str) -> None:
+    def _write(self, text: str) -> None:
         with suppress(OSError):
-            os.write(self._terminal, f"\ndiagbench: {message} ".encode())
+            os.write(self._terminal, text.encode())
+
+    def _close(self) -> None:
+        self.bench.expect(None)
+        # A build that was interrupted may still have something to say, and the number may be used again.
+        terminal, self._terminal = self._terminal, -1
+        os.close(terminal)
 
 
 RUN = pytest.StashKey[Run]()

@@ -9,17 +9,22 @@ from typing import Any
 
 import pytest
 
+from pytest_diagbench.agents.registry import BUILT_IN
 from pytest_diagbench.cases.discovery import corpus_path
 from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.oncall.outage import Outage
 from pytest_diagbench.cases.oncall.shifts.loading import OUTAGES
 from pytest_diagbench.cases.oncall.shifts.shift import Shift
 from pytest_diagbench.errors import CaseError, UsageError
+from pytest_diagbench.host import episodes_that_fit
 from pytest_diagbench.llm.cost.meter import CostMeter
 from pytest_diagbench.plugin import options, pytest_compat
 from pytest_diagbench.plugin.run import CHOSEN_BACKEND, FINISHED, Run
 
+_MOST_THAT_WAIT = 32
 COST_METER = "diagbench_cost_meter"
+BUILDER = "diagbench_builder"
+"""In the input of a worker on this machine: whether it is the one that builds new cases for all."""
 _VERSION = "diagbench_version"
 
 
@@ -29,6 +34,7 @@ class Workers:
     def __init__(self, run: Run, meter: CostMeter) -> None:
         self._run = run
         self._meter = meter
+        self._has_builder = False
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_sessionstart(self, session: pytest.Session) -> None:
@@ -71,6 +77,14 @@ class Workers:
         if pytest_compat.is_local(node):
             # Or an engine that is slow to answer one worker would split a run between two backends.
             handed[CHOSEN_BACKEND] = self._run.backend
+            handed[BUILDER], self._has_builder = not self._has_builder, True
+
+
+def workers_for(agents: Sequence[str], usual: int) -> int:
+    """Return the number for `-n auto`, where xdist would take the `usual` one for each core."""
+    # The agents that need no model keep a core busy. Any other mostly waits.
+    waits = not all(name in BUILT_IN and BUILT_IN[name].trusted for name in agents)
+    return episodes_that_fit(max(usual, _MOST_THAT_WAIT) if waits else usual)
 
 
 def require_the_controllers_version(config: pytest.Config) -> None:

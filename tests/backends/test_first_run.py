@@ -68,6 +68,7 @@ def test_an_ordinary_user_installs_and_builds_everything_once(home, bench):
             "--tier=none",
             "--tier=partial",
             "-n2",
+            "-v",
             f"--diag-backend={backend}",
         ]
         command = [*python_of_an_ordinary_user(), "-m", "pytest", *arguments, f"--diag-out={backend}"]

@@ -14,7 +14,7 @@ from tests.support.runs import read_run
 
 pytestmark = pytest.mark.heavy
 
-PYTEST = (sys.executable, "-m", "pytest", "cases", "--agent=oracle", "--tier=none")
+PYTEST = (sys.executable, "-m", "pytest", "cases", "--agent=oracle", "--tier=none", "-v")
 
 
 @pytest.fixture

@@ -7,9 +7,12 @@ import sys
 
 import pytest
 
+from pytest_diagbench.cli.main import main
 from tests.conftest import CACHE
+from tests.support.outages import make_outage
 from tests.support.runs import read_run
 from tests.support.sshd import loopback_sshd
+from tests.support.tuning import make_tuning
 
 WORKING_CACHE = f"env:DIAGBENCH_CACHE={CACHE.root}"
 
@@ -67,6 +70,19 @@ def test_two_workers_in_their_own_folders_agree_on_cases_that_were_sent_to_them(
     workers = [f"--tx=popen//chdir={far / name}//{WORKING_CACHE}" for name in ("one", "two")]
     cases = (controller.path / "cases" / "lost_index", "--rsyncdir=cases", "--diag-repeat=2", "--tier=none")
     controller.runpytest(*cases, "-d", *workers).assert_outcomes(passed=2)
+
+
+@pytest.mark.heavy
+def test_shards_on_a_remote_worker_carry_an_outage_and_a_case_of_tuning(controller, far):
+    team = controller.path / "team"
+    make_outage(team, "postgres"), make_tuning(team, "postgres")
+    worker = ("--rsyncdir=team", "-d", f"--tx=popen//chdir={far}//{WORKING_CACHE}")
+    for shard in "12":
+        options = ("--tier=none", f"--diag-shard={shard}/2", f"--diag-out=runs/{shard}")
+        controller.runpytest(team, *options, *worker).assert_outcomes(passed=1)
+    assert main(["merge", "runs/1", "runs/2", "-o", "merged"]) == 0
+    episodes = read_run(controller.path / "merged")["episodes"]
+    assert {(one["task"], one["passed"]) for one in episodes} == {("repair", True), ("tune", True)}
 
 
 def test_with_workers_on_this_machine_a_missing_backend_stops_the_run_at_once(controller):

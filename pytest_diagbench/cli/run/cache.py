@@ -13,7 +13,10 @@ from pytest_diagbench.cases.loading import load_case
 from pytest_diagbench.cases.server_choice import on_server, wrong_version
 from pytest_diagbench.cli.options import chosen_builds, declare_backend, declare_server, open_bench
 from pytest_diagbench.engines import engine_of
+from pytest_diagbench.episode.building import build_all
+from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.errors import CaseError, UsageError
+from pytest_diagbench.progress import Routine, StatusLine
 from pytest_diagbench.results.reports.text import columns, printable
 
 
@@ -100,9 +103,14 @@ def _prune(options: argparse.Namespace) -> int:
 
 def _prefetch(options: argparse.Namespace) -> int:
     folders = find_cases(options.paths)
-    bench = open_bench(options)
+    line = StatusLine(
+        lambda text: print(text, end="", file=sys.stderr, flush=True), is_terminal=sys.stderr.isatty()
+    )
+    bench = open_bench(
+        options, lambda notice: None if isinstance(notice, Routine) else line.note(printable(notice))
+    )
     builds: set[Build] = set()
-    ready = 0
+    episodes, errors = [], []
     for folder in folders:
         try:
             case = on_server(load_case(folder), chosen_builds(options))
@@ -112,10 +120,12 @@ def _prefetch(options: argparse.Namespace) -> int:
             if case.build not in builds:
                 bench.backend.open(engine_of(case)).close()
                 builds.add(case.build)
-            if not options.servers_only:
-                bench.baseline(case)
-            ready += 1
+            episodes += [] if options.servers_only else [Episode(bench, case, Terms(task="repair"))]
         except CaseError as error:
-            print(printable(str(error)), file=sys.stderr)
+            errors.append(error)
+    errors += build_all(episodes, line)
+    for problem in errors:
+        print(printable(str(problem)), file=sys.stderr)
+    ready = len(folders) - len(errors)
     print(f"{ready} of {len(folders)} cases can run offline on the {bench.backend.name} backend")
     return 0 if ready == len(folders) else 1

@@ -32,6 +32,6 @@ def test_after_a_prefetch_a_run_needs_no_network(tmp_path, bench):
 
     run(*DIAGBENCH, "cache", "prune", "--all", "downloads", **place)
     assert not any((tmp_path / "cache" / "downloads").iterdir())
-    arguments = ("cases/held_seat", "--agent=oracle", "--tier=none", "--diag-backend=local")
+    arguments = ("cases/held_seat", "--agent=oracle", "--tier=none", "--diag-backend=local", "-v")
     assert "(once)" not in run(*offline, sys.executable, "-m", "pytest", *arguments, **place).stderr
     shutil.rmtree(tmp_path / "cache")
