@@ -1,7 +1,18 @@
 import argparse
 import sys
 
-from benchmarks.speed import bystanders, dumps, episodes, inventory, masking, memory, oncall, phases, scaling
+from benchmarks.speed import (
+    bystanders,
+    crowd,
+    dumps,
+    episodes,
+    inventory,
+    masking,
+    memory,
+    oncall,
+    phases,
+    scaling,
+)
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
 from pytest_diagbench.episode.bench import Bench
@@ -11,6 +22,7 @@ PARTS = {
     "episodes": episodes.measure,
     "phases": phases.measure,
     "workers": scaling.workers,
+    "crowd": crowd.measure,
     "collection": scaling.collection,
     "tables": memory.tables,
     "memory": memory.episodes,

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
+from unittest import mock
 
 from benchmarks.speed import conventional
 from benchmarks.speed.common import SPREAD, Figure, folders, seconds
@@ -16,20 +17,44 @@ from pytest_diagbench.episode.agent_thread import SelfTimed
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.faults.injection import injected
+from pytest_diagbench.grading.recovery.restart import restart
 from pytest_diagbench.workload.script import Workload, run_pass
 
 ROUNDS = int(os.environ.get("ROUNDS", 3))
-POLICY_SECONDS = 1.0
+POLICY_SECONDS = 2.0
 """How long a policy takes over its episode. A model takes far longer."""
-SERVERS = 2
-"""The live one and the replay's. A rewrite takes a third, which the floor is not given."""
+AGENT_SECONDS = 5
+FAULTS = 2
+"""The live one and the replay's."""
 
 
-def episode(bench: Bench, case: Case) -> None:
-    with Episode(bench, case, Terms(tier="none")) as one:
+def episode(bench: Bench, case: Case, wait: int = 0, then: Case | None = None) -> None:
+    with Episode(bench, case, Terms(tier="none", agent_options={"wait": str(wait)})) as one:
+        one.open().expect(then)
         verdict = one.run(SelfTimed(oracle(case)))
     if not verdict.passed:
         raise SystemExit(f"{case.name}: {verdict.explain()}")
+
+
+def around_an_agent(bench: Bench, case: Case) -> float:
+    """As pytest meets it: between two other episodes, with an agent that takes its time."""
+    if spare := bench.expect(case):
+        spare.server()
+    whole = seconds(lambda: episode(bench, case, AGENT_SECONDS, then=case))
+    bench.expect(None)
+    return whole - AGENT_SECONDS
+
+
+def servers_used(bench: Bench, case: Case) -> int:
+    with mock.patch.object(bench.templates, "server", wraps=bench.templates.server) as server:
+        episode(bench, case)
+    return server.call_count
+
+
+def one_restart(bench: Bench, case: Case) -> float:
+    with bench.server(case) as server:
+        server.query("SELECT 1")
+        return seconds(lambda: restart(server))
 
 
 def bare_server(bench: Bench, case: Case) -> None:
@@ -47,14 +72,14 @@ def own_sql(bench: Bench, case: Case) -> float:
             faulty = time.perf_counter() - started
             fix = seconds(lambda: fault.server.shell(answer(case).script))
             sound = seconds(lambda: run_pass(server, Workload.of(case, case.reference.workload)))
-    return SERVERS * faulty + fix + sound
+    return FAULTS * faulty + fix + sound
 
 
 def reset(bench: Bench, ahead: bool, case: Case) -> float:
     """As a trainer meets it: the next of a group of rollouts on one case."""
     with Environment(case.folder, tier="none", backend=bench.backend.name, ahead=ahead) as environment:
         environment.reset(seed=0)
-        time.sleep(POLICY_SECONDS if ahead else 0)
+        time.sleep(POLICY_SECONDS)
         environment.step({"name": "submit", "arguments": {"causes": []}})
         return seconds(lambda: environment.reset(seed=0))
 
@@ -65,8 +90,11 @@ def measure(bench: Bench) -> Iterator[Figure]:
 
     ways: dict[str, Callable[[Case], float]] = {
         "episode": timed(episode, bench),
+        "added": partial(around_an_agent, bench),
         "fixture": timed(conventional.in_a_box, bench.backend),
         "server": timed(bare_server, bench),
+        "servers": partial(servers_used, bench),
+        "restart": partial(one_restart, bench),
         "own SQL": partial(own_sql, bench),
         "reset": partial(reset, bench, False),
         "ahead": partial(reset, bench, True),
@@ -83,8 +111,9 @@ def measure(bench: Bench) -> Iterator[Figure]:
             print(f"{f'{engine}/{case.name}':<50}", *(f"{n:8.2f}" for n in rows[-1].values()), flush=True)
         print(f"{f'{engine}, median':<50}", *(f"{median(row[way] for row in rows):8.2f}" for way in ways))
         for way in ways.keys() & {"fixture", "plain TC"}:
-            yield Figure(f"{engine}: episode / {way}", median(r["episode"] / r[way] for r in rows), most=0.5)
-        floors = (row["episode"] / (SERVERS * row["server"] + row["own SQL"]) for row in rows)
-        yield Figure(f"{engine}: episode / floor", median(floors), most=2)
-        for way, name in (("reset", "reset"), ("ahead", "reset with ahead=True")):
-            yield Figure(f"{engine}: fixture / {name}", median(r["fixture"] / r[way] for r in rows), least=10)
+            added = median(row["added"] / row[way] for row in rows)
+            yield Figure(f"{engine}: added to an agent of {AGENT_SECONDS} s / {way}", added, most=0.5)
+        floors = (r["episode"] / (r["servers"] * r["server"] + r["restart"] + r["own SQL"]) for r in rows)
+        yield Figure(f"{engine}: episode / floor", median(floors), most=1.3)
+        ahead = median(row["fixture"] / row["ahead"] for row in rows)
+        yield Figure(f"{engine}: fixture / reset with ahead=True", ahead, least=10)

@@ -29,6 +29,7 @@ from pytest_diagbench.cases.schema import Step
 from pytest_diagbench.episode.bench import Bench
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.faults.outage import OutageFault
+from pytest_diagbench.grading.recovery.restart import restart
 from pytest_diagbench.progress import silent
 from pytest_diagbench.workload.services.sender import LIVE
 
@@ -67,8 +68,7 @@ def own_sql(bench: Bench, case: Outage) -> float:
         rest = seconds(lambda: server.shell(answer(case).script, timeout=fault.script_seconds))
         fault.bring(lambda _: True)
         fault.release()
-        rest += seconds(fault.running.run_jobs) + seconds(lambda: server.shell("restart-server"))
-        server.is_up()
+        rest += seconds(fault.running.run_jobs) + seconds(lambda: restart(server))
         return fault.own_seconds + rest + seconds(fault.running.run_jobs)
 
 
