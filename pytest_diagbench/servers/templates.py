@@ -209,7 +209,7 @@ class Templates:
         """Return the path of the template of a server with no data."""
 
         def build(archive: Path) -> None:
-            with self._open(engine, {}) as server:
+            with self._open(engine, {}) as server, server.kills.ruled_out():
                 self._progress(Routine(f"initializing {engine.title} (once)"))
                 server.require(engine.control.initialize_script, "initialize")
                 _save(server, archive)
@@ -240,7 +240,7 @@ class Templates:
             **(case.spec.settings if case else {}),
             **(engine.dumps.confined_settings if is_confined else {}),
         }
-        with self._open(engine, settings) as server:
+        with self._open(engine, settings) as server, server.kills.ruled_out():
             server.box.unpack(template)
             if is_confined:
                 server.box.confine()

@@ -1,5 +1,9 @@
 """A server that the host kills gives an error, and one that the agent kills gives damage."""
 
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+
+import psutil
 import pytest
 
 from pytest_diagbench import Submission
@@ -10,7 +14,7 @@ from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.faults.fault import Fault
 from pytest_diagbench.servers.kills import KillWatch
 from tests.support.cases import ENGINES, blocked_case_files, make_case
-from tests.support.processes import servers
+from tests.support.processes import descendants, servers
 from tests.support.waiting import eventually
 
 FROM_OUTSIDE = "killed from outside"
@@ -19,6 +23,11 @@ FROM_OUTSIDE = "killed from outside"
 def kill(process, server):
     process.kill()
     eventually(lambda: not server.pid())
+
+
+def is_running(backend, command):
+    with suppress(psutil.Error):
+        return "admin" in (title := " ".join(backend.cmdline()).strip()) and title.endswith(command)
 
 
 @pytest.fixture
@@ -68,6 +77,18 @@ def test_nothing_that_was_measured_on_a_killed_server_is_returned(bench, seat):
     case, others = seat("postgres"), servers("postgres")
     with pytest.raises(HarnessError, match=FROM_OUTSIDE), bench.server(case) as server:
         kill((servers("postgres") - others).pop(), server)
+
+
+def test_no_template_is_made_of_a_killed_server(bench, tmp_path):
+    case = make_case(
+        tmp_path / "seat", blocked_case_files("postgres") | {"setup.sql": "SELECT pg_sleep(300);"}
+    )
+    with ThreadPoolExecutor(1) as thread:
+        built = thread.submit(bench.templates.template, case)
+        loading = eventually(lambda: [one for one in descendants("postgres") if is_running(one, "SELECT")])
+        loading[0].parent().kill()
+        with pytest.raises(HarnessError, match=FROM_OUTSIDE):
+            built.result()
 
 
 def test_a_kill_through_sql_is_the_agents(bench, seat):
