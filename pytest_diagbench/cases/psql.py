@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 COMMAND = (
     r"\\(?:bind_named|bind|parse|gset|gx|g|set|close_prepared|close)\b"
-    r"""(?:'(?:[^'\\\n]|\\[^\n])*+'|"[^"\n]*+"|(?!;[ \t\r]*(?:\n|\Z|--)|[ \t]+--\s)[^\\\n])*+(?:\\\\)?"""
+    r"""(?>'(?>[^'\\\n]|\\[^\n])*+'|"[^"\n]*+"|(?!;[ \t\r]*(?:\n|\Z|--)|[ \t]+--\s)[^\\\n])*+(?:\\\\)?"""
 )
 """Matches a command with its arguments. A semicolon or a comment at the end of the line is none of them."""
 SENDING = frozenset({"g", "gx", "gset", "parse"})
@@ -15,8 +15,8 @@ STANDALONE = frozenset({"set", "close", "close_prepared"})
 """The commands that are whole without any SQL."""
 VARIABLE = re.compile(r"""(?<!:):(?P<quote>['"]?)(?P<name>\w+)(?P=quote)""")
 
-_STRING = r"'(?P<string>(?:[^'\\]|\\.|'')*+)'"
-_ARGUMENT = re.compile(r"""(?:'(?:[^'\\]|\\.)*+'|"[^"]*+"|\S)+""")
+_STRING = r"'(?P<string>(?>[^'\\]|\\.|'')*+)'"
+_ARGUMENT = re.compile(r"""(?:'(?>[^'\\]|\\.)*+'|"[^"]*+"|\S)+""")
 _PIECE = re.compile(rf"""{VARIABLE.pattern}|{_STRING}|"[^"]*+"|(?P<odd>['"`])""")
 _ESCAPE = re.compile(rb"''|\\(?:(?P<octal>[0-7]{1,3})|x(?P<hex>[0-9a-fA-F]{1,2})|(?P<other>.))")
 _CONTROLS = {b"n": b"\n", b"t": b"\t", b"b": b"\b", b"r": b"\r", b"f": b"\f"}

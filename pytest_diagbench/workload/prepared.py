@@ -9,7 +9,7 @@ from dataclasses import replace
 from pytest_diagbench.cases.psql import PsqlCommand, literal
 from pytest_diagbench.cases.sql import Dialect, Statement, scan, split, without_commands
 
-_CONSTANT = r"""'(?:[^'\\]|\\.|'')*+'|"(?:[^"\\]|\\.|"")*+"|-?\d+(?:\.\d+)?|null"""
+_CONSTANT = r"""'(?>[^'\\]|\\.|'')*+'|"(?>[^"\\]|\\.|"")*+"|-?\d+(?:\.\d+)?|null"""
 _ASSIGNMENT = re.compile(rf"(?:^set\s|,)\s*(@\w+)\s*:?=\s*({_CONSTANT})\s*(?=,|$)", re.I | re.S)
 _PREPARE = re.compile(r"prepare\s+(\S+?)(?:\s+from\b|(?:\s*\(.*?\)\s*|\s+)as\b)\s*(.*)", re.I | re.S)
 _EXECUTE = re.compile(r"execute\s+([^\s(]+)\s*(?:using\b(.*)|\((.*)\))?", re.I | re.S)

@@ -15,7 +15,7 @@ from pytest_diagbench.errors import CaseError
 
 MANIFEST, SCHEMA, POST_LOAD = "manifest.tsv", "schema.sql", "post_load.sql"
 _ROWS_A_STATEMENT = 500
-_FIELD = re.compile(rb"((?:[^\\\t]|\\.)*+)\t", re.DOTALL)
+_FIELD = re.compile(rb"((?>[^\\\t]|\\.)*+)\t", re.DOTALL)
 # An escape means the same in a literal as in the file, except before these two.
 _IN_A_LITERAL = {b"'": b"\\'", b"\\%": b"%", b"\\_": b"_"}
 _SPECIAL = re.compile(rb"\\.|'", re.DOTALL)

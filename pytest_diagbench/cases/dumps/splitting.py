@@ -110,7 +110,7 @@ def _end_of(pattern: re.Pattern[bytes], data: bytes, start: int) -> int:
     return found.end() if found else start
 
 
-_ESCAPED = rb"'(?:[^'\\]++|\\.|'')*+'"
+_ESCAPED = rb"'(?>[^'\\]++|\\.|'')*+'"
 _TAG = rb"\$(?:[A-Za-z_\x80-\xff][\w\x80-\xff]*+)?\$"
 
 
@@ -119,7 +119,7 @@ def _psql_body(escapes: bool) -> re.Pattern[bytes]:
     """All of a statement up to a semicolon, a command, a block comment or a dollar quote."""
     string = _ESCAPED if escapes else rb"'[^']*+'"
     return re.compile(
-        rb"""(?:[^'"$;\\/\-\w\x80-\xff]++|[eE]%b|(?![eE]')[\w\x80-\xff][\w$\x80-\xff]*+|%b|"[^"]*+"|"""
+        rb"""(?>[^'"$;\\/\-\w\x80-\xff]++|[eE]%b|(?![eE]')[\w\x80-\xff][\w$\x80-\xff]*+|%b|"[^"]*+"|"""
         rb"--[^\n\r]*+|-|/(?!\*)|(?!%b)\$|\\[;:])*+" % (_ESCAPED, string, _TAG),
         re.DOTALL,
     )
@@ -128,16 +128,16 @@ def _psql_body(escapes: bool) -> re.Pattern[bytes]:
 class PsqlSplitter(Splitter):
     """Splits as `psql` does, except that a semicolon in a rule or in BEGIN ATOMIC also ends a piece."""
 
-    _BLANK = re.compile(rb"(?:\s++|--[^\n\r]*+)++")
+    _BLANK = re.compile(rb"(?>\s++|--[^\n\r]*+)++")
     _INSERTS = re.compile(
-        rb"""(?:INSERT INTO (?:[^'"$;\\/\n-]++|-(?!-)|(?<![eE])'[^'\n]*+'|"[^"\n]*+")*+;\n)++"""
+        rb"""(?>INSERT INTO (?>[^'"$;\\/\n-]++|-(?!-)|(?<![eE])'[^'\n]*+'|"[^"\n]*+")*+;\n)++"""
     )
     _TAG = re.compile(_TAG)
     _COMMENT_EDGE = re.compile(rb"/\*|\*/")
     # Some commands take the rest of the line. Another ends at a backslash outside quotes.
     _COMMAND = re.compile(
         rb"\\(?:(?:!|(?i:copy)\b|(?:[gow]x?|out|write)\s*\|)[^\n]*+"
-        rb"""|(?:[^\\\n'"`]++|'(?:[^'\\\n]++|\\.)*+'?|"[^"\n]*+"?|`[^`\n]*+`?)*+)"""
+        rb"""|(?>[^\\\n'"`]++|'(?>[^'\\\n]++|\\.)*+'?|"[^"\n]*+"?|`[^`\n]*+`?)*+)"""
     )
     _COPY = re.compile(rb"\\?COPY\b(?:[^'\"]|\"[^\"]*+\")*?\bFROM\s+STDIN\b", re.IGNORECASE)
     _END_OF_ROWS = re.compile(rb"\n\\\.\r?(?:\n|\Z)")
@@ -207,9 +207,9 @@ class PsqlSplitter(Splitter):
 @cache
 def _mysql_body(delimiter: bytes, escapes: bool) -> re.Pattern[bytes]:
     """All of a statement up to its delimiter. The server reads /*! ... */, so that hides no delimiter."""
-    strings = rb"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\"""" if escapes else rb"""'[^']*+'|"[^"]*+\""""
+    strings = rb"""'(?>[^'\\]++|\\.)*+'|"(?>[^"\\]++|\\.)*+\"""" if escapes else rb"""'[^']*+'|"[^"]*+\""""
     return re.compile(
-        rb"""(?:[^'"`#/\\\-%b]++|(?!%b)(?:%b|`[^`]*+`|/\*(?!!).*?\*/|(?:#|--\s)(?:(?<=\n)|[^\n]*+)"""
+        rb"""(?>[^'"`#/\\\-%b]++|(?!%b)(?:%b|`[^`]*+`|/\*(?!!).*?\*/|(?:#|--\s)(?:(?<=\n)|[^\n]*+)"""
         rb"""|(?!/\*[^!]|\\[gG])[^'"`]))*+""" % (re.escape(delimiter[:1]), re.escape(delimiter), strings),
         re.DOTALL,
     )
@@ -218,9 +218,9 @@ def _mysql_body(delimiter: bytes, escapes: bool) -> re.Pattern[bytes]:
 class MysqlSplitter(Splitter):
     """Splits as `mysql` does."""
 
-    _BLANK = re.compile(rb"(?:\s++|(?:#|--)[^\n]*+|/\*(?![!+]).*?\*/|/\*M?!999999\\-[^\n]*?\*/)++", re.DOTALL)
+    _BLANK = re.compile(rb"(?>\s++|(?:#|--)[^\n]*+|/\*(?![!+]).*?\*/|/\*M?!999999\\-[^\n]*?\*/)++", re.DOTALL)
     _INSERTS = re.compile(
-        rb"""(?:INSERT INTO (?:[^'"`#;\\/\n-]++|-(?!-)|'(?:[^'\\\n]++|\\.)*+'|`[^`\n]*+`)*+;\n)++"""
+        rb"""(?>INSERT INTO (?>[^'"`#;\\/\n-]++|-(?!-)|'(?>[^'\\\n]++|\\.)*+'|`[^`\n]*+`)*+;\n)++"""
     )
     _COMMAND = re.compile(
         rb"(?:use|connect|charset|(?:no)?(?:tee|pager)|warnings|nowarning|status|exit|quit)\b[^\n;]*+;?"

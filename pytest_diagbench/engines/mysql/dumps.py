@@ -18,7 +18,7 @@ _read = partial(resource, "mysql")
 _SYSTEM = ("mysql", "sys", "performance_schema", "information_schema")
 # The server reads what is between /*! and */, so only those marks are hidden.
 _HIDDEN = re.compile(
-    r"(?P<blank>/\*!\d*|\*/|/\*.*?\*/|(?:#|--(?=\s))[^\n]*)|'(?:[^'\\]++|\\.)*+'|\"(?:[^\"\\]++|\\.)*+\"|`[^`]*+`",
+    r"(?P<blank>/\*!\d*|\*/|/\*.*?\*/|(?:#|--(?=\s))[^\n]*)|'(?>[^'\\]++|\\.)*+'|\"(?>[^\"\\]++|\\.)*+\"|`[^`]*+`",
     re.DOTALL,
 )
 _ERROR = re.compile(r"^ERROR (?:\d+ )?(?:\(\w+\) )?at line (\d+): (.*)", re.M | re.S)

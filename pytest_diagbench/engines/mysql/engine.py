@@ -73,7 +73,7 @@ _DIALECT = Dialect(
     block_comment_start=r"/\*(?![!+])",
     nested_comments=False,
     # The server reads /*! ... */ and /*+ ... */, so they are part of the statement.
-    quoted=r"'(?:[^'\\]|\\.)*+'?|\"(?:[^\"\\]|\\.)*+\"?|`[^`]*+`?|/\*[!+].*?(?:\*/|\Z)",
+    quoted=r"'(?>[^'\\]|\\.)*+'?|\"(?>[^\"\\]|\\.)*+\"?|`[^`]*+`?|/\*[!+].*?(?:\*/|\Z)",
     delimiter_command=True,
 )
 _PORT = 3306

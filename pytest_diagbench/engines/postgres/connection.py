@@ -32,7 +32,7 @@ DIALECT = Dialect(
     block_comment_start=r"/\*",
     nested_comments=True,
     quoted=(
-        r"[eE]'(?:[^'\\]|\\.|'')*+'?|'[^']*+'?|\"[^\"]*+\"?"
+        r"[eE]'(?>[^'\\]|\\.|'')*+'?|'[^']*+'?|\"[^\"]*+\"?"
         r"|(?P<tag>\$(?:[^\W\d]\w*)?\$).*?(?:(?P=tag)|\Z)"
     ),
     delimiter_command=False,
