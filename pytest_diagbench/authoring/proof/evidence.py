@@ -72,8 +72,10 @@ def find_leaks(fault: Fault, brief: Brief) -> Iterator[str]:
         for statement in server.split(step.sql or "") if not step.session else ():
             if len(statement.tokens) >= _FEWEST_TOKENS and _squeezed(statement.text) not in public:
                 secrets[f"`{statement.headline}` of fault[{index}]"] = statement.text
-    for place, text in places.items():
-        haystack = _squeezed(text)
-        yield from (
-            f"{place} holds {what}" for what, secret in secrets.items() if _squeezed(secret) in haystack
-        )
+    haystacks = {place: _squeezed(text) for place, text in places.items()}
+    for what, secret in secrets.items():
+        found = [place for place, haystack in haystacks.items() if _squeezed(secret) in haystack]
+        if found and secret == case.name:
+            yield f"{found[0]} holds {what}, {secret}. If it belongs there, rename the case's folder"
+        else:
+            yield from (f"{place} holds {what}" for place in found)

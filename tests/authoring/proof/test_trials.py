@@ -102,7 +102,7 @@ UNSOUND = {
     "the ticket has the name": (
         seat(ticket="See Sample_Name."),
         "nothing that the agent",
-        "the brief holds the case's name",
+        "the brief holds the case's name, sample_name. If it belongs there, rename the case's folder",
     ),
     "a runbook has the summary": (
         SEAT | {"ops/runbook.md": TRUTH["summary"]},
