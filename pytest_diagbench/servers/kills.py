@@ -20,6 +20,9 @@ _STOP_SECONDS = 60.0
 _PROGRAMS = ("postgres", "mysqld")
 # PostgreSQL reaps its own children, and then ends every session.
 _KILLED_CHILD = 'grep -qs "was terminated by signal 9" "$DB_ROOT"/{.,replica}/log/server.log'
+_STARTS = ("start-server", "restart-server")
+_KILLED_START = re.compile(r"start-server: line \d+: +\d+ Killed")
+"""What bash says of a server that was not yet a daemon."""
 _LOOK_SECONDS = 60.0
 
 
@@ -29,7 +32,7 @@ class KillWatch:
     def __init__(self, box: Box, environment: Mapping[str, str]) -> None:
         self._box = box
         self._environment = environment
-        self._is_excused = False
+        self._is_excused = self._has_killed_start = False
         self._sources: list[Callable[[], Iterable[str]]] = []
 
     def listen(self, sent: Callable[[], Iterable[str]]) -> None:
@@ -40,6 +43,8 @@ class KillWatch:
         """Note a script that has run. One that ran out of time was killed with all that it had started."""
         if done.status is None or seconds >= _STOP_SECONDS or _MAY_KILL.search(script):
             self.excuse()
+        if script in _STARTS and _KILLED_START.search(done.output):
+            self._has_killed_start = True
 
     def excuse(self) -> None:
         """Take any kill, earlier or later, for one from inside."""
@@ -51,11 +56,12 @@ class KillWatch:
         try:
             yield
         except Exception:
-            self._require_none()
+            self.require_none()
             raise
-        self._require_none()
+        self.require_none()
 
-    def _require_none(self) -> None:
+    def require_none(self) -> None:
+        """Raise `HarnessError` if the host has killed a process of the server."""
         if self._is_excused or not self._has_kill():
             return
         if not any(_MAY_KILL.search(text) for sent in self._sources for text in sent()):
@@ -67,7 +73,6 @@ class KillWatch:
     def _has_kill(self) -> bool:
         with suppress(HarnessError):  # A box that is gone is reported by whoever needs it.
             if (killed := self._box.killed()) is not None:
-                return any(name in _PROGRAMS for name in killed) or (
-                    self._box.run(_KILLED_CHILD, self._environment, _LOOK_SECONDS).status == 0
-                )
+                is_seen = self._has_killed_start or any(name in _PROGRAMS for name in killed)
+                return is_seen or self._box.run(_KILLED_CHILD, self._environment, _LOOK_SECONDS).status == 0
         return False

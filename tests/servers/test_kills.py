@@ -12,6 +12,7 @@ from pytest_diagbench.backends.protocol import Completed
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.faults.fault import Fault
+from pytest_diagbench.grading.recovery.restart import restart
 from pytest_diagbench.servers.kills import KillWatch
 from tests.support.cases import ENGINES, blocked_case_files, make_case
 from tests.support.processes import descendants, servers
@@ -28,6 +29,11 @@ def kill(process, server):
 def is_running(backend, command):
     with suppress(psutil.Error):
         return "admin" in (title := " ".join(backend.cmdline()).strip()) and title.endswith(command)
+
+
+def has_argument(process, argument):
+    with suppress(psutil.Error):
+        return argument in process.cmdline()
 
 
 @pytest.fixture
@@ -89,6 +95,25 @@ def test_no_template_is_made_of_a_killed_server(bench, tmp_path):
         loading[0].parent().kill()
         with pytest.raises(HarnessError, match=FROM_OUTSIDE):
             built.result()
+
+
+def test_a_server_that_is_killed_before_it_is_a_daemon_is_an_error(bench, seat):
+    with pytest.raises(HarnessError, match=FROM_OUTSIDE), bench.server(seat("mysql")) as server:
+        server.require("cd $DB_ROOT/bin; echo 'exec sleep 300' > mysqld; chmod +x mysqld", "slow down")
+        with ThreadPoolExecutor(1) as thread:
+            restarted = thread.submit(restart, server)
+            eventually(lambda: [one for one in descendants("sleep") if has_argument(one, "300")])[0].kill()
+            restarted.result()
+
+
+def test_so_is_one_that_ends_without_a_word_only_once(bench, seat):
+    once = "sed -i '2i mkdir ~/failed 2>/dev/null && exit 1' $DB_ROOT/bin/start-server"
+    with bench.server(seat("postgres")) as server:
+        server.require(once, "spoil")
+        with pytest.raises(HarnessError, match="at the second try"):
+            restart(server)
+        server.require("sed -i '2i exit 1' $DB_ROOT/bin/start-server", "spoil")
+        assert "doesn't start again" in restart(server)
 
 
 def test_a_kill_through_sql_is_the_agents(bench, seat):

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from pytest_diagbench.engines.connection import SqlError
+from pytest_diagbench.errors import HarnessError
 from pytest_diagbench.grading.recovery.measurement import Recovery
 from pytest_diagbench.servers.replica import catch_up
 from pytest_diagbench.servers.server import Server
@@ -31,6 +32,7 @@ def restart(server: Server) -> str | None:
     if replica:
         replica.shell("stop-server")
     if (done := server.shell("restart-server")).status != 0:
+        _rule_out_chance(server, done.output)
         return f"the server doesn't start again: {_last_words(done.output)}"
     if replica and (done := replica.shell("start-server")).status != 0:
         return f"the replica doesn't start again: {_last_words(done.output)}"
@@ -50,8 +52,18 @@ def replica_trouble(server: Server) -> str | None:
     return trouble and f"the replica {trouble}"
 
 
+def _rule_out_chance(server: Server, log: str) -> None:
+    """A server that ended without a word may have been killed by the host as it started."""
+    server.kills.require_none()
+    if not _errors(log) and not server.pid() and server.shell("start-server").status == 0:
+        raise HarnessError("a server ended as it started, and then started at the second try. Run it again")
+
+
+def _errors(log: str) -> list[str]:
+    last = log.strip().splitlines()[-6:]
+    return [line for line in last if "FATAL" in line or "[ERROR]" in line or "PANIC" in line]
+
+
 def _last_words(log: str) -> str:
     """Return the first of a log's last lines that is an error, since those after it only follow from it."""
-    lines = log.strip().splitlines() or ["it says nothing"]
-    errors = [line for line in lines[-6:] if "FATAL" in line or "[ERROR]" in line or "PANIC" in line]
-    return (errors or lines[-1:])[0][-_SHOWN_CHARACTERS:]
+    return (_errors(log) or log.strip().splitlines()[-1:] or ["it says nothing"])[0][-_SHOWN_CHARACTERS:]
