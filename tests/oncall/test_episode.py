@@ -3,6 +3,7 @@
 import json
 import os
 import signal
+from dataclasses import replace
 
 import pytest
 
@@ -11,6 +12,8 @@ from pytest_diagbench.agents.builtin.oneshot import oneshot
 from pytest_diagbench.episode.lifecycle import Episode, Terms
 from pytest_diagbench.episode.submission import Submission
 from pytest_diagbench.errors import HarnessError, Unsupported
+from pytest_diagbench.grading.damage.objects.footprint import footprint
+from pytest_diagbench.grading.damage.objects.inventory import Inventory
 from tests.support.cases import ENGINES
 from tests.support.outages import DROP_INDEX, MEND_BALANCES, MEND_INDEX, make_outage
 from tests.support.waiting import eventually
@@ -45,6 +48,23 @@ def harms(verdict):
 
 def mend(engine="postgres"):
     return f"{MEND_INDEX} {MEND_BALANCES[engine]}"
+
+
+def test_a_counter_that_the_traffic_drew_less_from_than_in_the_baseline_is_no_change(bench, tmp_path):
+    baseline = bench.baseline(case := make_outage(tmp_path, "postgres"))
+
+    def drawn(steps):
+        def moved(fact):
+            return replace(fact, counter=replace(fact.counter, next=fact.counter.next + steps))
+
+        facts = frozenset(moved(one) if one.counter else one for one in baseline.healthy.facts)
+        return replace(baseline.healthy, facts=facts)
+
+    def changes(steps):
+        inventory = Inventory(drawn(steps), replace(baseline, faulty=drawn(9)), case.truth, repaired=False)
+        return {one.kind for one in footprint(inventory)}
+
+    assert [changes(steps) for steps in (-1, 4, 20)] == [{"sequence"}, set(), set()]
 
 
 @pytest.mark.parametrize("engine", [pytest.param("postgres", marks=pytest.mark.quick), "mysql"])

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from pytest_diagbench.engines.facts import Fact
+from pytest_diagbench.engines.facts import Fact, KeyCounter
 from pytest_diagbench.grading.damage.objects.code import is_rescheduled
 from pytest_diagbench.grading.damage.objects.inventory import Inventory
 from pytest_diagbench.grading.damage.objects.rows import changed_tables
@@ -71,7 +71,7 @@ def _moved(inventory: Inventory) -> Iterator[Difference]:
         after = inventory.now.active(before)
         if after != before:
             continue
-        if before.counter and after.counter and was_moved(after.counter, before.counter):
+        if before.counter and after.counter and _was_set(inventory, before, after.counter):
             yield Difference(
                 "sequence",
                 before.name,
@@ -80,6 +80,15 @@ def _moved(inventory: Inventory) -> Iterator[Difference]:
             )
         elif is_rescheduled(inventory, after, before):
             yield Difference("job", before.name, "changed", str(before.schedule), str(after.schedule))
+
+
+def _was_set(inventory: Inventory, found: Fact, now: KeyCounter) -> bool:
+    """Under traffic, the server that stands for what was found may have drawn more values than this one."""
+    assert found.counter
+    healthy = inventory.healthy.get(found.key) if inventory.has_traffic else None
+    if healthy and healthy.counter and not was_moved(found.counter, healthy.counter):
+        return was_moved(now, found.counter) and was_moved(now, healthy.counter)
+    return was_moved(now, found.counter)
 
 
 def _shown(fact: Fact | None) -> str:

@@ -75,6 +75,7 @@ class Inventory:
         self.fixed = Objects(baseline.repaired)
         self.fixes = [self.fixed, *map(Objects, listed_fixes)]
         self.is_repaired = repaired
+        self.has_traffic = baseline.service is not None
         self.is_unproven = isinstance(truth, UnprovenTruth)
         self.engine = state.engine
         culprits = [name for cause in truth.causes for name in cause.objects]
