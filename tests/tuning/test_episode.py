@@ -41,6 +41,20 @@ def costs(bench, tmp_path):
     return measure
 
 
+def test_the_size_has_no_file_that_comes_by_chance(bench, tmp_path):
+    with bench.server(make_tuning(tmp_path, "postgres")) as server:
+        sizes = []
+        for sql in (
+            "CREATE TABLE public.notes (n int)",
+            "INSERT INTO public.notes VALUES (1)",
+            "VACUUM public.notes",
+        ):
+            server.query(sql)
+            sizes.append(server.engine.costs.size(server.query))
+            server.require("psql -d postgres -c ''", "connect to")
+    assert sizes[2] == sizes[1] == sizes[0] + 8192
+
+
 @pytest.mark.parametrize("engine", ENGINES)
 def test_the_record_earns_its_score_and_the_tool_shows_the_cost(bench, tmp_path, engine):
     case = make_tuning(tmp_path, engine)

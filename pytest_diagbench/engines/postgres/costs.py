@@ -54,4 +54,4 @@ class PostgresCostCounter(CostCounter):
         return used if is_whole and min(*used, by_statements) >= 0 else None
 
     def size(self, query: Query) -> int:
-        return int(str(query("SELECT sum(pg_database_size(oid)) FROM pg_database").rows[0][0]))
+        return int(str(query(_read("size")).rows[0][0]))
