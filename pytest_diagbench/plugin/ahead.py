@@ -91,4 +91,6 @@ def _to_run(item: pytest.Item | None) -> CaseAssignment | None:
         assignment.configuration.kind.require_suited(assignment.case)
     except Unsupported:
         return None
-    return None if item.get_closest_marker("skip") else assignment
+    # A conftest's own `diag_verdict` may need no episode.
+    has_episode = "diag_episode" in getattr(item, "fixturenames", ())
+    return assignment if has_episode and not item.get_closest_marker("skip") else None

@@ -39,6 +39,22 @@ def test_with_v_each_step_has_its_notice_and_only_the_first_time(project):
 
 
 @pytest.mark.heavy
+@pytest.mark.parametrize(
+    "conftest",
+    [
+        "@pytest.fixture\ndef diag_verdict(diag_case): pytest.skip()",
+        "def pytest_itemcollected(item): item.add_marker('skip')",
+    ],
+)
+def test_nothing_is_built_for_an_item_that_takes_no_server(project, conftest):
+    new_case(project, "one")
+    project.makeconftest(f"import pytest\n{conftest}")
+    result = project.runpytest_subprocess("new", "--agent=oracle", "-v")
+    result.assert_outcomes(skipped=1)
+    assert not result.errlines
+
+
+@pytest.mark.heavy
 def test_each_item_but_the_first_finds_its_server_waiting(project, monkeypatch, bench):
     arguments = ("cases/held_seat", "--agent=noop", "--tier=none")
     project.runpytest(*arguments)

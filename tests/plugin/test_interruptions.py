@@ -87,11 +87,12 @@ def finish(pytester, *arguments):
     [
         # Ctrl-C unwinds each phase, and a kill leaves each as it stood. The other blows end in one of those.
         ("alone", signal.SIGINT, PHASES),
-        ("worker", signal.SIGKILL, PHASES),
+        ("alone", signal.SIGKILL, ["template", "baseline"]),
+        ("worker", signal.SIGKILL, ["fault", "agent", "replay"]),
         ("controller", signal.SIGTERM, ["agent"]),
         ("controller", signal.SIGKILL, ["agent"]),
     ],
-    ids=["Ctrl-C", "worker killed", "controller terminated", "controller killed"],
+    ids=["Ctrl-C", "killed as it builds", "worker killed", "controller terminated", "controller killed"],
 )
 def test_a_blow_in_any_phase_leaves_nothing_in_the_way(pytester, bench, victim, blow, phases):
     files = slow_case_files("postgres")
@@ -99,6 +100,8 @@ def test_a_blow_in_any_phase_leaves_nothing_in_the_way(pytester, bench, victim, 
     case = load_case(write_files(pytester.path / "cases" / "lost_index", files))
     bench.templates.empty_template(get_engine("postgres"))
     template = bench.cache.root / "templates" / f"postgres-{bench.templates.key(case)}.tar"
+    if victim == "worker":  # One that is killed as it builds has no item yet, and is only replaced.
+        bench.baseline(case)
     pytester.makeconftest(CONFTEST)
     holder, resume = pytester.path / "holder", []
     for phase in phases:
