@@ -35,7 +35,9 @@ from pytest_diagbench.backends.tunnel import CHUNK_BYTES, Message, Tunnel, Tunne
 _READ_SCRIPT = "IFS= read -r -d '' __script <&3; exec 3<&-; eval \"$__script\""
 _REMOVE_ROOT = 'rm -rf "$DB_ROOT" || { chmod -R u+rwX "$DB_ROOT"; rm -rf "$DB_ROOT"; }'
 _PR_SET_DUMPABLE = 4
+_PF_EXITING = 4
 _CHECK_SECONDS = 0.2
+_ENDING_SECONDS = 2.0
 _USAGE = re.compile(rb"^(Threads|RssAnon|RssShmem):\s+(\d+)", re.MULTILINE)
 _LIBC = ctypes.CDLL(None, use_errno=True)
 
@@ -188,6 +190,10 @@ class _Requests:
 
     def killed(self, stream: TunnelStream) -> Message:
         """List the programs of the daemons that SIGKILL has ended."""
+        # A client learns of a server's end before its parent does.
+        deadline = time.monotonic() + _ENDING_SECONDS
+        while any(map(_is_ending, psutil.Process().children(recursive=True))) and time.monotonic() < deadline:
+            time.sleep(0.005)
         return {"programs": self._scripts.killed()}
 
     def confine(self, stream: TunnelStream, own: str, programs: list[str]) -> Message:
@@ -251,6 +257,14 @@ class _Requests:
             script = f"exec <>{os.ttyname(theirs)}; {script}"
             _, status = stack.enter_context(self._scripts.start(script, env, [theirs] * 3))
             return {"status": _follow(stream, ours, status, None), "errors": ""}
+
+
+def _is_ending(process: psutil.Process) -> bool:
+    """Return whether one of a server's processes has begun to exit, and is not yet reaped."""
+    with suppress(OSError):
+        name, _, fields = Path(f"/proc/{process.pid}/stat").read_bytes().rpartition(b") ")
+        return name.endswith((b"(postgres", b"(mysqld")) and bool(int(fields.split()[6]) & _PF_EXITING)
+    return False
 
 
 def _spawn(

@@ -23,7 +23,7 @@ FROM_OUTSIDE = "killed from outside"
 
 def kill(process, server):
     process.kill()
-    eventually(lambda: not server.pid())
+    eventually(lambda: not server.is_up())
 
 
 def is_running(backend, command):
