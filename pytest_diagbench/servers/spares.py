@@ -5,6 +5,7 @@ injected by whoever takes it. So neither the server nor the fault is older for t
 """
 
 import threading
+import time
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, suppress
@@ -15,6 +16,8 @@ from pytest_diagbench.servers.server import Server
 
 DELAY_SECONDS = 1.0
 """An agent that is done sooner leaves no wait to hide, and may need no replay."""
+LONGEST_RUN_SECONDS = 30.0
+"""A server that has run for longer may have been vacuumed or analyzed, which a fresh one has not."""
 
 
 class Spare:
@@ -31,11 +34,13 @@ class Spare:
         self._thread = ThreadPoolExecutor(1, "diagbench-spare")
         self._cloned = self._thread.submit(self._clone, clone)
         self._started: Future[None] | None = None
+        self._started_at = 0.0
 
     def start(self) -> None:
         """Begin to start the server, and return at once."""
         if not (self._started or self._is_closed):
             self._is_due.set()
+            self._started_at = time.monotonic()
             self._started = self._thread.submit(lambda: self._start(self._cloned.result()))
 
     def settle(self) -> None:
@@ -43,9 +48,11 @@ class Spare:
         wait(filter(None, [self._started]))
 
     def server(self) -> Server | None:
-        """Return the running server, or None if it failed or has died. A fresh one then says why."""
+        """Return the running server, or None if it failed, has died or is too old."""
         self.start()
         assert self._started
+        if time.monotonic() - self._started_at > LONGEST_RUN_SECONDS:
+            return None
         with suppress(DiagbenchError, OSError):
             self._started.result()
             server = self._cloned.result()

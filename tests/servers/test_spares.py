@@ -48,10 +48,10 @@ def taken(monkeypatch):
 
 
 def test_the_replay_and_the_next_episode_take_spares_that_waited_unstarted(bench, seat, taken):
-    others, boxes = servers("postgres"), len(psutil.Process().children())
+    others, boxes = servers("postgres"), set(psutil.Process().children())
     with Episode(bench, seat, Terms("none")) as episode:
         episode.open().expect(seat)
-        eventually(lambda: len(psutil.Process().children()) == boxes + 3)
+        eventually(lambda: len(set(psutil.Process().children()) - boxes) == 3)
         assert len(servers("postgres") - others) == 1
         assert episode.grade(answer(seat)).passed
     assert len(servers("postgres") - others) == 1
@@ -70,6 +70,13 @@ def test_a_spare_that_has_died_is_replaced(bench, seat):
     eventually(lambda: not server.pid())
     with bench.server(seat) as fresh:
         assert fresh is not server and fresh.is_up()
+
+
+def test_so_is_one_that_has_run_for_long(bench, seat, monkeypatch):
+    server = bench.expect(seat).server()
+    monkeypatch.setattr(spares, "LONGEST_RUN_SECONDS", 0)
+    with bench.server(seat) as fresh:
+        assert server and fresh is not server
 
 
 def test_there_is_none_without_room_a_sandbox_or_a_template_or_for_a_timed_case(bench, seat, tmp_path):

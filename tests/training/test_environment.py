@@ -16,6 +16,7 @@ from pytest_diagbench.training.choice import resolve
 from tests.support.cases import blocked_case_files, slow_case_files, write_files
 from tests.support.commands import run
 from tests.support.own_agents import CAUSES, END_THE_CLERK
+from tests.support.processes import servers
 
 SUBMIT = {"name": "submit", "arguments": {"causes": CAUSES}}
 
@@ -49,9 +50,10 @@ def test_the_package_is_light_and_training_needs_neither_pytest_nor_gymnasium():
 
 @pytest.mark.heavy
 def test_an_episode_gives_the_benchmarks_score_and_then_releases_its_server(seat):
-    before = set(psutil.Process().children())
+    before, others = set(psutil.Process().children()), servers("postgres")
     with Environment(seat, tier="none") as env:
         observation, info = env.reset(seed=3)
+        box = min(set(psutil.Process().children()) - before, key=psutil.Process.create_time)
         assert "Booking a seat hangs." in observation
         assert (info["case"], info["seed"], info["task"], info["broken"]) == ("seat", 3, "repair", False)
         assert [tool["function"]["name"] for tool in info["tools"]] == [
@@ -72,12 +74,12 @@ def test_an_episode_gives_the_benchmarks_score_and_then_releases_its_server(seat
         *step, info = env.step(SUBMIT)
         assert step == ["submitted", 0.86, True, False]
         assert (info["diagnosis_score"], info["recovery_score"], info["damage"]) == (1, 0.8, [])
-        assert set(psutil.Process().children()) <= before
+        assert not box.is_running()
         with pytest.raises(UsageError, match="call reset first"):
             env.step(SUBMIT)
         env.reset()
         env.reset()
-        assert len(set(psutil.Process().children()) - before) == 1
+        assert len(servers("postgres") - others) == 1
     assert set(psutil.Process().children()) <= before
     env.close()
     with pytest.raises(UsageError, match="closed"):
