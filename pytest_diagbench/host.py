@@ -6,8 +6,8 @@ from pathlib import Path
 
 import psutil
 
-EPISODE_BYTES = 700 << 20
-"""What an episode takes, with its worker and its spare servers. `make bench` measures it on MySQL."""
+EPISODE_BYTES = 2 << 30
+"""What is allowed for an episode, with its worker and the several servers of MySQL that grading starts."""
 
 _OWN_GROUPS = Path("/proc/self/cgroup")
 _GROUPS = Path("/sys/fs/cgroup")

@@ -65,7 +65,8 @@ class Controller:
         self._hold.enter_context(interrupted_by_sigterm())
         try:
             if pytest_compat.runs_items_here(session.config):
-                self._run.backend = early_backend(session.config, self._run)
+                with self._run.status_line:  # Whole lines, since pytest's heading comes next.
+                    self._run.backend = early_backend(session.config, self._run)
             manifest = manifest_of(session.config, self._run, self._sharding.shard)
             self._gates = Gates(self._settings, manifest)
             self._folder = self._open(out_path(self._run, manifest), manifest)
