@@ -230,7 +230,8 @@ class Episode:
     def expect(self, case: Case | None) -> None:
         """Have a server of `case`, the next episode's, made ready while this one goes on."""
         is_quiet = self.task == "rca" or self.case.spec.is_timed
-        self._next_spare = self._bench.expect(None if is_quiet else case)
+        needs_server = case is not None and task_of(case, self.terms.task) != "rca"
+        self._next_spare = self._bench.expect(case if needs_server and not is_quiet else None)
         if self._next_spare:  # The host is ours only until the release, and a timed episode may be waiting.
             self._started.callback(self._next_spare.settle)
 

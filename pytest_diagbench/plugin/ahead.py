@@ -6,7 +6,7 @@ from typing import Any
 
 import pytest
 
-from pytest_diagbench.cases.case import Case, task_of
+from pytest_diagbench.cases.case import Case
 from pytest_diagbench.episode.building import build_all
 from pytest_diagbench.episode.judging import require_gradable
 from pytest_diagbench.episode.lifecycle import Episode
@@ -76,9 +76,7 @@ class NextServer:
         value = yield
         if fixturedef.argname == "diag_episode" and isinstance(value, Episode):
             case = self._next.case if self._next else None
-            value.expect(
-                case if isinstance(case, Case) and task_of(case, value.terms.task) != "rca" else None
-            )
+            value.expect(case if isinstance(case, Case) else None)
         return value
 
 

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 
 from pytest_diagbench.backends.choice import choose_backend
 from pytest_diagbench.cache.store import Cache
-from pytest_diagbench.cases.case import Case, task_of
+from pytest_diagbench.cases.case import Case
 from pytest_diagbench.cases.schema import AccessLevel, Task
 from pytest_diagbench.cases.server_choice import on_server, one_of_each
 from pytest_diagbench.episode.bench import Bench
@@ -169,7 +169,7 @@ class Environment:
             following = self._resolve(name, next_seed)
             if self._ahead:
                 self._prepare(following, next_seed, beside=started.plan[0])
-            elif task_of(following, self._terms.task) != "rca":
+            else:
                 self.episode.expect(following)
         return self.episode.brief.prompt, started.rollout.info() | {"tools": self.tools}
 
